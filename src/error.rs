@@ -1,0 +1,114 @@
+//! Why a check could not be made. An error holds facts; `messages` words it.
+
+use std::io;
+
+use crate::source::json::Syntax;
+use crate::source::{FileName, Place, Position};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug)]
+pub struct Error {
+    pub cause: Cause,
+    pub file: Option<FileName>,
+    pub position: Option<Position>,
+}
+
+#[derive(Debug)]
+pub enum Cause {
+    Io(io::Error),
+    NotAFile,
+    Empty,
+    NotUnicode,
+    Json(Syntax),
+    Past(Limit),
+    LinkLoop,
+    BrokenZip,
+    EncryptedZip,
+    SeveralInZip,
+    NoPackage,
+    ResultForBank,
+    ResultAndRun,
+    NoResultInEnvelope,
+    BadGlob(String),
+    GlobMatchesNothing(String),
+    Config(ConfigFault),
+    UnknownRule(String),
+    UnknownSolution(String),
+    NoTerminal,
+    NoSandbox,
+    SandboxFailed(String),
+    NoPython,
+    NotAnSdk,
+    NoEvaluator,
+    JudgedWithoutEvaluator,
+    NoSolution,
+    BadExpectation,
+    CommandSilent { code: Option<i32>, stderr: String },
+    Watch(String),
+    Cancelled,
+}
+
+/// A bound on input, past which caselens refuses to read on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    FileSize,
+    PackageSize,
+    Entries,
+    Nesting,
+    YamlExpansion,
+}
+
+impl Limit {
+    pub const FILE_BYTES: u64 = 256 << 20;
+    pub const PACKAGE_BYTES: u64 = 1 << 30;
+    pub const ENTRIES: usize = 100_000;
+    pub const NESTING: usize = 128;
+}
+
+#[derive(Debug)]
+pub enum ConfigFault {
+    Toml(String),
+    Version(Option<i64>),
+    BlankReason,
+}
+
+impl Cause {
+    pub fn in_file(self, file: impl Into<FileName>) -> Error {
+        Error { cause: self, file: Some(file.into()), position: None }
+    }
+
+    pub fn at(self, place: &Place) -> Error {
+        let location = place.location();
+        Error { cause: self, file: Some(location.file), position: location.start }
+    }
+}
+
+impl From<Cause> for Error {
+    fn from(cause: Cause) -> Self {
+        Self { cause, file: None, position: None }
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Cause::Io(error).into()
+    }
+}
+
+impl Error {
+    pub fn is_io(&self, kind: io::ErrorKind) -> bool {
+        matches!(&self.cause, Cause::Io(error) if error.kind() == kind)
+    }
+}
+
+/// Names the file that an I/O error is about.
+pub trait InFile<T> {
+    fn in_file(self, file: impl Into<FileName>) -> Result<T>;
+}
+
+impl<T> InFile<T> for io::Result<T> {
+    fn in_file(self, file: impl Into<FileName>) -> Result<T> {
+        self.map_err(|error| Cause::Io(error).in_file(file))
+    }
+}

@@ -1,0 +1,5 @@
+pub mod error;
+pub mod outcome;
+pub mod package;
+pub mod platform;
+pub mod source;

@@ -1,0 +1,71 @@
+//! Reads what an evaluator produced: its result, its log and the calls that it made.
+
+mod entry;
+mod envelope;
+mod log;
+mod run;
+mod verdict;
+
+use std::sync::Arc;
+
+pub use entry::{Entry, LEGACY_NAMES, Status};
+pub use log::{Call, Log, MARKER, PartKind, ResultFinder, STDERR_HEADING, is_frame};
+pub use run::{Comparison, Ending, Exchange, Expectation, FORGERY_KEY, Misbehaviour, Origin, Probe, Run, Scope};
+pub use verdict::{Shape, Verdict};
+
+use crate::error::{Cause, Result};
+use crate::source::json::{self, Kind};
+use crate::source::{FileName, Source};
+
+/// One evaluation of one solution.
+pub struct Outcome {
+    /// The solution or probe, where it is known.
+    pub name: Option<String>,
+    pub file: FileName,
+    pub verdict: Option<Verdict>,
+    pub log: Option<Log>,
+    /// Present if caselens ran the evaluator itself.
+    pub run: Option<Run>,
+}
+
+impl Outcome {
+    /// Reads a saved result in any of its forms. One file may hold the outcomes of several solutions.
+    pub fn read(source: &Arc<Source>) -> Result<Vec<Self>> {
+        let Some(first_line) = source.filled_lines().next().map(|line| source.place(line)) else {
+            return Err(Cause::Empty.in_file(source.file.clone()));
+        };
+        if !first_line.text().starts_with('{') || log::has_marker(source) {
+            return Ok(vec![Self::of_output(source, None)?]);
+        }
+        match json::parse(&source.whole()) {
+            Ok(document) if !is_lone_frame(document.root.json()) => envelope::open(document),
+            Err(error) if !is_frame(&first_line) => Err(error.into()),
+            _ => Ok(vec![Self::of_output(source, None)?]),
+        }
+    }
+
+    /// Reads evaluator output. `stdout_len` is given where the start of stderr is known for sure.
+    pub fn of_output(source: &Arc<Source>, stdout_len: Option<usize>) -> Result<Self> {
+        let log = Log::read(source, stdout_len);
+        let verdict = log.verdict()?;
+        Ok(Self { name: None, file: source.file.clone(), verdict, log: Some(log), run: None })
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        self.verdict.as_ref().map_or(&[], |verdict| &verdict.entries)
+    }
+
+    /// The score out of 100.
+    pub fn points(&self) -> Option<f64> {
+        self.verdict.as_ref()?.points
+    }
+
+    pub fn probe(&self) -> Option<Probe> {
+        self.run.as_ref()?.probe
+    }
+}
+
+fn is_lone_frame(root: json::Json<'_>) -> bool {
+    let [kind, rest @ ..] = root.pick(["type", "score", "details", "cases"]);
+    kind.is_some_and(|kind| kind.is(Kind::String)) && rest.iter().all(Option::is_none)
+}

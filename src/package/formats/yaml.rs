@@ -1,0 +1,167 @@
+//! YAML, rewritten as JSON with each scalar tied to its place.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Spanned, budget::BudgetBreach};
+
+use super::{Name, Rows};
+use crate::error::{Cause, Limit, Result};
+use crate::package::Malformed;
+use crate::source::{Derived, Source, Span, json};
+
+pub(super) fn read(source: &Arc<Source>) -> Result<Rows> {
+    let mut rows = Rows::default();
+    let documents: Vec<Spanned<Node>> =
+        match serde_saphyr::from_str_multiple_with_options(source.text(), options(source)) {
+            Ok(documents) => documents,
+            Err(error) => {
+                let place = source.place(error.location().map(span_of).unwrap_or_default());
+                match limit_of(&error) {
+                    Some(limit) => return Err(Cause::Past(limit).at(&place)),
+                    None => rows.reject(Malformed::Yaml, place),
+                }
+                return Ok(rows);
+            }
+        };
+    let mut derived = Derived::new(source.file.clone());
+    let spans: Vec<_> = documents.iter().map(|document| write(document, source, &mut derived)).collect();
+    let derived = derived.finish();
+    match spans.as_slice() {
+        [only] => super::json::split(derived.place(*only).json(), &mut rows),
+        several => several.iter().for_each(|span| rows.push(derived.place(*span), Name::Number)),
+    }
+    Ok(rows)
+}
+
+/// Without aliases a file has no more nodes than bytes, so the budget only binds expansion.
+fn options(source: &Source) -> serde_saphyr::Options {
+    let size = source.text().len();
+    let nodes = size + 500_000;
+    serde_saphyr::options! {
+        budget: serde_saphyr::budget! {
+            max_depth: Limit::NESTING,
+            max_nodes: nodes,
+            max_events: 2 * nodes,
+            max_documents: nodes,
+            max_total_scalar_bytes: size + (64 << 20),
+            enforce_alias_anchor_ratio: false,
+        },
+        duplicate_keys: DuplicateKeyPolicy::LastWins,
+        non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
+        strict_booleans: true,
+        with_snippet: false,
+    }
+}
+
+fn limit_of(error: &serde_saphyr::Error) -> Option<Limit> {
+    use serde_saphyr::Error::*;
+    match error {
+        Budget { breach: BudgetBreach::Depth { .. }, .. } => Some(Limit::Nesting),
+        Budget { .. }
+        | AliasError { .. }
+        | AliasReplayLimitExceeded { .. }
+        | AliasExpansionLimitExceeded { .. }
+        | AliasReplayStackDepthExceeded { .. } => Some(Limit::YamlExpansion),
+        _ => None,
+    }
+}
+
+fn span_of(location: serde_saphyr::Location) -> Span {
+    let start = location.span().byte_offset().unwrap_or_default() as usize;
+    Span::new(start, start + location.span().byte_len().unwrap_or_default() as usize)
+}
+
+fn write(node: &Spanned<Node>, source: &Arc<Source>, out: &mut Derived) -> Span {
+    let (start, from) = (out.offset(), source.place(span_of(node.defined)));
+    match &node.value {
+        Node::Text(text) => out.push_string(text, Some(from)),
+        // The file's own digits are exact where a float is not.
+        Node::Number(_) if json::parse(&from).is_ok() => out.push_from(from.text(), Some(from.clone())),
+        Node::Number(text) => out.push_from(text, Some(from)),
+        Node::Word(word) => out.push_from(word, Some(from)),
+        Node::List(items) => {
+            out.push("[");
+            for (index, item) in items.iter().enumerate() {
+                out.push(if index == 0 { "" } else { ", " });
+                write(item, source, out);
+            }
+            out.push("]");
+        }
+        Node::Map(members) => {
+            let fields = members.iter().map(|(key, value)| (key.as_key(), value));
+            return out.push_record(fields, |out, value| _ = write(value, source, out));
+        }
+    }
+    Span::new(start, out.offset())
+}
+
+enum Node {
+    Text(String),
+    Number(String),
+    Word(&'static str),
+    List(Vec<Spanned<Node>>),
+    Map(Vec<(Node, Spanned<Node>)>),
+}
+
+impl Node {
+    fn as_key(&self) -> &str {
+        match self {
+            Self::Text(text) | Self::Number(text) => text,
+            Self::Word(word) => word,
+            Self::List(_) | Self::Map(_) => "?",
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Node {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_any(NodeVisitor)
+    }
+}
+
+struct NodeVisitor;
+
+type Visited<E> = std::result::Result<Node, E>;
+
+impl<'de> Visitor<'de> for NodeVisitor {
+    type Value = Node;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a YAML value")
+    }
+
+    fn visit_unit<E>(self) -> Visited<E> {
+        Ok(Node::Word("null"))
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Visited<E> {
+        Ok(Node::Word(if value { "true" } else { "false" }))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Visited<E> {
+        Ok(Node::Number(value.to_string()))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Visited<E> {
+        Ok(Node::Number(value.to_string()))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Visited<E> {
+        Ok(Node::Number(json::float(value)))
+    }
+
+    fn visit_str<E>(self, value: &str) -> Visited<E> {
+        Ok(Node::Text(value.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Visited<A::Error> {
+        std::iter::from_fn(|| items.next_element().transpose()).collect::<std::result::Result<_, _>>().map(Node::List)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Visited<A::Error> {
+        std::iter::from_fn(|| members.next_entry().transpose()).collect::<std::result::Result<_, _>>().map(Node::Map)
+    }
+}

@@ -1,0 +1,39 @@
+//! Whether the judge takes a result.
+
+use crate::outcome::{Outcome, Shape};
+use crate::source::Place;
+use crate::source::json::Kind;
+
+const FULL_SCORE: f64 = 10_000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rejection {
+    NoMarker,
+    NoResultLine,
+    SeveralLines,
+    NotJson,
+    TakenForFrame,
+    NoScore,
+    BadScore,
+}
+
+/// Why the judge would refuse the result, and where the fault is.
+pub fn rejection(outcome: &Outcome) -> Option<(Rejection, Option<Place>)> {
+    let Some(verdict) = &outcome.verdict else {
+        let marker = outcome.log.as_ref()?.marker.clone();
+        return Some((if marker.is_some() { Rejection::NoResultLine } else { Rejection::NoMarker }, marker));
+    };
+    let at = |rejection, place: &Place| Some((rejection, Some(place.clone())));
+    let is_fit = |score: f64| score.fract() == 0.0 && (0.0..=FULL_SCORE).contains(&score);
+    match (verdict.shape, &verdict.nonstandard) {
+        (Shape::Enveloped, _) | (Shape::Bare, None) => None,
+        (_, Some(value)) => at(Rejection::NotJson, value),
+        (Shape::Sprawling, _) => at(Rejection::SeveralLines, &verdict.root),
+        (Shape::Whole, None) => match (verdict.root.json().member("type"), &verdict.score) {
+            (Some(member), _) => at(Rejection::TakenForFrame, &member.key.place()),
+            (None, None) => at(Rejection::NoScore, &verdict.root),
+            (None, Some(score)) if score.json().is(Kind::Number) && score.json().as_f64().is_some_and(is_fit) => None,
+            (None, Some(score)) => at(Rejection::BadScore, score),
+        },
+    }
+}

@@ -1,0 +1,251 @@
+//! Checks that text is JSON, and notes where it is Python's JSON only.
+
+use super::string::code_point;
+use crate::error::{Cause, Error, Limit};
+use crate::source::{Place, Span};
+
+pub struct Document {
+    pub root: Place,
+    /// The first NaN, infinity or lone surrogate: Python writes them, and the judge refuses them.
+    pub nonstandard: Option<Place>,
+}
+
+/// What is wrong, in words that quote nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    CutShort,
+    ExpectedValue,
+    ExpectedKey,
+    ExpectedColon,
+    ExpectedComma,
+    BadEscape,
+    RawControl,
+    TrailingText,
+    TooDeep,
+}
+
+#[derive(Debug)]
+pub struct SyntaxError {
+    pub syntax: Syntax,
+    pub place: Place,
+}
+
+impl From<SyntaxError> for Error {
+    fn from(error: SyntaxError) -> Self {
+        match error.syntax {
+            Syntax::TooDeep => Cause::Past(Limit::Nesting).at(&error.place),
+            syntax => Cause::Json(syntax).at(&error.place),
+        }
+    }
+}
+
+pub fn parse(text: &Place) -> Result<Document, SyntaxError> {
+    let mut checker = Checker { bytes: text.text().as_bytes(), at: 0, nonstandard: None };
+    match checker.document() {
+        Ok(root) => Ok(Document { root: text.part(root), nonstandard: checker.nonstandard.map(|at| text.part(at)) }),
+        Err(syntax) => {
+            let at = checker.at.min(text.span.len());
+            let syntax = if at == text.span.len() { Syntax::CutShort } else { syntax };
+            Err(SyntaxError { syntax, place: text.part(Span::new(at, at)) })
+        }
+    }
+}
+
+struct Checker<'a> {
+    bytes: &'a [u8],
+    at: usize,
+    nonstandard: Option<Span>,
+}
+
+impl Checker<'_> {
+    fn document(&mut self) -> Result<Span, Syntax> {
+        self.skip_space();
+        let start = self.at;
+        self.value(0)?;
+        let root = Span::new(start, self.at);
+        self.skip_space();
+        if self.at < self.bytes.len() { Err(Syntax::TrailingText) } else { Ok(root) }
+    }
+
+    fn value(&mut self, depth: usize) -> Result<(), Syntax> {
+        self.skip_space();
+        match self.peek() {
+            Some(b'{' | b'[') if depth == Limit::NESTING => Err(Syntax::TooDeep),
+            Some(b'[') => self.list(b']', |checker| checker.value(depth + 1)),
+            Some(b'{') => self.list(b'}', |checker| checker.key().and_then(|()| checker.value(depth + 1))),
+            Some(b'"') => self.string(),
+            _ => self.word_or_number(),
+        }
+    }
+
+    fn list(&mut self, close: u8, mut item: impl FnMut(&mut Self) -> Result<(), Syntax>) -> Result<(), Syntax> {
+        self.at += 1;
+        if self.eat_after_space(close) {
+            return Ok(());
+        }
+        loop {
+            item(self)?;
+            if !self.eat_after_space(b',') {
+                return if self.eat(close) { Ok(()) } else { Err(Syntax::ExpectedComma) };
+            }
+        }
+    }
+
+    fn key(&mut self) -> Result<(), Syntax> {
+        self.skip_space();
+        if self.peek() != Some(b'"') {
+            return Err(Syntax::ExpectedKey);
+        }
+        self.string()?;
+        if self.eat_after_space(b':') { Ok(()) } else { Err(Syntax::ExpectedColon) }
+    }
+
+    fn string(&mut self) -> Result<(), Syntax> {
+        self.at += 1;
+        loop {
+            self.at = next_special(self.bytes, self.at);
+            match self.peek() {
+                Some(b'\\') => self.escape()?,
+                _ if self.eat(b'"') => return Ok(()),
+                _ => return Err(Syntax::RawControl),
+            }
+        }
+    }
+
+    fn escape(&mut self) -> Result<(), Syntax> {
+        let start = self.at;
+        match self.bytes.get(start + 1) {
+            Some(b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't') => self.at += 2,
+            Some(b'u') => {
+                let (character, length) = code_point(&self.bytes[start + 1..]).ok_or(Syntax::BadEscape)?;
+                self.at += 1 + length;
+                if character.is_none() {
+                    self.note_nonstandard(start);
+                }
+            }
+            _ => return Err(Syntax::BadEscape),
+        }
+        Ok(())
+    }
+
+    fn word_or_number(&mut self) -> Result<(), Syntax> {
+        let start = self.at;
+        if ["true", "false", "null"].iter().any(|word| self.eat_word(word)) {
+            return Ok(());
+        }
+        if ["NaN", "Infinity", "-Infinity"].iter().any(|word| self.eat_word(word)) {
+            self.note_nonstandard(start);
+            return Ok(());
+        }
+        self.eat(b'-');
+        if !self.eat(b'0') {
+            self.digits()?;
+        }
+        if self.eat(b'.') {
+            self.digits()?;
+        }
+        if self.eat(b'e') || self.eat(b'E') {
+            let _signed = self.eat(b'+') || self.eat(b'-');
+            self.digits()?;
+            let number = str::from_utf8(&self.bytes[start..self.at]).unwrap_or_default();
+            if number.parse().is_ok_and(f64::is_infinite) {
+                self.note_nonstandard(start);
+            }
+        }
+        Ok(())
+    }
+
+    fn digits(&mut self) -> Result<(), Syntax> {
+        let count = self.bytes[self.at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        self.at += count;
+        if count == 0 { Err(Syntax::ExpectedValue) } else { Ok(()) }
+    }
+
+    fn note_nonstandard(&mut self, start: usize) {
+        self.nonstandard.get_or_insert(Span::new(start, self.at));
+    }
+
+    fn peek(&self) -> Option<u8> {
+        self.bytes.get(self.at).copied()
+    }
+
+    fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == Some(byte);
+        self.at += usize::from(found);
+        found
+    }
+
+    fn eat_word(&mut self, word: &str) -> bool {
+        let found = self.bytes[self.at..].starts_with(word.as_bytes());
+        self.at += if found { word.len() } else { 0 };
+        found
+    }
+
+    fn eat_after_space(&mut self, byte: u8) -> bool {
+        self.skip_space();
+        self.eat(byte)
+    }
+
+    fn skip_space(&mut self) {
+        while matches!(self.peek(), Some(b' ' | b'\t' | b'\r' | b'\n')) {
+            self.at += 1;
+        }
+    }
+}
+
+/// The offset of the next quote, backslash or control, or the end.
+///
+/// Most strings are short keys, for which eight bytes at a time beats setting up `memchr`.
+pub(super) fn next_special(bytes: &[u8], mut at: usize) -> usize {
+    const ONES: u64 = u64::MAX / 0xFF;
+    let below = |word: u64, limit: u64| word.wrapping_sub(ONES * limit) & !word & (ONES * 0x80);
+    while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+        let word = u64::from_le_bytes(*chunk);
+        let equal = |byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
+        let special = equal(b'"') | equal(b'\\') | below(word, 0x20);
+        if special != 0 {
+            return at + special.trailing_zeros() as usize / 8;
+        }
+        at += 8;
+    }
+    (at..bytes.len()).find(|&at| matches!(bytes[at], b'"' | b'\\' | ..0x20)).unwrap_or(bytes.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::Source;
+
+    fn check(text: &str) -> Result<Option<String>, (Syntax, usize)> {
+        match parse(&Source::unnamed(text).whole()) {
+            Ok(document) => Ok(document.nonstandard.map(|place| place.text().to_owned())),
+            Err(error) => Err((error.syntax, error.place.span.start)),
+        }
+    }
+
+    #[test]
+    fn python_extensions_are_read_and_noted() {
+        assert_eq!(check(r#"[1.5e3, "\ud83d\ude00"]"#), Ok(None));
+        for extension in ["NaN", "-Infinity", "1e999"] {
+            assert_eq!(check(&format!("[{extension}]")), Ok(Some(extension.to_owned())));
+        }
+        assert_eq!(check(r#""\ud83d!""#), Ok(Some(r"\ud83d".to_owned())));
+    }
+
+    #[test]
+    fn faults_have_a_cause_and_an_offset() {
+        assert_eq!(check(""), Err((Syntax::CutShort, 0)));
+        assert_eq!(check(r#"{"a": "b"#), Err((Syntax::CutShort, 8)));
+        assert_eq!(check("{'a': 1}"), Err((Syntax::ExpectedKey, 1)));
+        assert_eq!(check("[1,]"), Err((Syntax::ExpectedValue, 3)));
+        assert_eq!(check("[01]"), Err((Syntax::ExpectedComma, 2)));
+        assert_eq!(check("{} x"), Err((Syntax::TrailingText, 3)));
+    }
+
+    #[test]
+    fn nesting_stops_just_past_the_limit() {
+        let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
+        assert_eq!(check(&nested(128)), Ok(None));
+        assert_eq!(check(&nested(129)), Err((Syntax::TooDeep, 128)));
+    }
+}

@@ -1,0 +1,196 @@
+//! Text, and places in it.
+//!
+//! Nothing is parsed into a tree. A value is a [`Place`]: a span of a shared [`Source`], which
+//! can say its file, line and column when asked.
+
+mod derived;
+pub mod file;
+pub mod json;
+mod position;
+pub mod printable;
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+pub use derived::Derived;
+use derived::Segment;
+pub use file::FileName;
+use position::Checkpoints;
+pub use position::{Location, Position};
+
+/// A range of bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start, end }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start..self.end
+    }
+
+    pub fn len(self) -> usize {
+        self.end.saturating_sub(self.start)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        self.start <= other.start && other.end <= self.end
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.start < other.end && other.start < self.end
+    }
+
+    /// The smallest span that holds both.
+    pub fn join(self, other: Self) -> Self {
+        Self::new(self.start.min(other.start), self.end.max(other.end))
+    }
+
+    pub fn shifted(self, by: usize) -> Self {
+        Self::new(self.start + by, self.end + by)
+    }
+}
+
+pub struct Source {
+    pub file: FileName,
+    text: String,
+    origin: Origin,
+    checkpoints: OnceLock<Checkpoints>,
+}
+
+enum Origin {
+    /// The text is the file's own.
+    File,
+    /// The text was made from other text, or from a file that has no lines if there are no segments.
+    Derived(Vec<Segment>),
+}
+
+impl Source {
+    pub fn new(file: FileName, text: impl Into<String>) -> Arc<Self> {
+        Self::with_origin(file, text.into(), Origin::File)
+    }
+
+    /// Text that exists only in memory.
+    pub fn unnamed(text: impl Into<String>) -> Arc<Self> {
+        Self::new(FileName::Output, text)
+    }
+
+    fn with_origin(file: FileName, text: String, origin: Origin) -> Arc<Self> {
+        Arc::new(Self { file, text, origin, checkpoints: OnceLock::new() })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn slice(&self, span: Span) -> &str {
+        self.text.get(span.range()).unwrap_or_default()
+    }
+
+    pub fn place(self: &Arc<Self>, span: Span) -> Place {
+        Place { source: Arc::clone(self), span }
+    }
+
+    pub fn whole(self: &Arc<Self>) -> Place {
+        self.place(Span::new(0, self.text.len()))
+    }
+
+    /// Each line, without its line feed.
+    pub fn lines(&self) -> impl Iterator<Item = Span> {
+        let ends = memchr::memchr_iter(b'\n', self.text.as_bytes());
+        let unterminated = (!self.text.is_empty() && !self.text.ends_with('\n')).then_some(self.text.len());
+        ends.chain(unterminated).scan(0, |start, end| Some(Span::new(std::mem::replace(start, end + 1), end)))
+    }
+
+    /// Each line that is not blank, trimmed.
+    pub fn filled_lines(&self) -> impl Iterator<Item = Span> {
+        self.lines().map(|line| self.trim(line)).filter(|line| !line.is_empty())
+    }
+
+    pub fn trim(&self, span: Span) -> Span {
+        let text = self.slice(span).trim_end();
+        let end = span.start + text.len();
+        Span::new(end - text.trim_start().len(), end)
+    }
+
+    /// Tells sources apart, for sorting and hashing.
+    pub fn identity(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+}
+
+/// A span together with the text that it is in.
+#[derive(Clone)]
+pub struct Place {
+    pub source: Arc<Source>,
+    pub span: Span,
+}
+
+impl Place {
+    pub fn text(&self) -> &str {
+        self.source.slice(self.span)
+    }
+
+    pub fn with_span(&self, span: Span) -> Self {
+        self.source.place(span)
+    }
+
+    /// The place of `span`, which is counted from the start of this place.
+    pub fn part(&self, span: Span) -> Self {
+        self.with_span(span.shifted(self.span.start))
+    }
+
+    pub fn is_in(&self, source: &Source) -> bool {
+        self.source.identity() == source.identity()
+    }
+
+    pub fn contains(&self, other: &Self) -> bool {
+        other.is_in(&self.source) && self.span.contains(other.span)
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        other.is_in(&self.source) && self.span.overlaps(other.span)
+    }
+
+    /// Where a person finds this in their own file, through any conversion.
+    pub fn location(&self) -> Location {
+        let source = &self.source;
+        match &source.origin {
+            Origin::File => {
+                let checkpoints = source.checkpoints.get_or_init(|| Checkpoints::new(&source.text));
+                let position = |offset| Some(checkpoints.position(&source.text, offset));
+                Location { file: source.file.clone(), start: position(self.span.start), end: position(self.span.end) }
+            }
+            Origin::Derived(segments) => derived::original(segments, self.span)
+                .map_or_else(|| Location::of_file(source.file.clone()), |place| place.location()),
+        }
+    }
+}
+
+impl fmt::Debug for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}@{:?}", self.source.file, self.span.range())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn filled_lines_skip_blanks_and_line_endings() {
+        let source = Source::unnamed("a\r\n\r\n  b\u{2028}c \nd");
+        let lines: Vec<_> = source.filled_lines().map(|line| source.slice(line)).collect();
+        assert_eq!(lines, ["a", "b\u{2028}c", "d"]);
+    }
+}
