@@ -1,5 +1,27 @@
+//! The inside of the `caselens` binary. It is a library only for the tests and benchmarks, and is no public API.
+//!
+//! Data flows one way:
+//!
+//! 1. [`package`] and [`outcome`] read files into spans of [`source`] text; [`run`] makes outcomes afresh.
+//! 2. [`audit`] turns them into findings, asking [`platform`] who would see what.
+//! 3. [`load`] joins those steps into one snapshot, for a [`target`], less the exceptions in [`config`].
+//! 4. [`report`] prints a snapshot and [`tui`] draws one, both in the words of [`messages`].
+//!
+//! [`cli`] starts it all, and [`watch`] starts it again when a file changes.
+
+pub mod audit;
+pub mod cli;
+pub mod config;
 pub mod error;
+pub mod load;
+pub mod messages;
 pub mod outcome;
 pub mod package;
 pub mod platform;
+pub mod report;
+pub mod run;
 pub mod source;
+pub mod tally;
+pub mod target;
+pub mod tui;
+pub mod watch;

@@ -17,6 +17,7 @@ pub struct Entry {
     pub side: Option<Side>,
     /// It is listed under the legacy `visible` or `hidden`, or under a subtask.
     pub grouped: bool,
+    pub has_visibility: bool,
     pub passed: Option<bool>,
 }
 
@@ -62,6 +63,7 @@ impl Entry {
             id: case_id.and_then(id_text).or_else(|| id_text(id?)),
             side: hidden.and_then(flagged_side).or(named_side).or(group),
             grouped: group.is_some(),
+            has_visibility: visibility.is_some(),
             passed,
         }
     }

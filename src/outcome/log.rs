@@ -119,6 +119,13 @@ impl Log {
         self.source.text().get(self.stdout_len..).unwrap_or_default()
     }
 
+    /// The class of the exception that ends the last traceback. Its message may quote data, so that is left out.
+    pub fn exception(&self) -> Option<&str> {
+        let traceback = &self.stderr()[self.stderr().rfind("\n  File \"")? + 1..];
+        let name = traceback.lines().find(|line| !line.starts_with(' '))?.split(':').next()?.rsplit('.').next()?;
+        Some(name).filter(|name| name.ends_with("Error") && name.chars().all(|c| c.is_ascii_alphanumeric()))
+    }
+
     /// The result that the judge takes, or else the one that the evaluator meant, so that it can be browsed.
     pub(super) fn verdict(&self) -> Result<Option<Verdict>> {
         if let Some(line) = self.results.first() {
@@ -202,6 +209,12 @@ mod tests {
     #[test]
     fn stderr_is_never_parsed() {
         assert!(results(&format!("{STDERR_HEADING}\n{MARKER}\n{RESULT}")).is_empty());
+    }
+
+    #[test]
+    fn only_the_class_of_an_exception_is_kept() {
+        let output = format!("{STDERR_HEADING}\n  File \"e.py\", line 1\n    f()\nsdk.SystemError: secret\nmore");
+        assert_eq!(Log::read(&Source::unnamed(output), None).exception(), Some("SystemError"));
     }
 
     #[test]

@@ -14,6 +14,8 @@ pub struct Verdict {
     pub score: Option<Place>,
     /// The score out of 100.
     pub points: Option<f64>,
+    /// A `status` beside the score, which results no longer have.
+    pub status: Option<Place>,
     pub details: Option<Place>,
     /// The flat `cases`, whatever kind of value it is.
     pub cases: Option<Place>,
@@ -39,9 +41,9 @@ pub enum Shape {
 
 impl Verdict {
     pub(super) fn whole(document: Document, shape: Shape) -> Self {
-        let [score, details] = document.root.json().pick(["score", "details"]);
+        let [score, status, details] = document.root.json().pick(["score", "status", "details"]);
         let verdict = Self::new(shape, &document.root, details).scored(score, 100.0);
-        Self { nonstandard: document.nonstandard, ..verdict }
+        Self { status: status.map(Json::place), nonstandard: document.nonstandard, ..verdict }
     }
 
     pub(super) fn new(shape: Shape, root: &Place, details: Option<Json<'_>>) -> Self {
@@ -50,6 +52,7 @@ impl Verdict {
             root: root.clone(),
             score: None,
             points: None,
+            status: None,
             details: details.map(Json::place),
             cases: None,
             legacy_group: None,
@@ -70,6 +73,14 @@ impl Verdict {
     /// The part that the evaluator wrote.
     pub fn written(&self) -> Option<&Place> {
         if self.shape == Shape::Enveloped { self.details.as_ref() } else { Some(&self.root) }
+    }
+
+    /// Where an entry is in the details, as people say it.
+    pub fn path_of(&self, index: usize) -> Option<String> {
+        let entry = self.entries.get(index)?;
+        let Some(group) = entry.side.filter(|_| entry.grouped) else { return Some(format!("details.cases[{index}]")) };
+        let earlier = self.entries[..index].iter().filter(|other| other.side == entry.side).count();
+        self.legacy_group.as_ref().map(|_| format!("details.{}.cases[{earlier}]", group.word()))
     }
 
     /// Flat cases if there are any, as on the result page; else subtasks and the legacy groups.

@@ -12,7 +12,7 @@ use super::{Case, Side};
 use crate::source::json::{Json, Kind};
 
 /// The cases that have a given input, by their index in the package.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Matched {
     pub visible: Option<usize>,
     pub hidden: Option<usize>,
@@ -28,6 +28,11 @@ const MAX_REWORKED_CASES: usize = 2000;
 const MAX_REWORKED_PIECES: usize = 512;
 
 impl Matched {
+    /// A case that is on both sides counts as visible.
+    pub fn record(self) -> Option<usize> {
+        self.visible.or(self.hidden)
+    }
+
     fn add(&mut self, side: Side, index: usize) {
         match side {
             Side::Visible => self.visible.get_or_insert(index),
@@ -53,15 +58,28 @@ impl Lookup {
         Self { by_input, pieces }
     }
 
-    /// `reworked` also tries inputs that the evaluator changed on the way.
-    pub fn find(&self, args: Json<'_>, reworked: bool) -> Matched {
-        let items: Vec<_> = args.items().take(16).collect();
+    /// The case that a call is about.
+    pub fn find(&self, args: Json<'_>) -> Matched {
+        let items: Vec<_> = args.children().take(16).collect();
         let prefixes = (1..items.len()).rev().map(|count| fingerprint(items[..count].iter().copied()));
         let singles = items.iter().flat_map(|item| item.members().map(|member| member.value).take(16).chain([*item]));
         let whole = std::iter::once(fingerprint([args]));
-        let parts = prefixes.chain(singles.map(|value| fingerprint([value]))).filter(|_| reworked);
+        let parts = prefixes.chain(singles.map(|value| fingerprint([value])));
         let exact = whole.chain(parts).find_map(|print| self.by_input.get(&print));
-        exact.cloned().or_else(|| reworked.then(|| self.most_alike(args))).unwrap_or_default()
+        exact.copied().unwrap_or_else(|| self.most_alike(args))
+    }
+
+    /// Whether a call is scored: it is about a hidden case, or about no case on file.
+    pub fn is_hidden_call(&self, args: Json<'_>) -> bool {
+        let matched = self.find(args);
+        matched.hidden.is_some() || (matched.visible.is_none() && !self.is_public_batch(args))
+    }
+
+    /// Whether a call that fits no one case is harmless all the same: it is empty, or a batch of samples.
+    pub fn is_public_batch(&self, args: Json<'_>) -> bool {
+        let is_sample = |item: Json<'_>| self.by_input.get(&fingerprint([item])).is_some_and(|m| m.visible.is_some());
+        args.is_blank()
+            || args.items().any(|batch| batch.is(Kind::Array) && !batch.is_blank() && batch.items().all(is_sample))
     }
 
     /// The case that leaves least unexplained, among those that the arguments nearly hold.
@@ -136,7 +154,7 @@ mod tests {
             case(Side::Hidden, r#"{"input": "{\"nums\": [5, 9]}", "expected": 14}"#),
             case(Side::Visible, r#"{"input": "Where is my parcel?", "expected": "track"}"#),
         ];
-        let matched = Lookup::new(&cases).find(Source::unnamed(args).whole().json(), true);
+        let matched = Lookup::new(&cases).find(Source::unnamed(args).whole().json());
         (matched.visible, matched.hidden)
     }
 

@@ -37,3 +37,8 @@ pub fn rejection(outcome: &Outcome) -> Option<(Rejection, Option<Place>)> {
         },
     }
 }
+
+/// The score out of 100, if the judge takes the result.
+pub fn points(outcome: &Outcome) -> Option<f64> {
+    outcome.points().filter(|_| rejection(outcome).is_none())
+}

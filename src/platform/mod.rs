@@ -8,7 +8,7 @@ mod tests;
 
 use clap::ValueEnum;
 
-pub use accept::{Rejection, rejection};
+pub use accept::{Rejection, points, rejection};
 pub use store::{MAX_VALUE_UNITS, is_stored_case_key, is_stored_key, json_units};
 
 use crate::outcome::Outcome;

@@ -49,7 +49,7 @@ fn read_tables(bytes: &[u8], file_side: Option<Side>, out: &mut Derived, found: 
     for table in tables.query_map([], |row| row.get::<_, String>(0))? {
         let table = table?;
         let mut query = database.prepare(&format!("SELECT * FROM \"{}\"", table.replace('"', "\"\"")))?;
-        let columns: Vec<_> = query.column_names().into_iter().map(str::to_lowercase).collect();
+        let columns: Vec<_> = query.column_names().map(str::to_lowercase).collect();
         let marker = columns.iter().position(|name| matches!(name.as_str(), "hidden" | "is_hidden" | "visibility"));
         let table_side = Side::BOTH.into_iter().find(|side| table.to_lowercase().contains(side.word())).or(file_side);
         if marker.is_none() && table_side.is_none() {

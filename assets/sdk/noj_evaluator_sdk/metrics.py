@@ -1,0 +1,59 @@
+"""Compares predictions with gold values."""
+
+from __future__ import annotations
+
+import math
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+
+def values_equal(pred: Any, gold: Any) -> bool:
+    if isinstance(pred, bool) or isinstance(gold, bool):
+        return pred is gold
+    try:
+        return math.isclose(float(pred), float(gold), rel_tol=1e-9, abs_tol=1e-12)
+    except (TypeError, ValueError, OverflowError):
+        return bool(pred == gold)
+
+
+def accuracy(pred: Iterable[Any], gold: Iterable[Any]) -> float:
+    return _mean([values_equal(guess, truth) for guess, truth in _paired(pred, gold)])
+
+
+def rmse(pred: Iterable[Any], gold: Iterable[Any]) -> float:
+    return math.sqrt(_mean([(float(guess) - float(truth)) ** 2 for guess, truth in _paired(pred, gold)]))
+
+
+def mae(pred: Iterable[Any], gold: Iterable[Any]) -> float:
+    return _mean([abs(float(guess) - float(truth)) for guess, truth in _paired(pred, gold)])
+
+
+def f1_score(pred: Iterable[Any], gold: Iterable[Any], positive: Any = 1) -> float:
+    marks = [(bool(guess == positive), bool(truth == positive)) for guess, truth in _paired(pred, gold)]
+    hits = marks.count((True, True))
+    return 2 * hits / sum(guess + truth for guess, truth in marks) if hits else 0.0
+
+
+def roc_auc(labels: Iterable[Any], scores: Iterable[Any]) -> float:
+    """The chance that a positive outranks a negative, with ties as half. With one class it is 0."""
+    from bisect import bisect_left, bisect_right
+
+    scored = [(float(score), float(label) == 1) for score, label in _paired(scores, labels)]
+    negatives = sorted(score for score, is_positive in scored if not is_positive)
+    positives = [score for score, is_positive in scored if is_positive]
+    half_wins = sum(bisect_left(negatives, score) + bisect_right(negatives, score) for score in positives)
+    return half_wins / (2 * len(positives) * len(negatives)) if positives and negatives else 0.0
+
+
+def _paired(pred: Iterable[Any], gold: Iterable[Any]) -> list[tuple[Any, Any]]:
+    guesses, truths = list(pred), list(gold)
+    if truths and len(guesses) != len(truths):
+        raise ValueError(f"{len(guesses)} predictions for {len(truths)} gold values")
+    return list(zip(guesses, truths, strict=False))
+
+
+def _mean(values: list[float]) -> float:
+    return sum(values) / len(values) if values else 0.0

@@ -1,0 +1,7 @@
+//! The rules that need no search, one file a family.
+
+pub(super) mod leak;
+pub(super) mod package;
+pub(super) mod platform;
+pub(super) mod protocol;
+pub(super) mod run;

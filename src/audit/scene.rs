@@ -1,0 +1,56 @@
+//! A package beside one outcome: what most rules look at.
+
+use super::{Finding, Pairing};
+use crate::outcome::{Entry, Outcome};
+use crate::package::{Case, Package, Side};
+
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    pub package: Option<&'a Package>,
+    pub outcome: &'a Outcome,
+    pub pairing: &'a Pairing,
+}
+
+/// An entry of the result with its case in the package.
+#[derive(Clone, Copy)]
+pub(super) struct Pair<'a> {
+    pub index: usize,
+    pub entry: &'a Entry,
+    pub record: Option<(usize, &'a Case)>,
+}
+
+impl<'a> Scene<'a> {
+    pub fn cases(self) -> &'a [Case] {
+        self.package.map_or(&[], |package| &package.cases)
+    }
+
+    pub fn pair(self, index: usize) -> Pair<'a> {
+        let record = self.pairing.record_of[index].map(|record| (record, &self.cases()[record]));
+        Pair { index, entry: &self.outcome.entries()[index], record }
+    }
+
+    pub fn pairs(self) -> impl Iterator<Item = Pair<'a>> {
+        (0..self.outcome.entries().len()).map(move |index| self.pair(index))
+    }
+}
+
+impl<'a> Pair<'a> {
+    pub fn case(self) -> Option<&'a Case> {
+        self.record.map(|(_, case)| case)
+    }
+
+    /// The package knows best; failing that, the evaluator is believed.
+    pub fn side(self) -> Option<Side> {
+        self.case().map(|case| case.side).or(self.entry.side)
+    }
+
+    pub fn is_hidden(self) -> bool {
+        self.side() == Some(Side::Hidden)
+    }
+
+    /// Makes a finding be about this case.
+    pub fn claim(self, finding: Finding) -> Finding {
+        let record = self.record.map(|(record, _)| record);
+        Finding { case_id: self.entry.id.clone(), entry: Some(self.index), record, ..finding }
+    }
+}

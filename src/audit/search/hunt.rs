@@ -1,0 +1,155 @@
+//! What every kind of search through one haystack needs to know, and what it reports.
+
+use foldhash::HashMap;
+
+use super::cast::{Cast, Provenance};
+use super::cover::Cover;
+use super::haystack::Haystack;
+use super::index::Index;
+use super::lexicon::Lexicon;
+use super::skeleton::{is_number, write_skeleton};
+use super::surprise::Surprise;
+use super::{cues, spelling};
+use crate::audit::Form;
+use crate::audit::scene::Scene;
+use crate::source::{Place, Span};
+
+/// The fewest bits that make a match a leak, however little text there is.
+const MIN_BAR: f32 = 18.0;
+/// The bar is this far above the bits that the number of comparisons explains.
+const MARGIN: f32 = 6.0;
+
+pub struct Hunt<'a> {
+    pub scene: Scene<'a>,
+    pub cast: &'a Cast<'a>,
+    pub haystack: &'a Haystack,
+    pub surprise: &'a Surprise,
+    pub public: &'a Index,
+    pub public_cover: Cover,
+    /// Generated inputs share their wording with the visible calls, and replies with the replies to those.
+    pub visible_calls_cover: Cover,
+    pub visible_replies_cover: Cover,
+    /// The first few hidden secrets that have each short value.
+    pub small_values: Lexicon<Vec<usize>>,
+    pub first_hidden: usize,
+    /// The bits that a whole value needs.
+    pub bar: f32,
+}
+
+/// What a contestant has seen, besides public text.
+pub struct Echoes {
+    pub calls: Index,
+    pub replies: Index,
+}
+
+/// A secret, seen in the text.
+pub struct Sighting {
+    pub secret: usize,
+    pub place: Place,
+    /// The part of the secret that is there.
+    pub part: Place,
+    pub form: Form,
+}
+
+impl<'a> Hunt<'a> {
+    pub fn new(
+        scene: Scene<'a>,
+        cast: &'a Cast<'a>,
+        haystack: &'a Haystack,
+        (public, surprise): (&'a Index, &'a Surprise),
+        echoes: &Echoes,
+    ) -> Self {
+        let (mut small_values, mut skeleton) = (Lexicon::<Vec<usize>>::new(), Vec::new());
+        let mut listed = HashMap::<_, usize>::default();
+        for (index, secret) in cast.hidden_secrets().filter(|(_, secret)| secret.print.is_some() && !secret.is_reply())
+        {
+            let times = listed.entry(secret.print).or_default();
+            *times += 1;
+            if *times <= 2 {
+                write_skeleton(secret.value.raw().as_bytes(), &mut skeleton);
+                haystack
+                    .may_hold(&skeleton)
+                    .then(|| small_values.entry(&skeleton))
+                    .flatten()
+                    .into_iter()
+                    .for_each(|holders| holders.push(index));
+            }
+        }
+        // A word of skeleton takes about four bytes.
+        let comparisons = (haystack.corpus.text.len() / 4 * cast.hidden_secrets().count()) as f32;
+        Self {
+            scene,
+            cast,
+            haystack,
+            surprise,
+            public,
+            public_cover: Cover::new(&haystack.corpus, public),
+            visible_calls_cover: Cover::new(&haystack.corpus, &echoes.calls),
+            visible_replies_cover: Cover::new(&haystack.corpus, &echoes.replies),
+            small_values,
+            first_hidden: (0..cast.subjects.len()).find(|subject| cast.is_hidden(*subject)).unwrap_or_default(),
+            bar: (comparisons.log2() + MARGIN).max(MIN_BAR),
+        }
+    }
+
+    /// Whether a contestant could have the text at this span from elsewhere.
+    pub fn is_known(&self, secret: usize, span: Span) -> bool {
+        let is_echo = match self.cast.secrets[secret].provenance {
+            Provenance::Package => false,
+            Provenance::Call => self.visible_calls_cover.contains(span),
+            Provenance::Reply => self.visible_replies_cover.contains(span),
+        };
+        is_echo || self.public_cover.contains(span) || self.public.contains(self.haystack.corpus.slice(span))
+    }
+
+    pub fn is_about_a_sample(&self, span: Span) -> bool {
+        self.haystack.owner_of(span).is_some_and(|owner| !self.cast.is_hidden(owner))
+    }
+
+    /// False where equal skeletons mislead: `3 ms` is no answer `3`, and the article `a` no choice `A`.
+    pub fn could_be(&self, secret: usize, span: Span) -> bool {
+        let corpus = &self.haystack.corpus;
+        match corpus.slice(span) {
+            [letter, b' '] if letter.is_ascii_alphabetic() => {
+                self.cast.secrets[secret].value.raw().contains(corpus.source_of(span).text())
+            }
+            value => {
+                !is_number(value)
+                    || self.haystack.line_at(span.start).end <= span.end
+                    || !cues::is_unit(&corpus.text[span.end..])
+            }
+        }
+    }
+
+    /// Whether these values could merely say which cases passed, as they do when a solution always answers yes.
+    pub fn may_be_statuses(&self, values: impl IntoIterator<Item = (usize, Span)>) -> bool {
+        let mut word_for = HashMap::default();
+        values.into_iter().all(|(subject, span)| {
+            let value = self.haystack.corpus.slice(span);
+            let passed = self.cast.subjects[subject].passed;
+            cues::is_flag(value) && passed.is_some() && *word_for.entry(passed).or_insert(value) == value
+        })
+    }
+}
+
+impl Sighting {
+    /// `part` is where the match is in the secret's own text, if it was made from that.
+    pub fn by_content(hunt: &Hunt<'_>, secret: usize, found: Span, part: Option<Place>, is_whole: bool) -> Self {
+        let value = hunt.cast.secrets[secret].value;
+        let mut place = hunt.haystack.corpus.source_of(found);
+        let part = part.map_or_else(
+            || value.content(),
+            |mut part| {
+                spelling::widen(&mut place, &mut part, value);
+                part
+            },
+        );
+        let form = if is_whole { spelling::form(&place, value) } else { Form::Partial };
+        Self { secret, place, part, form }
+    }
+
+    pub fn by_context(hunt: &Hunt<'_>, secret: usize, found: Span) -> Self {
+        let part = hunt.cast.secrets[secret].value.content();
+        Self { secret, place: hunt.haystack.corpus.source_of(found), part, form: Form::Context }
+    }
+}

@@ -1,0 +1,207 @@
+//! The search for hidden data. `assets/docs/leak-search.md` explains the method.
+//!
+//! One question decides every match: how unlikely is it by chance, given what is public?
+//!
+//! - `skeleton`, `corpus` and `decode` make all spellings of a value equal, and `spelling` leads back.
+//! - `index`, `sieve` and `lexicon` find matches; `cover` and `surprise` weigh them.
+//! - `cast` and `calls` say what is secret; `unexplained` and `haystack`, what to search.
+//! - `values`, `slots`, `order`, `arguments` and `copies` each find one kind of leak.
+
+mod arguments;
+mod calls;
+mod cast;
+mod copies;
+mod corpus;
+mod cover;
+mod cues;
+mod decode;
+mod haystack;
+mod hunt;
+mod index;
+mod lexicon;
+mod order;
+mod sieve;
+mod skeleton;
+mod slots;
+mod spelling;
+mod surprise;
+mod unexplained;
+mod values;
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use calls::{Callee, Calls};
+use cast::Cast;
+use corpus::Corpus;
+use decode::Decoded;
+use haystack::Haystack;
+use hunt::{Echoes, Hunt, Sighting};
+use index::Index;
+use surprise::Surprise;
+use unexplained::Passage;
+use values::Needles;
+
+use super::scene::Scene;
+use super::{Fact, Finding, Form};
+use crate::outcome::Outcome;
+use crate::package::{Case, Lookup, Package, Side, fingerprint};
+use crate::source::Place;
+use crate::source::json::Json;
+
+const PUBLIC_SAMPLES: usize = 1 << 16;
+
+/// What the searches through all outcomes of one package share.
+pub struct Search<'a> {
+    cases: &'a [Case],
+    outcomes: &'a [Outcome],
+    public: Index,
+    surprise: Surprise,
+    lookup: OnceLock<Lookup>,
+    /// They stand in for the answers of generated cases. Keyed by the fingerprint of the arguments.
+    best_replies: HashMap<u64, Json<'a>>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(package: Option<&'a Package>, outcomes: &'a [Outcome]) -> Self {
+        let prose = package.into_iter().flat_map(Package::prose).cloned();
+        let samples = package.into_iter().flat_map(|package| package.cases_on(Side::Visible)).flat_map(Case::secrets);
+        let solutions = outcomes.iter().filter(|outcome| outcome.run.is_some() && outcome.probe().is_none());
+        let best = solutions
+            .filter_map(|outcome| Some((outcome.points().filter(|points| *points > 0.0)?, outcome)))
+            .max_by(|a, b| a.0.total_cmp(&b.0));
+        let replies = best.into_iter().flat_map(|(_, outcome)| calls::exchanges(outcome));
+        Self {
+            cases: package.map_or(&[], |package| &package.cases),
+            outcomes,
+            public: index_of(prose.chain(samples.map(|field| field.value.content()))),
+            surprise: Surprise::new(package.map_or(&[], |package| &package.code)),
+            lookup: OnceLock::new(),
+            best_replies: replies.filter_map(|(args, reply)| Some((fingerprint([args]), reply?))).collect(),
+        }
+    }
+
+    /// Made on first use, since most large results have no calls.
+    pub fn lookup(&self) -> &Lookup {
+        self.lookup.get_or_init(|| Lookup::new(self.cases))
+    }
+
+    pub fn knows_generated_inputs(&self) -> bool {
+        self.outcomes.iter().flat_map(calls::exchanges).any(|(args, _)| self.lookup().is_hidden_call(args))
+    }
+
+    pub fn in_public_text(&self, package: &Package) -> Vec<Finding> {
+        let mut findings = copies::find(package, &self.public, &self.surprise);
+        findings.extend(copies::untested_samples(package, &self.public));
+        findings
+    }
+
+    pub fn in_outcome(&self, scene: Scene<'_>) -> Vec<Finding> {
+        let calls = Calls::new(scene, || self.lookup());
+        let generated = calls.all.iter().filter_map(|call| match call.callee {
+            Callee::Generated { subject, entry, .. } => Some((entry?, subject)),
+            _ => None,
+        });
+        let generated: HashMap<_, _> = generated.rev().collect();
+        let subject_of_entry = |entry: usize| scene.pairing.record_of[entry].or_else(|| generated.get(&entry).copied());
+        let (cast, passages) = rayon::join(
+            || Cast::new(scene, &calls, &self.best_replies),
+            || unexplained::passages(scene, &calls, &subject_of_entry),
+        );
+
+        let mut sightings = self.sight(scene, &calls, &cast, &passages);
+        let mut findings = Vec::new();
+        if let Some(log) = scene.outcome.log.as_ref().filter(|log| !log.calls.is_empty()) {
+            sightings.extend(arguments::find(log, &calls, &cast, self.lookup(), &self.surprise));
+            let is_hidden = |index: &usize| {
+                calls.logged(*index).and_then(|call| call.callee.subject()).is_some_and(|at| cast.is_hidden(at))
+            };
+            let mut hidden = (0..log.calls.len()).filter(is_hidden);
+            findings.extend(
+                hidden.next().map(|first| Fact::CallFrames(1 + hidden.count()).at(log.calls[first].frame.clone())),
+            );
+        }
+        findings.extend(without_overlaps(sightings).map(|sighting| {
+            let secret = &cast.secrets[sighting.secret];
+            let subject = &cast.subjects[secret.subject];
+            let finding = Fact::HiddenValue
+                .at(sighting.place)
+                .on_field(&secret.field)
+                .exposing(Some(sighting.form), [sighting.part]);
+            Finding { case_id: subject.id.map(String::from), record: subject.record, entry: subject.entry, ..finding }
+        }));
+        findings
+    }
+
+    /// Searches the passages as they are, and again with their encoded runs decoded.
+    fn sight(&self, scene: Scene<'_>, calls: &Calls<'_>, cast: &Cast<'_>, passages: &[Passage]) -> Vec<Sighting> {
+        let visible =
+            || calls.all.iter().filter(|call| call.callee.subject().is_none_or(|subject| !cast.is_hidden(subject)));
+        let echoes = Echoes {
+            calls: index_of(visible().map(|call| call.args.place())),
+            replies: index_of(visible().filter_map(|call| call.reply).map(Json::place)),
+        };
+        let decode = |passage: &Passage| {
+            Decoded::new(&passage.place).map(|decoded| (Passage { place: decoded.text.clone(), ..*passage }, decoded))
+        };
+        let (plain, (decoded_passages, decodings)): (_, (Vec<_>, Vec<_>)) = rayon::join(
+            || Haystack::new(passages, cast),
+            || passages.par_iter().with_min_len(64).filter_map(decode).unzip(),
+        );
+        let decoded = (!decodings.is_empty()).then(|| Haystack::new(&decoded_passages, cast));
+        let hunt = |haystack| Hunt::new(scene, cast, haystack, (&self.public, &self.surprise), &echoes);
+        let hunts: Vec<_> = std::iter::once(&plain).chain(&decoded).map(hunt).collect();
+        let needles = Needles::new(
+            cast,
+            &hunts.iter().map(|hunt| (&hunt.haystack.corpus, &hunt.public_cover)).collect::<Vec<_>>(),
+        );
+
+        let mut found = hunts.iter().map(|hunt| {
+            let (by_content, (by_slot, by_order)) = rayon::join(
+                || values::find(hunt, &needles),
+                || rayon::join(|| slots::find(hunt), || order::find(hunt)),
+            );
+            by_content.into_iter().chain(by_slot).chain(by_order)
+        });
+        let mut sightings: Vec<_> = found.next().into_iter().flatten().collect();
+        let decodings: HashMap<_, _> =
+            decodings.iter().map(|decoded| (decoded.text.source.identity(), decoded)).collect();
+        sightings.extend(found.flatten().filter_map(|sighting| {
+            let (place, form) = decodings.get(&sighting.place.source.identity())?.original(sighting.place.span)?;
+            Some(Sighting { place, form, ..sighting })
+        }));
+        sightings
+    }
+}
+
+fn index_of(places: impl Iterator<Item = Place>) -> Index {
+    let mut corpus = Corpus::default();
+    places.for_each(|place| _ = corpus.push(place));
+    Index::new(corpus, PUBLIC_SAMPLES)
+}
+
+/// Keeps the longest of sightings that mostly overlap.
+fn without_overlaps(mut sightings: Vec<Sighting>) -> impl Iterator<Item = Sighting> {
+    let rank = |sighting: &Sighting| {
+        let is_weak = matches!(sighting.form, Form::Partial | Form::Context);
+        (std::cmp::Reverse(sighting.place.span.len()), is_weak, sighting.place.span.start, sighting.secret)
+    };
+    sightings.sort_by_key(rank);
+    let mut kept = BTreeMap::<(usize, usize), Sighting>::new();
+    for sighting in sightings {
+        let (source, span) = (sighting.place.source.identity(), sighting.place.span);
+        let earlier = kept
+            .range((source, 0)..(source, span.end))
+            .rev()
+            .map(|(_, other)| other.place.span)
+            .take_while(|other| other.end > span.start);
+        let overlap: usize = earlier.map(|other| other.end.min(span.end) - other.start.max(span.start)).sum();
+        if overlap * 2 < span.len() {
+            kept.entry((source, span.start)).or_insert(sighting);
+        }
+    }
+    kept.into_values()
+}

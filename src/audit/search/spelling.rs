@@ -1,0 +1,96 @@
+//! Goes from matching skeletons back to text: the exact span, and the form that the value took.
+
+use super::skeleton::character_at;
+use crate::audit::Form;
+use crate::source::json::{self, Json};
+use crate::source::{Place, Span};
+
+/// Skeletons start and end with words. This takes in the punctuation around them that both texts have.
+pub fn widen(found: &mut Place, secret: &mut Place, value: Json<'_>) {
+    let within = value.content_span();
+    if !secret.is_in(&value.place().source) {
+        return;
+    }
+    let (source, secret_source) = (found.source.clone(), secret.source.clone());
+    let (text, own) = (source.text().as_bytes(), &secret_source.text().as_bytes()[..within.end]);
+    let is_structure = !value.is_scalar();
+    let are_alike = |a: char, b: char| {
+        let plain = |c| if is_structure { bracket_or_quote(c) } else { c };
+        plain(a) == plain(b) && !a.is_alphanumeric()
+    };
+    while found.span.end < text.len() && secret.span.end < own.len() {
+        let ((a, a_length), (b, b_length)) =
+            (character_at(&text[found.span.end..]), character_at(&own[secret.span.end..]));
+        if !are_alike(a, b)
+            || (secret.span.end + b_length < own.len() && b.is_whitespace() && has_word(&own[secret.span.end..]))
+        {
+            break;
+        }
+        (found.span.end, secret.span.end) = (found.span.end + a_length, secret.span.end + b_length);
+    }
+    let is_whole_start = secret.span.start >= within.start && !has_word(&own[within.start..secret.span.start]);
+    while is_whole_start
+        && let (Some((a, a_length)), Some((b, b_length))) =
+            (character_before(&text[..found.span.start]), character_before(&own[within.start..secret.span.start]))
+        && are_alike(a, b)
+    {
+        (found.span.start, secret.span.start) = (found.span.start - a_length, secret.span.start - b_length);
+    }
+}
+
+/// The form of text that holds all the words of a value.
+pub fn form(found: &Place, value: Json<'_>) -> Form {
+    let (written, meant) = (found.text(), value.text());
+    let same = |text: &str| text.trim() == meant.trim();
+    // Inside a JSON string, the escapes that JSON requires are no change of form.
+    if same(written) || (same(&json::unescape(written)) && !written.contains("\\u")) {
+        Form::Verbatim
+    } else if written.contains('\\') && characters(written).eq(characters(value.raw_content())) {
+        Form::Escaped
+    } else {
+        Form::Reformatted
+    }
+}
+
+/// Whether a place is a whole line, string or item of the text around it, rather than the middle of one.
+pub fn is_delimited(place: &Place, within: Span) -> bool {
+    let source = &place.source;
+    let before = source.slice(Span::new(within.start, place.span.start));
+    let after = source.slice(Span::new(place.span.end, within.end));
+    let is_delimiter = |c: char| "\n\"'`()[]{}|=:>“”‘’「」（）：→\\".contains(c);
+    let gap_before = before.trim_end_matches("\\n").chars().rev().take_while(|c| !c.is_alphanumeric()).take(16);
+    let gap_after = after.chars().take_while(|c| !c.is_alphanumeric()).take(16);
+    (before.is_empty() || before.ends_with("\\n") || { gap_before }.any(is_delimiter))
+        && (after.is_empty() || { gap_after }.any(is_delimiter))
+}
+
+fn characters(text: &str) -> impl Iterator<Item = char> {
+    let mut rest = text.as_bytes();
+    let next = move || {
+        let (character, length) = (!rest.is_empty()).then(|| character_at(rest))?;
+        rest = &rest[length..];
+        Some(character)
+    };
+    std::iter::from_fn(next).filter(|character| !character.is_whitespace() && *character != '\\')
+}
+
+fn character_before(text: &[u8]) -> Option<(char, usize)> {
+    const LONGEST_ESCAPE: usize = 8;
+    let ending_here =
+        (1..=text.len().min(LONGEST_ESCAPE)).map(|length| (character_at(&text[text.len() - length..]), length));
+    ending_here.filter(|((_, taken), length)| taken == length).map(|(character, _)| character).next_back()
+}
+
+fn has_word(text: &[u8]) -> bool {
+    let mut cursor = super::skeleton::Cursor::default();
+    cursor.read_word(text, &mut Vec::new()).is_some()
+}
+
+fn bracket_or_quote(character: char) -> char {
+    match character {
+        '(' => '[',
+        ')' => ']',
+        '\'' => '"',
+        other => other,
+    }
+}

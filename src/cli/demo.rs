@@ -1,0 +1,23 @@
+//! The example behind `--demo`.
+
+use std::fs;
+
+use include_dir::{Dir, include_dir};
+use tempfile::TempDir;
+
+use crate::error::Result;
+
+pub const NAME: &str = "slugify";
+
+static DEMO: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/demo");
+
+/// Real files, so that editing and rerunning work as on any package.
+pub fn unpack() -> Result<TempDir> {
+    let folder = TempDir::with_prefix("caselens-demo-")?;
+    let package = folder.path().join(NAME);
+    fs::create_dir(&package)?;
+    DEMO.extract(&package)?;
+    // Written last, or the result would count as stale.
+    DEMO.get_file("result.txt").map(|result| fs::write(package.join(result.path()), result.contents())).transpose()?;
+    Ok(folder)
+}

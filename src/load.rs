@@ -1,0 +1,138 @@
+//! Reads or runs, then audits. `check` and the browser both show the snapshot made here.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use crate::audit::{self, Audit, Finding, Pairing};
+use crate::config::{self, Exception};
+use crate::error::Result;
+use crate::outcome::{Origin, Outcome};
+use crate::package::{EVALUATOR, Globs, Package, SAVED_RESULTS};
+use crate::run::{self, Control, Runner};
+use crate::source::{FileName, Location, Position, Source, file};
+
+/// What to load.
+#[derive(Clone)]
+pub struct Request {
+    pub package: Option<PathBuf>,
+    /// What reports call the package.
+    pub name: Option<String>,
+    pub evidence: Evidence,
+    pub globs: Globs,
+    pub use_config: bool,
+}
+
+/// Where outcomes come from.
+#[derive(Clone)]
+pub enum Evidence {
+    /// A result that is saved in the package, if there is one.
+    Saved,
+    File(PathBuf),
+    /// A file that may not have been written yet.
+    Awaited(PathBuf),
+    /// What was read from a pipe, which can be read only once.
+    Piped(Arc<Source>),
+    Run(Arc<Runner>),
+    Exec(String),
+}
+
+pub struct Snapshot {
+    pub name: Option<String>,
+    pub package: Option<Package>,
+    pub outcomes: Vec<Outcome>,
+    pub pairings: Vec<Pairing>,
+    pub findings: Vec<Finding>,
+    pub idle_exceptions: Vec<Exception>,
+    /// The evaluator is newer than the result.
+    pub is_stale: bool,
+}
+
+impl Evidence {
+    pub fn file(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) | Self::Awaited(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    pub fn runs_code(&self) -> bool {
+        matches!(self, Self::Run(_) | Self::Exec(_))
+    }
+}
+
+impl Request {
+    pub fn load(&self, control: &Control) -> Result<Snapshot> {
+        let read_package =
+            || self.package.as_ref().map(|root| Package::read(root, &self.globs, self.evidence.file())).transpose();
+        let (package, given) = rayon::join(read_package, || self.given_outcomes());
+        let package = package?;
+        let exceptions =
+            package.as_ref().filter(|_| self.use_config).map(|package| config::read(&package.tree)).transpose()?;
+        let saved = package
+            .as_ref()
+            .and_then(|package| Some((package, SAVED_RESULTS.iter().find_map(|name| package.tree.find(name))?)));
+        let (outcomes, written_at) = match (&self.evidence, saved, &package) {
+            (Evidence::Saved, Some((package, entry)), _) => {
+                (Outcome::read(&package.tree.text(entry)?)?, entry.modified)
+            }
+            (Evidence::Run(runner), _, Some(package)) => (runner.run(package, control)?, None),
+            (Evidence::Exec(command), ..) => (run::exec(command, control)?, None),
+            _ => (given?, self.evidence.file().and_then(modified)),
+        };
+        let Audit { mut findings, pairings } = audit::audit(package.as_ref(), &outcomes);
+        let evaluator_at = package.as_ref().and_then(|package| package.tree.find(EVALUATOR)?.modified);
+        Ok(Snapshot {
+            name: self.name.clone(),
+            idle_exceptions: config::apply(exceptions.unwrap_or_default(), &mut findings),
+            is_stale: evaluator_at.zip(written_at).is_some_and(|(evaluator, result)| evaluator > result),
+            package,
+            outcomes,
+            pairings,
+            findings,
+        })
+    }
+
+    /// The outcomes that can be read without the package.
+    fn given_outcomes(&self) -> Result<Vec<Outcome>> {
+        match &self.evidence {
+            Evidence::File(path) => Outcome::read(&file::read_text(path)?),
+            Evidence::Awaited(path) => match file::read_text(path) {
+                Err(error) if error.is_io(ErrorKind::NotFound) => Ok(Vec::new()),
+                text => Outcome::read(&text?),
+            },
+            Evidence::Piped(source) => Outcome::read(source),
+            Evidence::Saved | Evidence::Run(_) | Evidence::Exec(_) => Ok(Vec::new()),
+        }
+    }
+}
+
+impl Snapshot {
+    /// The findings to report: each once, however many outcomes show it.
+    pub fn distinct_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| !finding.repeat)
+    }
+
+    /// Where to open a finding. The output of a run is in no file, so the code that wrote it stands in.
+    pub fn location_of(&self, finding: &Finding) -> Location {
+        let is_of_run = finding.outcome.is_some_and(|outcome| self.outcomes[outcome].run.is_some());
+        let is_in_output = finding.place().is_none_or(|place| place.source.file == FileName::Output);
+        match (&finding.origin, self.package.as_ref().filter(|_| is_of_run && is_in_output)) {
+            (Some(Origin { file, line }), _) => {
+                Location { file: file.clone(), start: Some(Position { line: *line, column: 1 }), end: None }
+            }
+            (None, Some(package)) => Location::of_file(package.evaluator_file()),
+            (None, None) => finding.location(),
+        }
+    }
+
+    /// The solution or probe that showed a finding.
+    pub fn solution_of(&self, finding: &Finding) -> Option<&str> {
+        self.outcomes.get(finding.outcome?)?.name.as_deref()
+    }
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().ok()?.modified().ok()
+}

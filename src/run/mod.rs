@@ -1,0 +1,124 @@
+//! Produces outcomes by running the evaluator, with caselens as the judge.
+
+mod exec;
+mod judge;
+mod player;
+mod prediction;
+mod probe;
+mod process;
+mod python;
+mod sandbox;
+mod solution;
+mod stream;
+mod workspace;
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
+
+pub use exec::{exec, shell};
+use judge::Judge;
+use probe::Knowledge;
+use sandbox::Launcher;
+use solution::Solution;
+
+use crate::error::{Cause, Result};
+use crate::outcome::Outcome;
+use crate::package::{EVALUATOR, Mode, Package};
+
+/// The signals on which runs are to be cancelled, so that nothing of them is left behind.
+pub const STOP_SIGNALS: &[i32] = &[
+    signal_hook::consts::SIGINT,
+    signal_hook::consts::SIGTERM,
+    #[cfg(unix)]
+    signal_hook::consts::SIGHUP,
+];
+
+#[derive(Default)]
+pub struct Options {
+    pub solution: Option<PathBuf>,
+    pub probe: bool,
+    pub python: Option<PathBuf>,
+    pub sdk: Option<PathBuf>,
+    pub unconfined: bool,
+}
+
+/// Runs packages. It looks for Python and the sandbox once.
+pub struct Runner {
+    pub options: Options,
+    launcher: OnceLock<Launcher>,
+}
+
+/// Lets another thread follow work, and stop it.
+#[derive(Default)]
+pub struct Control {
+    pub cancelled: Arc<AtomicBool>,
+    /// Told how many runs are done, and of how many.
+    pub on_progress: Option<Box<dyn Fn(usize, usize) + Send + Sync>>,
+}
+
+impl Control {
+    pub fn check(&self) -> Result<()> {
+        if self.cancelled.load(Ordering::Relaxed) { Err(Cause::Cancelled.into()) } else { Ok(()) }
+    }
+}
+
+impl Runner {
+    pub fn new(options: Options) -> Self {
+        Self { options, launcher: OnceLock::new() }
+    }
+
+    /// Finds out whether anything can be run here.
+    pub fn prepare(&self) -> Result<()> {
+        self.launcher().map(|_| ())
+    }
+
+    fn launcher(&self) -> Result<&Launcher> {
+        if let Some(launcher) = self.launcher.get() {
+            return Ok(launcher);
+        }
+        let launcher = Launcher::new(&self.options)?;
+        Ok(self.launcher.get_or_init(|| launcher))
+    }
+
+    /// One outcome for each solution, then one for each probe.
+    pub fn run(&self, package: &Package, control: &Control) -> Result<Vec<Outcome>> {
+        let mode = package.manifest.mode;
+        let refusal = |cause: Cause| Err(cause.in_file(package.tree.root()));
+        if matches!(mode, Mode::Oi | Mode::Objective) {
+            return refusal(Cause::JudgedWithoutEvaluator);
+        }
+        if package.tree.find(EVALUATOR).is_none() && package.manifest.command.contains(EVALUATOR) {
+            return refusal(Cause::NoEvaluator);
+        }
+        let solutions = Solution::all(package, self.options.solution.as_deref())?;
+        let probes = if self.options.probe { probe::all(mode) } else { Vec::new() };
+        if solutions.is_empty() && probes.is_empty() {
+            return refusal(Cause::NoSolution);
+        }
+        let judge = Judge { package, launcher: self.launcher()?, control };
+        let (done, total) = (AtomicUsize::new(0), solutions.len() + probes.len());
+        let report = |_: &Result<Outcome>| {
+            control.on_progress.iter().for_each(|report| report(done.fetch_add(1, Ordering::Relaxed) + 1, total));
+        };
+        let of_solutions = solutions.par_iter().with_max_len(1).map(|solution| judge.try_solution(solution));
+        let mut outcomes = of_solutions.inspect(report).collect::<Result<Vec<_>>>()?;
+
+        // An evaluator that fails before its first call would fail in the same way for every probe.
+        let never_calls =
+            |outcome: &Outcome| outcome.verdict.is_none() && outcome.run.iter().all(|run| run.exchanges.is_empty());
+        if probes.is_empty() || (mode != Mode::Prediction && outcomes.first().is_some_and(never_calls)) {
+            return Ok(outcomes);
+        }
+        let knowledge = Knowledge::new(package, &outcomes);
+        let of_probes = probes.par_iter().with_max_len(1).map(|probe| match mode {
+            Mode::Prediction => judge.try_solution(&prediction::file(package, &solutions, *probe)),
+            _ => judge.try_probe(*probe, &knowledge),
+        });
+        let probed = of_probes.inspect(report).collect::<Result<Vec<_>>>()?;
+        outcomes.extend(probed);
+        Ok(outcomes)
+    }
+}

@@ -1,0 +1,44 @@
+//! A thread that does one job at a time, where a new job cancels the one before it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Sender};
+use std::thread::{self, JoinHandle};
+
+type Job = Box<dyn FnOnce() + Send>;
+
+/// Whether a job has been replaced. What it sends is checked against this on arrival, so none of it shows late.
+pub type Cancelled = Arc<AtomicBool>;
+
+pub struct Worker {
+    jobs: Sender<Job>,
+    cancelled: Cancelled,
+    thread: JoinHandle<()>,
+}
+
+impl Worker {
+    pub fn new() -> Self {
+        let (jobs, queue) = mpsc::channel::<Job>();
+        let thread = thread::spawn(move || queue.iter().for_each(|job| queue.try_iter().last().unwrap_or(job)()));
+        Self { jobs, cancelled: Cancelled::default(), thread }
+    }
+
+    pub fn submit(&mut self, job: impl FnOnce(Cancelled) + Send + 'static) {
+        self.cancel();
+        self.cancelled = Cancelled::default();
+        let cancelled = self.cancelled.clone();
+        // The thread ends only when this sender is dropped.
+        let _ = self.jobs.send(Box::new(move || job(cancelled)));
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Waits until the last job has cleared away its processes and folders.
+    pub fn finish(self) {
+        self.cancel();
+        drop(self.jobs);
+        let _ = self.thread.join();
+    }
+}
