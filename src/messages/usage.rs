@@ -12,7 +12,9 @@ impl Lang {
         let describe = |argument: Arg| {
             let heading = if argument.is_positional() { self.pick("Arguments", "参数") } else { options };
             let help = self.about(argument.get_id().as_str());
-            argument.help(help).help_heading(heading).hide_possible_values(true).hide_default_value(true)
+            // The help names the choices and the default itself, in its own language.
+            let takes_value = argument.get_action().takes_values();
+            argument.help(help).help_heading(heading).hide_possible_values(takes_value).hide_default_value(takes_value)
         };
         let about = self.about(command.get_name());
         command

@@ -8,7 +8,7 @@ use crate::error::{Cause, Result};
 /// Prints the real interpreter, then the folders that it is installed in.
 const QUERY: &str = "import os, sys
 assert sys.version_info >= (3, 10)
-homes = (os.path.realpath(sys.executable), getattr(sys, '_base_executable', sys.executable))
+homes = (sys.executable, os.path.realpath(sys.executable), getattr(sys, '_base_executable', sys.executable))
 print(sys.executable, sys.prefix, sys.base_prefix, *(os.path.dirname(os.path.dirname(home)) for home in homes), sep='\\n')";
 
 pub struct Python {
@@ -28,9 +28,9 @@ impl Python {
     }
 
     fn ask(program: &Path) -> Option<Self> {
-        // Isolated, so that no module in the working folder is imported.
+        // Isolated, so that no module in the working folder is imported; without `site`, which is slow.
         let output =
-            Command::new(program).args(["-I", "-X", "utf8", "-c", QUERY]).stdin(Stdio::null()).output().ok()?;
+            Command::new(program).args(["-I", "-S", "-X", "utf8", "-c", QUERY]).stdin(Stdio::null()).output().ok()?;
         let answer = String::from_utf8(output.stdout).ok().filter(|_| output.status.success())?;
         let mut paths = answer.lines().map(PathBuf::from);
         Some(Self { executable: paths.next()?, prefixes: paths.collect() })

@@ -66,6 +66,8 @@ pub struct Source {
     text: String,
     origin: Origin,
     checkpoints: OnceLock<Checkpoints>,
+    /// The large JSON values in the text, in order, so that stepping over one needn't read it again.
+    large_values: OnceLock<Vec<Span>>,
 }
 
 enum Origin {
@@ -86,7 +88,7 @@ impl Source {
     }
 
     fn with_origin(file: FileName, text: String, origin: Origin) -> Arc<Self> {
-        Arc::new(Self { file, text, origin, checkpoints: OnceLock::new() })
+        Arc::new(Self { file, text, origin, checkpoints: OnceLock::new(), large_values: OnceLock::new() })
     }
 
     pub fn text(&self) -> &str {

@@ -21,6 +21,8 @@ pub struct Board {
     pub items: Vec<Item>,
     pub rows: Vec<Row>,
     pub cursor: Cursor,
+    /// The filter that the rows have passed.
+    applied: Option<Filter>,
     /// What the solution said to each record, where caselens was the judge.
     replies: HashMap<usize, Place>,
 }
@@ -44,13 +46,19 @@ pub enum Row {
     Resource(usize),
 }
 
+impl Row {
+    pub fn item(self) -> Option<usize> {
+        if let Self::Item(item) = self { Some(item) } else { None }
+    }
+}
+
 /// Names a case across reloads.
 pub type CaseKey = (Option<Side>, String);
 
 impl Board {
     pub fn new(snapshot: Arc<Snapshot>, outcome: usize) -> Self {
         let (items, replies) = (items(&snapshot, outcome), replies(&snapshot, outcome).unwrap_or_default());
-        Self { snapshot, outcome, items, rows: Vec::new(), cursor: Cursor::default(), replies }
+        Self { snapshot, outcome, items, rows: Vec::new(), cursor: Cursor::default(), applied: None, replies }
     }
 
     /// Lists what passes the filter, and keeps the selection if it is among that.
@@ -65,8 +73,13 @@ impl Board {
                 && filter.side.is_none_or(|side| item.side == Some(side))
                 && texts.into_iter().flatten().any(|text| query.is_in(text))
         };
+        let candidates: Vec<_> = match &self.applied {
+            Some(applied) if filter.narrows(applied) => self.rows.iter().filter_map(|row| row.item()).collect(),
+            _ => (0..self.items.len()).collect(),
+        };
         let passing: Vec<_> =
-            (0..self.items.len()).into_par_iter().with_min_len(1024).filter(|at| passes(&self.items[*at])).collect();
+            candidates.into_par_iter().with_min_len(1024).filter(|at| passes(&self.items[*at])).collect();
+        self.applied = Some(filter.clone());
         self.rows.clear();
         for group in passing.chunk_by(|a, b| self.items[*a].side == self.items[*b].side) {
             self.rows.push(Row::Group { side: self.items[group[0]].side, count: group.len() });
@@ -97,10 +110,7 @@ impl Board {
     }
 
     pub fn selected(&self) -> Option<usize> {
-        match self.rows.get(self.cursor.selected)? {
-            Row::Item(item) => Some(*item),
-            _ => None,
-        }
+        self.rows.get(self.cursor.selected)?.item()
     }
 
     pub fn selected_item(&self) -> Option<&Item> {

@@ -200,7 +200,8 @@ impl Browser {
         let leaks = self.own_findings().map(|(_, finding)| finding).filter(|finding| finding.is_leak());
         let marks = leaks.flat_map(|leak| leak.place().into_iter().chain(leak.secrets()));
         let sheet = sheet::of_source(&text, self.shown_outcome().and_then(|outcome| outcome.log.as_ref()), marks);
-        self.sheet_mut(Pane::Output).replace(sheet);
+        let output = self.sheet_mut(Pane::Output);
+        if output.source.file == text.file { output.replace(sheet) } else { *output = sheet }
     }
 
     pub fn outcome_text(&self) -> Option<&Arc<Source>> {
@@ -227,10 +228,7 @@ impl Browser {
         let failure = self.failure.iter().map(|failure| format!("{}: {failure}", lang.label(Label::LastGood)));
         let is_behind = !Arc::ptr_eq(&self.board.snapshot, &self.snapshot);
         let broken = self.breakdown().map(|finding| lang.message(finding, false));
-        let broken =
-            broken.map(
-                |message| if is_behind { format!("{message}; {}", lang.label(Label::LastGoodCases)) } else { message },
-            );
+        let broken = broken.into_iter().chain(is_behind.then(|| lang.label(Label::LastGoodCases).to_owned()));
         let awaited =
             self.awaited.iter().filter(|_| self.snapshot.outcomes.is_empty()).map(|file| lang.waiting_for(file));
         failure

@@ -18,6 +18,11 @@ impl Filter {
         *self == Self::default()
     }
 
+    /// Whether all that passes this filter passed the one before, as when one more letter is typed.
+    pub fn narrows(&self, before: &Self) -> bool {
+        self.query.starts_with(&before.query) && Self { query: before.query.clone(), ..*self } == *before
+    }
+
     pub fn next_side(&mut self) {
         self.side = match self.side {
             None => Some(Side::Visible),

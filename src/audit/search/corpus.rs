@@ -25,7 +25,7 @@ impl Corpus {
     pub fn push_observed(&mut self, place: Place, mut observe: impl FnMut(usize, Span)) -> Option<usize> {
         let (start, source) = (self.text.len(), place.text().as_bytes());
         let (mut cursor, mut at, mut checked) = (Cursor::default(), start, start);
-        self.text.reserve(source.len() + 2);
+        self.text.reserve(source.len() + 32);
         while let Some(word) = cursor.read_word(source, &mut self.text) {
             observe(at, word);
             at = self.text.len();

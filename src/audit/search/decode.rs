@@ -39,8 +39,7 @@ impl Decoded {
             let (length, run) = run_at(source.as_bytes(), at);
             if let Some((encoded, form, bytes)) = run {
                 text.push_str(&source[copied..encoded.start]);
-                // What was glued to an encoded run is no part of its first word.
-                text.push_str(if form == Form::Percent { "" } else { " " });
+                text.push_str(glue(form));
                 let start = text.len();
                 for chunk in bytes.utf8_chunks() {
                     text.push_str(chunk.valid());
@@ -64,7 +63,7 @@ impl Decoded {
         let (first, last) = (touched.first()?, touched.last()?);
         let start = match span.start.checked_sub(first.decoded.start) {
             Some(inside) => first.encoded.start + first.encoded_len(inside, false),
-            None => first.encoded.start.saturating_sub(first.decoded.start - span.start),
+            None => (first.encoded.start + glue(first.form).len()).saturating_sub(first.decoded.start - span.start),
         };
         let end = match span.end.checked_sub(last.decoded.end) {
             Some(beyond) => last.encoded.end + beyond,
@@ -87,6 +86,11 @@ impl Swap {
             _ => bytes * 3,
         }
     }
+}
+
+/// Parts a decoded run from a prefix such as `0x`. Percent-encoding may start in the middle of a word.
+fn glue(form: Form) -> &'static str {
+    if form == Form::Percent { "" } else { " " }
 }
 
 /// How many bytes to move on by, and the encoded run among them, if any.

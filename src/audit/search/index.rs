@@ -5,6 +5,7 @@
 
 use rayon::prelude::*;
 
+use super::bloom::{Bloom, WINDOW};
 use super::corpus::Corpus;
 use crate::source::Span;
 
@@ -16,6 +17,7 @@ const MIN_PART_OF_WORD: usize = 12;
 const DEPTH: usize = 256;
 /// Every word in this much text is sampled.
 const DENSE_BYTES: usize = 128 << 10;
+const LARGE_TEXT_BYTES: usize = 1 << 20;
 /// How many suffixes that tie are tried.
 const TIES: usize = 8;
 
@@ -23,8 +25,10 @@ pub struct Index {
     pub corpus: Corpus,
     /// The first bytes of each suffix as a number, and its offset.
     suffixes: Vec<(u64, u32)>,
-    /// A bit for the start of each suffix, which spares most searches.
-    filter: Vec<u64>,
+    /// The start of each suffix, which spares most searches.
+    starts: Bloom,
+    /// The same for a large text, where a match of a word or two tells nothing unless it is a whole value.
+    long_starts: Bloom,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,25 +48,27 @@ impl Index {
     /// `samples` bounds the suffixes beyond the dense part and the start of each piece.
     pub fn new(corpus: Corpus, samples: usize) -> Self {
         let (text, stride) = (&corpus.text, (corpus.text.len() / samples).max(8));
-        let mut suffixes = Vec::new();
+        let (mut suffixes, mut anchors) = (Vec::new(), Anchors { corpus: &corpus, word_end: 0 });
         for piece in (0..corpus.piece_count()).map(|piece| corpus.span_of(piece)) {
             let mut at = piece.start;
             while at < piece.end {
                 suffixes.push((key(&text[at..]), at as u32));
                 let step = if at < DENSE_BYTES { if corpus.starts_word(at) { 1 } else { 4 } } else { stride };
-                at = next_anchor(&corpus, at + step, piece.end);
+                at = anchors.first_from((at + step).min(piece.end));
             }
         }
         let bounded = |at: u32| bounded(&text[at as usize..]);
         suffixes.par_sort_unstable_by(|a, b| {
             a.0.cmp(&b.0).then_with(|| bounded(a.1).cmp(bounded(b.1))).then(a.1.cmp(&b.1))
         });
-        let mut filter = vec![0; (suffixes.len() / 4).next_power_of_two()];
-        for (key, _) in &suffixes {
-            let (word, bit) = filter_bit(*key, filter.len());
-            filter[word] |= bit;
+        let [mut starts, mut long_starts] = [(); 2].map(|()| Bloom::new(suffixes.len()));
+        for suffix in suffixes.iter().map(|(_, at)| *at as usize) {
+            let is_short_piece = (suffix == 0 || text[suffix - 1] == b'\n')
+                && text[suffix..].iter().take(WINDOW).any(|byte| *byte == b'\n');
+            starts.insert(Bloom::key(&text[suffix..], MIN_MATCH));
+            long_starts.insert(Bloom::key(&text[suffix..], if is_short_piece { MIN_MATCH } else { WINDOW }));
         }
-        Self { corpus, suffixes, filter }
+        Self { corpus, suffixes, starts, long_starts }
     }
 
     /// Where the words of `skeleton` occur together. Sure to find them only in the dense part.
@@ -93,10 +99,18 @@ impl Index {
         let (mut matches, mut at) = (Vec::<Match>::new(), piece.start);
         // Bounds the work of extending backwards, which periodic text could make quadratic.
         let mut credit = 16 * piece.len();
+        let mut anchors = Anchors { corpus: other, word_end: 0 };
+        let may_start = |query: &[u8]| match other.text.len() {
+            0..LARGE_TEXT_BYTES => self.may_start(query),
+            _ => [WINDOW, MIN_MATCH].into_iter().any(|length| self.long_starts.may_hold(Bloom::key(query, length))),
+        };
         while at + MIN_MATCH <= piece.end {
             let before = &other.text[piece.start.max(at.saturating_sub(credit))..at];
             let mut next = at + 1;
-            if let Some((back, ahead, indexed_at)) = self.longest(before, &other.text[at..piece.end]) {
+            let query = &other.text[at..piece.end];
+            if may_start(query)
+                && let Some((back, ahead, indexed_at)) = self.longest(before, query)
+            {
                 credit = credit.saturating_sub(back);
                 // Start again near the end, so that a match which overlaps this one is found too.
                 next = next.max((at + ahead).saturating_sub(2 * MIN_MATCH));
@@ -113,16 +127,13 @@ impl Index {
                     );
                 }
             }
-            at = next_anchor(other, next, piece.end);
+            at = anchors.first_from(next);
         }
         matches
     }
 
     /// How far the best match reaches back into `before` and on into `query`, and where `query` is in it.
     fn longest(&self, before: &[u8], query: &[u8]) -> Option<(usize, usize, usize)> {
-        if !self.may_start(query) {
-            return None;
-        }
         let text = &self.corpus.text;
         let neighbours = self.offsets(self.rank(query).saturating_sub(1)).take(2);
         let shared = neighbours
@@ -159,8 +170,7 @@ impl Index {
     }
 
     fn may_start(&self, query: &[u8]) -> bool {
-        let (word, bit) = filter_bit(key(query), self.filter.len());
-        self.filter[word] & bit != 0
+        self.starts.may_hold(Bloom::key(query, MIN_MATCH))
     }
 
     /// How many suffixes sort before `query`.
@@ -176,13 +186,23 @@ impl Index {
     }
 }
 
-/// The next start of a word, or place deep enough inside one for a long part to follow.
-fn next_anchor(corpus: &Corpus, from: usize, end: usize) -> usize {
-    if from >= end || corpus.starts_word(from) {
-        return from;
+/// Walks the places where a match may start: the start of a word, or deep enough inside one for a long part to follow.
+struct Anchors<'a> {
+    corpus: &'a Corpus,
+    word_end: usize,
+}
+
+impl Anchors<'_> {
+    fn first_from(&mut self, from: usize) -> usize {
+        let text = &self.corpus.text;
+        if from >= text.len() || self.corpus.starts_word(from) {
+            return from;
+        }
+        if from > self.word_end {
+            self.word_end = from + text[from..].iter().take_while(|byte| **byte != b' ').count();
+        }
+        if from + MIN_PART_OF_WORD <= self.word_end { from } else { self.word_end + 1 }
     }
-    let rest_of_word = corpus.text[from..end].iter().take(MIN_PART_OF_WORD).position(|byte| *byte == b' ');
-    rest_of_word.map_or(from, |space| from + space + 1)
 }
 
 fn bounded(text: &[u8]) -> &[u8] {
@@ -192,11 +212,6 @@ fn bounded(text: &[u8]) -> &[u8] {
 fn key(text: &[u8]) -> u64 {
     let padded = || std::array::from_fn(|index| text.get(index).copied().unwrap_or_default());
     u64::from_be_bytes(text.first_chunk().copied().unwrap_or_else(padded))
-}
-
-fn filter_bit(key: u64, words: usize) -> (usize, u64) {
-    let hash = (key >> (8 * (8 - MIN_MATCH))).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32;
-    ((hash >> 6) as usize & (words - 1), 1 << (hash & 63))
 }
 
 fn common_prefix(a: &[u8], b: &[u8]) -> usize {

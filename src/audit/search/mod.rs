@@ -3,11 +3,12 @@
 //! One question decides every match: how unlikely is it by chance, given what is public?
 //!
 //! - `skeleton`, `corpus` and `decode` make all spellings of a value equal, and `spelling` leads back.
-//! - `index`, `sieve` and `lexicon` find matches; `cover` and `surprise` weigh them.
+//! - `index`, `sieve`, `bloom` and `lexicon` find matches; `cover` and `surprise` weigh them.
 //! - `cast` and `calls` say what is secret; `unexplained` and `haystack`, what to search.
 //! - `values`, `slots`, `order`, `arguments` and `copies` each find one kind of leak.
 
 mod arguments;
+mod bloom;
 mod calls;
 mod cast;
 mod copies;
@@ -186,7 +187,7 @@ fn index_of(places: impl Iterator<Item = Place>) -> Index {
 /// Keeps the longest of sightings that mostly overlap.
 fn without_overlaps(mut sightings: Vec<Sighting>) -> impl Iterator<Item = Sighting> {
     let rank = |sighting: &Sighting| {
-        let is_weak = matches!(sighting.form, Form::Partial | Form::Context);
+        let is_weak = !matches!(sighting.form, Form::Verbatim | Form::Escaped | Form::Reformatted);
         (std::cmp::Reverse(sighting.place.span.len()), is_weak, sighting.place.span.start, sighting.secret)
     };
     sightings.sort_by_key(rank);

@@ -34,7 +34,9 @@ pub fn find(hunt: &Hunt<'_>) -> Vec<Sighting> {
     for column in columns(hunt) {
         for list in lists.values() {
             // Every second item, as in pairs of the answer and the reply.
-            for (first, step) in [(0, 1), (0, 2), (1, 2)] {
+            for (first, step) in
+                [(0, 1), (0, 2), (1, 2)].into_iter().filter(|(_, step)| *step == 1 || list.len() >= 2 * MIN_RUN)
+            {
                 let list: Vec<_> = list.iter().skip(first).step_by(step).map(|item| (item.span, item.print)).collect();
                 sightings.extend(runs(hunt, &column, &list, bar + (step - 1) as f32));
             }
@@ -91,7 +93,7 @@ fn columns(hunt: &Hunt<'_>) -> Vec<Column> {
             Column { secrets: all.secrets.iter().copied().filter(has_failed).collect(), samples: all.samples.clone() };
         [(failed.secrets.len() < all.secrets.len()).then_some(failed), Some(all)]
     };
-    fields.into_values().flat_map(with_failures).flatten().filter(|column| column.secrets.len() >= 2).collect()
+    fields.into_values().flat_map(with_failures).flatten().filter(|column| !column.secrets.is_empty()).collect()
 }
 
 /// The stretches of a list that follow a column from its start.
@@ -100,7 +102,7 @@ fn runs(hunt: &Hunt<'_>, column: &Column, list: &[(Span, u64)], bar: f32) -> Vec
     while at < list.len() {
         let agreeing = list[at..].iter().zip(&column.secrets).take_while(|((_, found), (_, wanted))| found == wanted);
         let run: Vec<_> = agreeing.map(|((span, _), (secret, _))| (*secret, *span)).collect();
-        let is_leak = run.len() >= 2 && run_bits(hunt, column, &run) >= bar;
+        let is_leak = !run.is_empty() && run_bits(hunt, column, &run, run.len() == list.len()) >= bar;
         // A short false start may hide the true one; a long one is skipped, to stay linear.
         at += if is_leak || run.len() > 16 { run.len() } else { 1 };
         sightings
@@ -109,16 +111,22 @@ fn runs(hunt: &Hunt<'_>, column: &Column, list: &[(Span, u64)], bar: f32) -> Vec
     sightings
 }
 
-fn run_bits(hunt: &Hunt<'_>, column: &Column, run: &[(usize, Span)]) -> f32 {
+/// `is_whole_list` says that nothing else was found after the same word.
+fn run_bits(hunt: &Hunt<'_>, column: &Column, run: &[(usize, Span)], is_whole_list: bool) -> f32 {
     let secret = |index: usize| &hunt.cast.secrets[run[index].0];
-    let is_whole = run.len() == column.secrets.len();
-    let is_announced = cues::announces(hunt.haystack.text_before(run[0].1.start), secret(0));
+    let announced = |index: usize| cues::announces(hunt.haystack.text_before(run[index].1.start), secret(index));
+    let (is_whole, is_announced) = (run.len() == column.secrets.len(), announced(0));
+    if run.len() < MIN_RUN && !is_announced {
+        return 0.0;
+    }
     let prints: Vec<_> = column.secrets[..run.len()].iter().map(|(_, print)| *print).collect();
-    if (run.len() < MIN_RUN && !(is_whole && is_announced))
-        || could_be_samples(&prints, &column.samples)
+    // A legend names each class once, in one breath.
+    let is_no_legend = || prints.iter().collect::<HashSet<_>>().len() < run.len() || (run.len() > 1 && announced(1));
+    let is_answer_key = is_announced && is_whole && is_no_legend();
+    if could_be_samples(&prints, &column.samples)
         || !run.iter().take(16).all(|(secret, span)| hunt.could_be(*secret, *span))
         || (!is_announced && hunt.may_be_statuses((0..run.len()).map(|index| (secret(index).subject, run[index].1))))
-        || is_list_of_classes(hunt, secret(0), &prints)
+        || (!is_answer_key && is_list_of_classes(hunt, secret(0), &prints))
     {
         return 0.0;
     }
@@ -131,7 +139,8 @@ fn run_bits(hunt: &Hunt<'_>, column: &Column, run: &[(usize, Span)]) -> f32 {
     let about_samples = run.iter().take(16).all(|(_, span)| hunt.is_about_a_sample(*span));
     let bonus = |applies: bool, bits: f32| if applies { bits } else { 0.0 };
     let bonuses = bonus(is_whole, WHOLE_COLUMN_BITS) + bonus(is_announced, CUE_BITS / 2.0);
-    bits + bonuses.min(bits) - bonus(about_samples, CUE_BITS)
+    bits + bonuses.min(bits) + bonus(is_answer_key && is_whole_list, 2.0 * CUE_BITS)
+        - bonus(about_samples, 2.0 * CUE_BITS)
 }
 
 fn could_be_samples(run: &[u64], samples: &[u64]) -> bool {

@@ -23,6 +23,9 @@ impl Cursor {
     #[inline]
     pub fn read_word(&mut self, text: &[u8], out: &mut Vec<u8>) -> Option<Span> {
         loop {
+            if let Some(word) = self.plain_word(text, out) {
+                return Some(word);
+            }
             let (start, byte) = (self.at, *text.get(self.at)?);
             self.at += 1;
             let is_word = match byte {
@@ -53,7 +56,27 @@ impl Cursor {
         }
     }
 
+    /// Reads the usual word, which is short and has a space after it, without a branch for each letter.
     #[inline]
+    fn plain_word(&mut self, text: &[u8], out: &mut Vec<u8>) -> Option<Span> {
+        const ONES: u128 = u128::MAX / 0xFF;
+        let bytes = u128::from_le_bytes(*text.get(self.at..)?.first_chunk()?);
+        let within = |bytes: u128, low: u8, high: u8| {
+            let ascii = bytes & (ONES * 0x7F);
+            (ascii + ONES * u128::from(0x80 - low)) & !(ascii + ONES * u128::from(0x7F - high)) & !bytes
+        };
+        let is_plain = within(bytes, b'a', b'z') | within(bytes, b'0', b'9');
+        let length = (!is_plain & (ONES * 0x80)).trailing_zeros() as usize / 8;
+        let word = Span::new(self.at, self.at + length);
+        (length > 0 && length < 16 && text[word.end] == b' ').then(|| {
+            let kept = out.len() + length + 1;
+            out.extend_from_slice(&bytes.to_le_bytes());
+            out.truncate(kept);
+            self.at = word.end + 1;
+            word
+        })
+    }
+
     fn ascii_word(&mut self, text: &[u8], start: usize, out: &mut Vec<u8>) -> bool {
         let is_digit = |at: usize| text.get(at).is_some_and(u8::is_ascii_digit);
         let mut end = start + 1;

@@ -58,10 +58,10 @@ pub fn is_delimited(place: &Place, within: Span) -> bool {
     let before = source.slice(Span::new(within.start, place.span.start));
     let after = source.slice(Span::new(place.span.end, within.end));
     let is_delimiter = |c: char| "\n\"'`()[]{}|=:>“”‘’「」（）：→\\".contains(c);
-    let gap_before = before.trim_end_matches("\\n").chars().rev().take_while(|c| !c.is_alphanumeric()).take(16);
-    let gap_after = after.chars().take_while(|c| !c.is_alphanumeric()).take(16);
-    (before.is_empty() || before.ends_with("\\n") || { gap_before }.any(is_delimiter))
-        && (after.is_empty() || { gap_after }.any(is_delimiter))
+    let ends_value = |gap: &mut dyn Iterator<Item = char>| {
+        gap.take(64).find(|c| c.is_alphanumeric() || is_delimiter(*c)).is_none_or(is_delimiter)
+    };
+    (before.ends_with("\\n") || ends_value(&mut before.chars().rev())) && ends_value(&mut after.chars())
 }
 
 fn characters(text: &str) -> impl Iterator<Item = char> {

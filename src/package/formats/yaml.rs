@@ -65,7 +65,8 @@ fn limit_of(error: &serde_saphyr::Error) -> Option<Limit> {
         | AliasReplayLimitExceeded { .. }
         | AliasExpansionLimitExceeded { .. }
         | AliasReplayStackDepthExceeded { .. } => Some(Limit::YamlExpansion),
-        _ => None,
+        // The scanner has a bound of its own, which flow style reaches first and which has no variant.
+        _ => error.to_string().contains("recursion limit").then_some(Limit::Nesting),
     }
 }
 

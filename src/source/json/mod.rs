@@ -173,11 +173,19 @@ impl<'a> Json<'a> {
     /// Everything between the brackets; in an object, keys and values by turns.
     fn sequence(self) -> impl Iterator<Item = Json<'a>> {
         let bytes = self.source.text().as_bytes();
+        let large = self
+            .source
+            .large_values
+            .get()
+            .filter(|_| self.span.len() > syntax::LARGE_BYTES)
+            .map_or(&[][..], Vec::as_slice);
         let mut at = if self.is_scalar() { self.span.end } else { self.span.start + 1 };
         std::iter::from_fn(move || {
             let is_filler = |byte: &u8| matches!(byte, b',' | b':' | b' ' | b'\t' | b'\r' | b'\n');
             let start = at + bytes.get(at..self.span.end - 1)?.iter().position(|byte| !is_filler(byte))?;
-            at = end_of_value(bytes, start);
+            at = large
+                .binary_search_by_key(&start, |value| value.start)
+                .map_or_else(|_| end_of_value(bytes, start), |index| large[index].end);
             Some(Json { source: self.source, span: Span::new(start, at) })
         })
     }
@@ -220,7 +228,12 @@ fn end_of_value(bytes: &[u8], start: usize) -> usize {
 
 fn end_of_string(bytes: &[u8], mut at: usize) -> usize {
     loop {
-        at = syntax::next_special(bytes, at);
+        // Most strings are short keys, for which `memchr` is slow to start.
+        let near = bytes.len().min(at + 24);
+        at = syntax::next_special(&bytes[..near], at);
+        if at == near {
+            at += memchr::memchr2(b'"', b'\\', &bytes[at..]).unwrap_or(bytes.len() - at);
+        }
         match bytes.get(at) {
             Some(b'"') => return at + 1,
             Some(_) => at += 2,

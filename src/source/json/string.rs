@@ -9,7 +9,7 @@ pub fn quote(text: &str) -> String {
 }
 
 pub fn unescape(content: &str) -> Cow<'_, str> {
-    if content.contains('\\') {
+    if memchr::memchr(b'\\', content.as_bytes()).is_some() {
         unescaped_pieces(content).map(|(_, text)| text).collect::<String>().into()
     } else {
         content.into()

@@ -4,6 +4,8 @@ use super::string::code_point;
 use crate::error::{Cause, Error, Limit};
 use crate::source::{Place, Span};
 
+pub(super) const LARGE_BYTES: usize = 64 << 10;
+
 pub struct Document {
     pub root: Place,
     /// The first NaN, infinity or lone surrogate: Python writes them, and the judge refuses them.
@@ -40,9 +42,17 @@ impl From<SyntaxError> for Error {
 }
 
 pub fn parse(text: &Place) -> Result<Document, SyntaxError> {
-    let mut checker = Checker { bytes: text.text().as_bytes(), at: 0, nonstandard: None };
+    let mut checker = Checker { bytes: text.text().as_bytes(), at: 0, nonstandard: None, large_values: Vec::new() };
     match checker.document() {
-        Ok(root) => Ok(Document { root: text.part(root), nonstandard: checker.nonstandard.map(|at| text.part(at)) }),
+        Ok(root) => {
+            if !checker.large_values.is_empty() {
+                checker.large_values.sort();
+                text.source
+                    .large_values
+                    .get_or_init(|| checker.large_values.iter().map(|value| value.shifted(text.span.start)).collect());
+            }
+            Ok(Document { root: text.part(root), nonstandard: checker.nonstandard.map(|at| text.part(at)) })
+        }
         Err(syntax) => {
             let at = checker.at.min(text.span.len());
             let syntax = if at == text.span.len() { Syntax::CutShort } else { syntax };
@@ -55,6 +65,7 @@ struct Checker<'a> {
     bytes: &'a [u8],
     at: usize,
     nonstandard: Option<Span>,
+    large_values: Vec<Span>,
 }
 
 impl Checker<'_> {
@@ -69,13 +80,18 @@ impl Checker<'_> {
 
     fn value(&mut self, depth: usize) -> Result<(), Syntax> {
         self.skip_space();
+        let start = self.at;
         match self.peek() {
             Some(b'{' | b'[') if depth == Limit::NESTING => Err(Syntax::TooDeep),
             Some(b'[') => self.list(b']', |checker| checker.value(depth + 1)),
             Some(b'{') => self.list(b'}', |checker| checker.key().and_then(|()| checker.value(depth + 1))),
             Some(b'"') => self.string(),
             _ => self.word_or_number(),
+        }?;
+        if self.at - start > LARGE_BYTES {
+            self.large_values.push(Span::new(start, self.at));
         }
+        Ok(())
     }
 
     fn list(&mut self, close: u8, mut item: impl FnMut(&mut Self) -> Result<(), Syntax>) -> Result<(), Syntax> {
@@ -193,9 +209,7 @@ impl Checker<'_> {
     }
 }
 
-/// The offset of the next quote, backslash or control, or the end.
-///
-/// Most strings are short keys, for which eight bytes at a time beats setting up `memchr`.
+/// The offset of the next quote, backslash or control, or the end. It looks at eight bytes at a time.
 pub(super) fn next_special(bytes: &[u8], mut at: usize) -> usize {
     const ONES: u64 = u64::MAX / 0xFF;
     let below = |word: u64, limit: u64| word.wrapping_sub(ONES * limit) & !word & (ONES * 0x80);

@@ -25,9 +25,7 @@ const LAST_COLUMN: usize = 7;
 pub fn draw(browser: &Browser, area: Rect, frame: &mut Frame<'_>) -> (String, String) {
     let (board, lang, width) = (&browser.board, browser.pen.lang, usize::from(area.width));
     let shown = board.cursor.shown(board.rows.len(), area.height.into());
-    let items = board.rows[shown.clone()]
-        .iter()
-        .filter_map(|row| if let Row::Item(item) = row { Some(&board.items[*item]) } else { None });
+    let items = board.rows[shown.clone()].iter().filter_map(|row| Some(&board.items[row.item()?]));
     let id_width =
         items.map(|item| board.id(item).width()).max().unwrap_or_default().min(width.saturating_sub(LAST_COLUMN + 11));
     let line = |index: usize| {

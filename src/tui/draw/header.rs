@@ -54,7 +54,10 @@ fn of_package(browser: &Browser) -> (String, Vec<Span<'static>>) {
         let name = outcome.name.as_deref().map(|name| fitted(name, name.width().min(26)) + " ");
         toned(name.unwrap_or_default() + &score, Tone::Plain)
     });
-    let facts = score.into_iter().chain(counts(lang, &browser.tally, outcome.is_some())).collect();
+    let facts = score
+        .into_iter()
+        .chain(counts(lang, &browser.tally, outcome.is_some_and(|outcome| outcome.verdict.is_some())))
+        .collect();
     (title.or_else(|| outcome.map(|outcome| outcome.file.short())).unwrap_or_default(), facts)
 }
 

@@ -80,6 +80,6 @@ pub fn of_findings(
 pub fn of_trouble(pen: Pen, stderr: &str) -> Sheet {
     let mut writer = Writer::new(pen, [""; 0], []);
     let tail = &stderr[stderr.ceil_char_boundary(stderr.len().saturating_sub(16 << 10))..];
-    writer.write(if pen.masked { MASK } else { tail.trim() }, Tone::Plain);
+    writer.write(if pen.masked { MASK } else { tail.trim_end() }, Tone::Plain);
     Sheet { cursor: usize::MAX, ..writer.finish() }
 }

@@ -1,0 +1,168 @@
+//! The leak search on saved results and public text.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn with_data(visible: &[(Value, Value)], hidden: &[(Value, Value)]) -> Folder {
+    let folder = Folder::new();
+    for (name, prefix, pairs) in [("visible.jsonl", "v", visible), ("hidden.jsonl", "h", hidden)] {
+        folder.rows(
+            name,
+            (1..)
+                .zip(pairs)
+                .map(|(n, (input, answer))| json!({"id": format!("{prefix}{n}"), "input": input, "expected": answer})),
+        );
+    }
+    folder
+}
+
+fn pair(input: impl Into<Value>, answer: impl Into<Value>) -> (Value, Value) {
+    (input.into(), answer.into())
+}
+
+fn leaked_in_log(folder: &Folder, log: &str) -> String {
+    folder.write("result.txt", output(log, &json!({"score": 0}))).check(&[]).leaked()
+}
+
+#[test]
+fn a_finding_names_the_case_the_field_the_form_and_the_exact_span() {
+    let folder = Folder::package();
+    let forms = [
+        (SECRET_ANSWER, "expected", "verbatim"),
+        (r"\u96e8\u540e\u7684\u7af9\u6797\u91cc\u6709\u4e09\u53ea\u718a\u732b", "input", "escaped"),
+        ("Violet otters,  juggle seventeen LANTERNS", "input", "reformatted"),
+        ("VklPTEVULU9UVEVSUy03Mzkx", "expected", "base64"),
+        ("56494f4c45542d4f54544552532d37333931", "expected", "hex"),
+        ("violet%20otters%20juggle%20seventeen%20lanterns", "input", "percent"),
+        ("violet otters juggle seve", "input", "partial"),
+    ];
+    for (text, field, form) in forms {
+        let report = folder.write("result.txt", output(&format!("start\n见 {text} ;"), &clean_result())).check(&[]);
+        let [leak] = report.of("leak/")[..] else { panic!("{text}: {:?}", report.of("leak/")) };
+        let found = ["field", "form", "line", "column", "end_column"].map(|key| leak[key].clone());
+        assert_eq!(found, [json!(field), json!(form), json!(2), json!(3), json!(3 + text.len())], "{text}");
+    }
+}
+
+#[test]
+fn stderr_later_text_other_frames_and_a_crash_are_searched() {
+    let (folder, clean) = (Folder::package(), output("", &clean_result()));
+    let outputs = [
+        format!("{clean}\n--- STDERR ---\n{SECRET_INPUT}"),
+        format!("{clean}{SECRET_INPUT}"),
+        format!("{}\n{clean}", json!({"type": "result", "id": "1", "value": SECRET_INPUT})),
+        format!("Traceback (most recent call last):\nKeyError: '{SECRET_INPUT}'"),
+        clean.replacen(r#""cases""#, &format!(r#""summary":"{SECRET_INPUT}","summary":"","cases""#), 1),
+    ];
+    for output in outputs {
+        assert_eq!(folder.write("result.txt", &output).check(&[]).leaked(), "h1", "{output}");
+    }
+}
+
+#[test]
+fn a_template_that_samples_share_is_public_but_what_fills_it_is_not() {
+    let prompt = |city: &str| {
+        format!("You are a travel agent. Answer briefly and name exactly one landmark. Which sight is best in {city}?")
+    };
+    let folder = with_data(
+        &[pair(prompt("Paris"), "Louvre")],
+        &[pair(prompt("Kyoto"), "Kinkakuji"), pair(prompt("Cusco"), "Sacsayhuaman")],
+    );
+    assert_eq!(leaked_in_log(&folder, &format!("{}\n{}", prompt("Paris"), prompt("{city}"))), "");
+    assert_eq!(leaked_in_log(&folder, &prompt("Cusco")), "h2");
+}
+
+#[test]
+fn a_small_value_needs_something_that_ties_it_to_its_case() {
+    let folder = with_data(&[pair("1 1", 2)], &[pair("3 4", 7), pair("25 17", 42), pair("4000 821", 4821)]);
+    for quiet in [
+        "7 of 42 passed",
+        "h1 took 7 ms",
+        "h2 failed, wrong answer 42 times",
+        "h1: expected 7 values, got 2",
+        "pid 4821",
+    ] {
+        assert_eq!(leaked_in_log(&folder, quiet), "", "{quiet}");
+    }
+    for (log, leaked) in [
+        ("h1: expected 7", "h1"),
+        ("h2 (25, 17) -> 42", "h2"),
+        ("add(25, 17) should be 42", "h2"),
+        ("答案是 4821", "h3"),
+        ("h1 7\nh2 42", "h1 h2"),
+    ] {
+        assert_eq!(leaked_in_log(&folder, log), leaked, "{log}");
+    }
+}
+
+#[test]
+fn numbers_are_ids_only_where_ids_stand() {
+    let folder = Folder::new();
+    folder.rows(
+        "hidden.jsonl",
+        [(1, 3), (2, 8), (3, 6), (4, 2)].map(|(id, answer)| json!({"id": id, "expected": answer})),
+    );
+    assert_eq!(leaked_in_log(&folder, "matrix 1 3\nmatrix 2 8"), "");
+    assert_eq!(leaked_in_log(&folder, "case 2: expected 8"), "2");
+    assert_eq!(leaked_in_log(&folder, "{1: 3, 2: 8, 3: 6, 4: 2}"), "1 2 3 4");
+}
+
+#[test]
+fn statuses_that_happen_to_equal_the_answers_are_no_leak() {
+    let answers = [true, false, false, true, true, false, true, false, false, true, true, false];
+    let folder = with_data(&[], &answers.map(|answer| pair("", answer)));
+    let cases = (1..).zip(answers).map(|(n, ok)| json!({"case_id": format!("h{n}"), "status": if ok { "Accepted" } else { "WrongAnswer" }, "hidden": true, "ok": ok}));
+    let result = json!({"cases": cases.collect::<Vec<_>>(), "summary": {"marks": answers}});
+    assert_eq!(folder.write("result.json", result.to_string()).check(&[]).leaked(), "");
+}
+
+#[test]
+fn generated_inputs_are_known_from_the_calls() {
+    let folder = with_data(&[pair(json!([3, 1, 2]), 2)], &[]);
+    let call = |args: Value| json!({"type": "call", "id": "0", "fn": "f", "args": [args]});
+    let log = format!(
+        "{}\n[3, 1, 2]\n{}\n{}\nfailed on (812, 377, 904, 156)",
+        call(json!([3, 1, 2])),
+        call(json!([640, 219, 733])),
+        call(json!([812, 377, 904, 156]))
+    );
+    assert_eq!(leaked_in_log(&folder, &log), "?");
+    let result = json!({"score": 0, "details": {"cases": [entry("v1", false), entry("r1", true), entry("r2", true)]}});
+    let report = folder.write("result.txt", output(&log, &result)).check(&[]);
+    assert_eq!(report.leaked(), "r2");
+    assert!(!report.rules().contains("package/no-hidden-data"));
+}
+
+#[test]
+fn a_hidden_case_in_public_text_is_found() {
+    let hidden = [
+        pair("8 13", 21),
+        pair(json!([[1, 0], [5, 9]]), 15),
+        pair("..#.\n#..#\n.##.\n#.##", 4),
+        pair("Hello  World", "hello-world"),
+    ];
+    let folder = with_data(&[pair("8 13 5", 26), pair("Hello World", "hello-world")], &hidden);
+    let leaked_in = |file: &str, text: &str| {
+        let leaked = folder.write(file, text).check(&[]).leaked();
+        folder.remove(file);
+        leaked
+    };
+    assert_eq!(leaked_in("statement.md", "输入\n\n```\n8 13\n```\n\n输出\n\n```\n21\n```"), "h1");
+    assert_eq!(leaked_in("statement.md", "    ..#.\r\n    #..#\r\n    .##.\r\n    #.##\r\n\r\nhas 4 islands"), "h3");
+    assert_eq!(leaked_in("template.py", "def f(x):\n    '''\n    >>> f([(1, 0), (5, 9)])\n    15\n    '''"), "h2");
+    assert_eq!(leaked_in("problem.json", r#"{"samples": [{"input": "8 13\n", "output": "21"}]}"#), "h1");
+    assert_eq!(leaked_in("statement.md", "`8 13 5` gives 26, over 21. `Hello, world!` gives `hello-world`."), "");
+    assert_eq!(leaked_in("solution.py", "ANSWERS = {'8 13': 21}"), "");
+}
+
+#[test]
+fn a_large_hidden_set_is_sieved_without_losing_a_leak() {
+    let mut rng = fastrand::Rng::with_seed(7);
+    let mut text =
+        || (0..40).map(|_| (0..6).map(|_| rng.lowercase()).collect::<String>()).collect::<Vec<_>>().join(" ");
+    let hidden: Vec<_> = (0..3000).map(|n| pair(text(), n % 3)).collect();
+    let input = |index: usize| hidden[index].0.as_str().unwrap();
+    let log = format!("{} | {} | {}", input(9), &input(1999)[..45], &input(2998)[140..]);
+    assert_eq!(leaked_in_log(&with_data(&[], &hidden), &log), "h10 h2000 h2999");
+}
