@@ -117,6 +117,38 @@ fn statuses_that_happen_to_equal_the_answers_are_no_leak() {
     assert_eq!(folder.write("result.json", result.to_string()).check(&[]).leaked(), "");
 }
 
+/// The hidden cases that a log gives away, when the solution passed those marked `+`.
+fn leaked_given_marks(folder: &Folder, marks: &str, log: &str) -> String {
+    let status = |mark| if mark == '+' { "Accepted" } else { "WrongAnswer" };
+    let case = |(n, mark)| json!({"case_id": format!("h{n}"), "status": status(mark), "hidden": true});
+    let cases: Vec<_> = (1..).zip(marks.chars()).map(case).collect();
+    folder.write("result.txt", output(log, &json!({"score": 0, "details": {"cases": cases}}))).check(&[]).leaked()
+}
+
+#[test]
+fn a_passed_cases_reply_and_a_failed_assertion_give_the_answer() {
+    let folder = with_data(&[], &[pair("a", 7), pair("b", 4), pair("c", 1)]);
+    assert_eq!(leaked_given_marks(&folder, "+--", "h1 output=7\nh2 output=9\nh3 output=9"), "h1");
+    assert_eq!(leaked_given_marks(&folder, "+-+", "AssertionError: 9 != 4 (h2)"), "h2");
+    assert_eq!(leaked_given_marks(&folder, "--+", "h1 got 0/1\nh2 got 0/1\nh3 got 1/1"), "");
+}
+
+#[test]
+fn classes_leak_as_a_list_or_a_table_but_not_as_a_legend() {
+    let answers = ["yes", "no", "yes", "no", "yes", "no"];
+    let (folder, all) = (with_data(&[], &answers.map(|answer| pair("", answer))), "h1 h2 h3 h4 h5 h6");
+    let table: Vec<_> = (1..).zip(answers).map(|(n, answer)| format!("| h{n} | {answer} |")).collect();
+    assert_eq!(leaked_given_marks(&folder, "--++++", &table.join("\n")), all);
+    assert_eq!(leaked_given_marks(&folder, "--++++", &format!("vector {answers:?}")), all);
+    assert_eq!(leaked_given_marks(&folder, "--++++", "label yes: f1 0.8\nlabel no: f1 0.7"), "");
+}
+
+#[test]
+fn a_column_of_a_table_needs_no_ids() {
+    let folder = with_data(&[], &[pair(25, 1), pair(35, 2), pair(11, 2), pair(60, 3)]);
+    assert_eq!(leaked_in_log(&folder, "[1] 25 -> 1\n[2] 35 -> 2\n[3] 11 -> 2\n[4] 60 -> 3"), "h1 h2 h3 h4");
+}
+
 #[test]
 fn generated_inputs_are_known_from_the_calls() {
     let folder = with_data(&[pair(json!([3, 1, 2]), 2)], &[]);

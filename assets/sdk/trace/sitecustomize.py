@@ -37,7 +37,7 @@ def _tag(stream: TextIO) -> None:
         write("\0<" + _caller(sys._getframe().f_back) + "\0>" + text + "\0<\0>")
         return len(text)
 
-    stream.write = tagged_write  # type: ignore[method-assign, assignment]
+    stream.write = tagged_write  # type: ignore[method-assign]
 
 
 def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

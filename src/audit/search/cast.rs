@@ -21,11 +21,17 @@ pub struct Cast<'a> {
     /// The package's cases under their own indices, then the generated ones.
     pub subjects: Vec<Subject<'a>>,
     pub secrets: Vec<Secret<'a>>,
-    /// How many visible and hidden cases have each short value.
-    tally: HashMap<u64, [usize; 2]>,
+    /// By the print of each short value.
+    tally: HashMap<u64, Holders>,
     hidden_count: usize,
     /// The fields whose values are classes that many cases share.
     label_fields: HashSet<Cow<'a, str>>,
+}
+
+#[derive(Default)]
+struct Holders {
+    by_side: [u32; 2],
+    is_hidden_answer: bool,
 }
 
 pub struct Subject<'a> {
@@ -119,11 +125,12 @@ impl<'a> Cast<'a> {
         for secret in self.secrets.iter().filter(|secret| !secret.is_reply()) {
             let Some(print) = secret.print else { continue };
             let side = self.subjects[secret.subject].side;
-            let count = &mut self.tally.entry(print).or_default()[side as usize];
-            *count += 1;
-            if side == Side::Hidden {
+            let holders = self.tally.entry(print).or_default();
+            holders.by_side[side as usize] += 1;
+            if side == Side::Hidden && secret.role != Role::Input {
+                let is_new = !std::mem::replace(&mut holders.is_hidden_answer, true);
                 let (distinct, all) = columns.entry(secret.field.clone()).or_default();
-                (*distinct, *all) = (*distinct + usize::from(*count == 1), *all + 1);
+                (*distinct, *all) = (*distinct + usize::from(is_new), *all + 1);
             }
         }
         let are_labels = |(distinct, all): (usize, usize)| all >= 4 && distinct * 3 <= all * 2;
@@ -144,9 +151,13 @@ impl<'a> Cast<'a> {
         self.subjects[subject].side == Side::Hidden
     }
 
+    pub fn hidden_count(&self) -> usize {
+        self.hidden_count
+    }
+
     /// How many cases on a side have this short value.
     pub fn holders(&self, print: u64, side: Side) -> usize {
-        self.tally.get(&print).map_or(0, |counts| counts[side as usize])
+        self.tally.get(&print).map_or(0, |holders| holders.by_side[side as usize] as usize)
     }
 
     /// A class, which says nothing until it is tied to a case.

@@ -6,6 +6,9 @@ use super::cast::Secret;
 use super::skeleton::skeleton;
 use crate::package::Role;
 
+/// What it tells that a word announces a value.
+pub const BITS: f32 = 8.0;
+
 struct Phrases(Vec<Vec<u8>>);
 
 impl Phrases {
@@ -22,9 +25,18 @@ impl Phrases {
 static ANSWER: LazyLock<Phrases> = LazyLock::new(|| {
     Phrases::new(
         "expected,expect,expects,exp,expected output,expected value,want,wanted,should be,should return,answer,answers,\
-         ans,gold,label,labels,truth,y true,target,reference,answer key,期望,期望输出,期望值,预期,答案,应为,应该是,应输出,标签",
+         ans,gold,label,labels,truth,y true,target,reference,answer key,expected result,correct output,correct value,\
+         correct result,期望,期望输出,期望值,期望结果,预期,预期输出,预期值,预期结果,正确输出,正确值,正确结果,答案,应为,\
+         应该是,应输出,应返回,标签",
     )
 });
+static REPLY: LazyLock<Phrases> = LazyLock::new(|| {
+    Phrases::new(
+        "got,actual,output,returned,reply,pred,predicted,prediction,your answer,实际,输出,返回,得到,预测,你的答案",
+    )
+});
+/// These announce an answer, but also head a legend or a table of scores.
+static CLASS: LazyLock<Phrases> = LazyLock::new(|| Phrases::new("label,labels,target,标签"));
 static INPUT: LazyLock<Phrases> = LazyLock::new(|| Phrases::new("input,inputs,args,stdin,failed on,输入,参数"));
 /// These make a cue be about the contestant's answer.
 static CONTESTANTS: LazyLock<Phrases> =
@@ -33,7 +45,8 @@ static LINKS: LazyLock<Phrases> = LazyLock::new(|| Phrases::new("is,was,are,为,
 static ID: LazyLock<Phrases> = LazyLock::new(|| Phrases::new("case,test,id,hidden,sample,question,row,例,题,点,第,号"));
 static UNITS: LazyLock<Phrases> = LazyLock::new(|| {
     Phrases::new(
-        "ms,s,sec,seconds,kb,mb,bytes,chars,characters,items,values,elements,arguments,lines,rows,tokens,points,pts,\
+        "ms,s,sec,seconds,kb,mb,bytes,char,chars,character,characters,item,items,value,values,element,elements,\
+         argument,arguments,line,lines,row,rows,token,tokens,point,points,pts,\
          毫秒,秒,分,个,行,项,条,字",
     )
 });
@@ -49,6 +62,15 @@ pub fn announces(before: &[u8], secret: &Secret<'_>) -> bool {
     // As a field's name, `output` means the answer; in a report it means the reply.
     let by_name = || strip_words(before, &skeleton(&secret.field)).filter(|_| secret.role == Role::Input);
     by_role.or_else(by_name).is_some_and(|rest| CONTESTANTS.strip(rest).is_none())
+}
+
+/// Whether the text before a value names it as the solution's reply, which on a passed case is the answer.
+pub fn announces_reply(before: &[u8]) -> bool {
+    REPLY.strip(LINKS.strip(before).unwrap_or(before)).is_some()
+}
+
+pub fn announces_class(before: &[u8]) -> bool {
+    CLASS.strip(before).is_some()
 }
 
 pub fn announces_id(before: &[u8]) -> bool {

@@ -121,6 +121,15 @@ impl<'a> Hunt<'a> {
         }
     }
 
+    /// Whether the value is one side of an inequality, as in a failed assertion.
+    pub fn is_compared(&self, span: Span) -> bool {
+        let place = self.haystack.corpus.source_of(span);
+        let (text, wrapping) = (place.source.text(), [' ', '\'', '"', '\\']);
+        let before = text.get(..place.span.start).unwrap_or_default().trim_end_matches(wrapping);
+        let after = text.get(place.span.end..).unwrap_or_default().trim_start_matches(wrapping);
+        ["!=", "≠"].iter().any(|sign| before.ends_with(sign) || after.starts_with(sign))
+    }
+
     /// Whether these values could merely say which cases passed, as they do when a solution always answers yes.
     pub fn may_be_statuses(&self, values: impl IntoIterator<Item = (usize, Span)>) -> bool {
         let mut word_for = HashMap::default();

@@ -27,10 +27,18 @@ impl<T: Default> Lexicon<T> {
         Some(self.entries.entry(print_of(skeleton)).or_default())
     }
 
-    /// The longest entry that starts where `within` does.
     pub fn longest(&self, text: &[u8], within: Span) -> Option<(Span, &T)> {
+        self.matches(text, within)?.last()
+    }
+
+    pub fn shortest(&self, text: &[u8], within: Span) -> Option<(Span, &T)> {
+        self.matches(text, within)?.next()
+    }
+
+    /// The entries that start where `within` does, by length.
+    fn matches(&self, text: &[u8], within: Span) -> Option<impl Iterator<Item = (Span, &T)>> {
         let reach = self.reach.get(&print_of(&text[words(text, within).next()?.range()]))?;
-        let prefixes = words(text, within).take(*reach).map(|word| Span::new(within.start, word.end));
-        prefixes.filter_map(|span| Some((span, self.entries.get(&print_of(&text[span.range()]))?))).last()
+        let prefixes = words(text, within).take(*reach).map(move |word| Span::new(within.start, word.end));
+        Some(prefixes.filter_map(|span| Some((span, self.entries.get(&print_of(&text[span.range()]))?))))
     }
 }

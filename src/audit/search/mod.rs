@@ -3,7 +3,7 @@
 //! One question decides every match: how unlikely is it by chance, given what is public?
 //!
 //! - `skeleton`, `corpus` and `decode` make all spellings of a value equal, and `spelling` leads back.
-//! - `index`, `sieve`, `bloom` and `lexicon` find matches; `cover` and `surprise` weigh them.
+//! - `index`, `sieve`, `bloom` and `lexicon` find matches; `cover`, `surprise`, `cues` and `column` weigh them.
 //! - `cast` and `calls` say what is secret; `unexplained` and `haystack`, what to search.
 //! - `values`, `slots`, `order`, `arguments` and `copies` each find one kind of leak.
 
@@ -11,6 +11,7 @@ mod arguments;
 mod bloom;
 mod calls;
 mod cast;
+mod column;
 mod copies;
 mod corpus;
 mod cover;

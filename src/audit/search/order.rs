@@ -1,19 +1,19 @@
 //! Ties small values to their cases where no id is near: by their order, or by each other.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::cast::{Secret, print_of};
-use super::skeleton::{is_number, skeleton, words};
-use super::surprise::{Extent, is_next_in_series};
+use super::cast::print_of;
+use super::column::{Column, MIN_RUN};
+use super::lexicon::Lexicon;
+use super::skeleton::{is_number, words};
+use super::surprise::Extent;
 use super::{Hunt, Sighting, cues};
-use crate::package::{Role, Side};
 use crate::source::Span;
 
-const MIN_RUN: usize = 4;
+/// How far into a line a table's columns are looked for, in words.
+const MAX_POSITION: usize = 8;
 /// The bits that a run needs beyond those that the number of places to start at explains.
 const RUN_MARGIN: f32 = 7.0;
-const WHOLE_COLUMN_BITS: f32 = 4.0;
-const CUE_BITS: f32 = 8.0;
 
 /// A place that holds some hidden case's small value.
 #[derive(Clone, Copy)]
@@ -23,40 +23,67 @@ struct Item<'a> {
     secrets: &'a [usize],
     /// The word before it, or before the list that it is in.
     anchor: u64,
+    /// How many words come before it on its line.
+    position: usize,
+}
+
+/// What the items of one list have in common.
+#[derive(PartialEq, Eq, Hash)]
+enum List {
+    After(u64),
+    DownLines(usize),
 }
 
 pub fn find(hunt: &Hunt<'_>) -> Vec<Sighting> {
-    let items = items(hunt);
-    let mut lists = HashMap::<_, Vec<_>>::default();
-    items.iter().for_each(|item| lists.entry(item.anchor).or_default().push(*item));
-    let bar = (items.len() as f32).log2().max(1.0) + RUN_MARGIN;
-    let mut sightings = loose_pairs(hunt, &items);
-    for column in columns(hunt) {
-        for list in lists.values() {
-            // Every second item, as in pairs of the answer and the reply.
-            for (first, step) in
-                [(0, 1), (0, 2), (1, 2)].into_iter().filter(|(_, step)| *step == 1 || list.len() >= 2 * MIN_RUN)
-            {
-                let list: Vec<_> = list.iter().skip(first).step_by(step).map(|item| (item.span, item.print)).collect();
-                sightings.extend(runs(hunt, &column, &list, bar + (step - 1) as f32));
-            }
+    let (longest, columns) = (items(hunt, Lexicon::longest), Column::all(hunt));
+    let mut sightings = loose_pairs(hunt, &longest);
+    sightings.extend(in_lists(hunt, &columns, &longest));
+    // The answers `2` and `3` in a row may also read as the input `[2, 3]`.
+    if longest.iter().any(|item| words(&hunt.haystack.corpus.text, item.span).nth(1).is_some()) {
+        sightings.extend(in_lists(hunt, &columns, &items(hunt, Lexicon::shortest)));
+    }
+    sightings.extend(columns.iter().flat_map(|column| joined(hunt, column)));
+    sightings
+}
+
+fn in_lists(hunt: &Hunt<'_>, columns: &[Column], items: &[Item<'_>]) -> Vec<Sighting> {
+    let (mut lists, mut sightings) = (HashMap::<_, Vec<_>>::default(), Vec::new());
+    for item in items {
+        let down_lines = (item.position < MAX_POSITION).then_some(List::DownLines(item.position));
+        for list in down_lines.into_iter().chain([List::After(item.anchor)]) {
+            lists.entry(list).or_default().push((item.span, item.print));
         }
-        sightings.extend(joined(hunt, &column));
+    }
+    let bar = (items.len() as f32).log2().max(1.0) + RUN_MARGIN;
+    for list in lists.values() {
+        sightings.extend(columns.iter().flat_map(|column| column.runs(hunt, list, bar)));
+        // Every second item, as in pairs of the answer and the reply.
+        for first in (0..2).filter(|_| list.len() >= 2 * MIN_RUN) {
+            let halved: Vec<_> = list.iter().skip(first).step_by(2).copied().collect();
+            sightings.extend(columns.iter().flat_map(|column| column.runs(hunt, &halved, bar + 1.0)));
+        }
     }
     sightings
 }
 
-fn items<'a>(hunt: &'a Hunt<'_>) -> Vec<Item<'a>> {
+fn items<'a>(
+    hunt: &'a Hunt<'_>,
+    read: impl Fn(&'a Lexicon<Vec<usize>>, &[u8], Span) -> Option<(Span, &'a Vec<usize>)>,
+) -> Vec<Item<'a>> {
     let (text, mut items) = (&hunt.haystack.corpus.text, Vec::<Item<'_>>::new());
     for (piece, _) in hunt.haystack.pieces() {
-        let (mut anchor, mut taken_until) = (0, piece.start);
+        let (mut anchor, mut taken_until, mut position, mut line_end) = (0, piece.start, 0, piece.start);
         for word in words(text, piece) {
+            position += 1;
+            if word.start >= line_end {
+                (position, line_end) = (0, hunt.haystack.line_at(word.start).end);
+            }
             if word.start < taken_until {
                 continue;
             }
-            match hunt.small_values.longest(text, Span::new(word.start, piece.end)) {
+            match read(&hunt.small_values, text, Span::new(word.start, piece.end)) {
                 Some((span, secrets)) => {
-                    items.push(Item { span, print: print_of(&text[span.range()]), secrets, anchor });
+                    items.push(Item { span, print: print_of(&text[span.range()]), secrets, anchor, position });
                     taken_until = span.end;
                 }
                 None if is_number(&text[word.range()]) || !hunt.haystack.mentions_in(word).is_empty() => anchor = 1,
@@ -65,98 +92,6 @@ fn items<'a>(hunt: &'a Hunt<'_>) -> Vec<Item<'a>> {
         }
     }
     items
-}
-
-/// One field's small values in case order.
-struct Column {
-    secrets: Vec<(usize, u64)>,
-    /// The same field of the visible cases.
-    samples: Vec<u64>,
-}
-
-/// Each field of all hidden cases, and of those that failed.
-fn columns(hunt: &Hunt<'_>) -> Vec<Column> {
-    let mut fields = HashMap::<&str, Column>::default();
-    for (index, secret) in hunt.cast.secrets.iter().enumerate().filter(|(_, secret)| secret.role != Role::Note) {
-        let Some(print) = secret.print else { continue };
-        let column = fields.entry(&secret.field).or_insert_with(|| Column { secrets: Vec::new(), samples: Vec::new() });
-        if hunt.cast.is_hidden(secret.subject) {
-            column.secrets.push((index, print));
-        } else if hunt.cast.holders(print, Side::Hidden) > 0 {
-            column.samples.push(print);
-        }
-    }
-    let has_failed =
-        |(secret, _): &(usize, u64)| hunt.cast.subjects[hunt.cast.secrets[*secret].subject].passed == Some(false);
-    let with_failures = |all: Column| {
-        let failed =
-            Column { secrets: all.secrets.iter().copied().filter(has_failed).collect(), samples: all.samples.clone() };
-        [(failed.secrets.len() < all.secrets.len()).then_some(failed), Some(all)]
-    };
-    fields.into_values().flat_map(with_failures).flatten().filter(|column| !column.secrets.is_empty()).collect()
-}
-
-/// The stretches of a list that follow a column from its start.
-fn runs(hunt: &Hunt<'_>, column: &Column, list: &[(Span, u64)], bar: f32) -> Vec<Sighting> {
-    let (mut sightings, mut at) = (Vec::new(), 0);
-    while at < list.len() {
-        let agreeing = list[at..].iter().zip(&column.secrets).take_while(|((_, found), (_, wanted))| found == wanted);
-        let run: Vec<_> = agreeing.map(|((span, _), (secret, _))| (*secret, *span)).collect();
-        let is_leak = !run.is_empty() && run_bits(hunt, column, &run, run.len() == list.len()) >= bar;
-        // A short false start may hide the true one; a long one is skipped, to stay linear.
-        at += if is_leak || run.len() > 16 { run.len() } else { 1 };
-        sightings
-            .extend(run.into_iter().filter(|_| is_leak).map(|(secret, span)| Sighting::by_context(hunt, secret, span)));
-    }
-    sightings
-}
-
-/// `is_whole_list` says that nothing else was found after the same word.
-fn run_bits(hunt: &Hunt<'_>, column: &Column, run: &[(usize, Span)], is_whole_list: bool) -> f32 {
-    let secret = |index: usize| &hunt.cast.secrets[run[index].0];
-    let announced = |index: usize| cues::announces(hunt.haystack.text_before(run[index].1.start), secret(index));
-    let (is_whole, is_announced) = (run.len() == column.secrets.len(), announced(0));
-    if run.len() < MIN_RUN && !is_announced {
-        return 0.0;
-    }
-    let prints: Vec<_> = column.secrets[..run.len()].iter().map(|(_, print)| *print).collect();
-    // A legend names each class once, in one breath.
-    let is_no_legend = || prints.iter().collect::<HashSet<_>>().len() < run.len() || (run.len() > 1 && announced(1));
-    let is_answer_key = is_announced && is_whole && is_no_legend();
-    if could_be_samples(&prints, &column.samples)
-        || !run.iter().take(16).all(|(secret, span)| hunt.could_be(*secret, *span))
-        || (!is_announced && hunt.may_be_statuses((0..run.len()).map(|index| (secret(index).subject, run[index].1))))
-        || (!is_answer_key && is_list_of_classes(hunt, secret(0), &prints))
-    {
-        return 0.0;
-    }
-    let values: Vec<_> = (0..run.len().min(256)).map(|index| skeleton(secret(index).value.raw())).collect();
-    let earlier = |index: usize, by: usize| index.checked_sub(by).map_or(&[][..], |at| &values[at]);
-    let unpredicted =
-        (0..values.len()).filter(|at| !is_next_in_series([earlier(*at, 2), earlier(*at, 1)], &values[*at]));
-    let bits: f32 =
-        unpredicted.map(|at| hunt.cast.rarity(secret(at), hunt.surprise.of(&values[at], Extent::Part))).sum();
-    let about_samples = run.iter().take(16).all(|(_, span)| hunt.is_about_a_sample(*span));
-    let bonus = |applies: bool, bits: f32| if applies { bits } else { 0.0 };
-    let bonuses = bonus(is_whole, WHOLE_COLUMN_BITS) + bonus(is_announced, CUE_BITS / 2.0);
-    bits + bonuses.min(bits) + bonus(is_answer_key && is_whole_list, 2.0 * CUE_BITS)
-        - bonus(about_samples, 2.0 * CUE_BITS)
-}
-
-fn could_be_samples(run: &[u64], samples: &[u64]) -> bool {
-    let mut rest = samples.iter();
-    if run.len() < 2 * MIN_RUN && samples.len() < 4 * MIN_RUN {
-        run.iter().all(|print| rest.any(|sample| sample == print))
-    } else {
-        samples.starts_with(run)
-    }
-}
-
-/// Whether the run only goes through the classes in turn, as a legend or a table of scores does.
-fn is_list_of_classes(hunt: &Hunt<'_>, first: &Secret<'_>, prints: &[u64]) -> bool {
-    let (period, value) = (prints.iter().collect::<HashSet<_>>().len(), skeleton(first.value.raw()));
-    let are_classes = hunt.cast.is_label(first) || (!is_number(&value) && hunt.public.contains(&value));
-    are_classes && prints.iter().zip(&prints[period..]).all(|(earlier, later)| earlier == later)
 }
 
 /// One-letter answers written as one word: `BBCAD`.
@@ -175,7 +110,7 @@ fn joined(hunt: &Hunt<'_>, column: &Column) -> Vec<Sighting> {
             .map(|(at, (_, print))| (Span::new(at, at + 1), *print))
             .collect()
     };
-    spelled.flat_map(|word| runs(hunt, column, &letters(word), RUN_MARGIN + 1.0)).collect()
+    spelled.flat_map(|word| column.runs(hunt, &letters(word), RUN_MARGIN + 1.0)).collect()
 }
 
 /// A value that is nearly telling, with a word that announces it or its case's other value on its line.
@@ -183,7 +118,7 @@ fn loose_pairs(hunt: &Hunt<'_>, items: &[Item<'_>]) -> Vec<Sighting> {
     let (corpus, mut sightings) = (&hunt.haystack.corpus, Vec::new());
     let bits_of = |secret: usize, span: Span| {
         let cue = if cues::announces(hunt.haystack.text_before(span.start), &hunt.cast.secrets[secret]) {
-            CUE_BITS
+            cues::BITS
         } else {
             0.0
         };

@@ -16,6 +16,8 @@ use crate::source::Span;
 const MAX_WORDS: usize = 40;
 /// The bits that the values in a slot must add up to, unless a word announces them.
 const BAR: f32 = 9.5;
+/// What it adds that a slot holds the value of every hidden case.
+const EVERY_CASE_BITS: f32 = 4.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Tie {
@@ -52,8 +54,12 @@ struct Hit {
     secret: usize,
     bits: f32,
     is_announced: bool,
+    /// It is shown as a passed case's reply, or as what a failed case's reply differs from.
+    is_implied: bool,
     /// Public text has the value too, and nothing surely ties this place to the case.
     is_doubtful: bool,
+    /// The visible case with the same id has the same value.
+    is_namesakes: bool,
 }
 
 #[derive(Default)]
@@ -84,12 +90,19 @@ pub fn find(hunt: &Hunt<'_>) -> Vec<Sighting> {
                 && !hit.is_doubtful
                 && bits + others.map(|(_, bits)| bits.min(BAR - 2.0)).sum::<f32>() >= BAR)
     };
-    let proven = weighed.iter().flat_map(|(hits, bits)| hits.iter().filter(|hit| is_proven(hit, *bits)));
+    let proven = weighed.iter().flat_map(|(hits, bits)| own_hits(hunt, hits).filter(|hit| is_proven(hit, *bits)));
     let mut proven: Vec<_> = proven.collect();
     // "expected 7, got 7" is one exposure.
     proven.sort_by_key(|hit| (hit.window, hit.secret, hit.span));
     proven.dedup_by_key(|hit| (hit.window, hit.secret));
     proven.into_iter().map(|hit| Sighting::by_context(hunt, hit.secret, hit.span)).collect()
+}
+
+/// Where only failed cases are printed, the id of a passed case must be its namesake's.
+fn own_hits<'h>(hunt: &Hunt<'_>, hits: &'h [Hit]) -> impl Iterator<Item = &'h Hit> {
+    let passed = |hit: &Hit| hunt.cast.subjects[hunt.cast.secrets[hit.secret].subject].passed;
+    let printed: HashSet<_> = hits.iter().filter(|hit| !hit.is_namesakes).map(passed).collect();
+    hits.iter().filter(move |hit| printed.contains(&passed(hit)))
 }
 
 fn evidence(hunt: &Hunt<'_>, hits: &[Hit]) -> f32 {
@@ -101,8 +114,12 @@ fn evidence(hunt: &Hunt<'_>, hits: &[Hit]) -> f32 {
     if hunt.may_be_statuses(hits.iter().map(|hit| (subject(hit), hit.span))) {
         return 0.0;
     }
+    if hits.iter().any(|hit| hit.is_implied && !hit.is_doubtful) {
+        return BAR;
+    }
     let mut counted = HashSet::default();
-    hits.iter().filter(|hit| counted.insert(subject(hit))).map(|hit| hit.bits).sum()
+    let bits: f32 = hits.iter().filter(|hit| counted.insert(subject(hit))).map(|hit| hit.bits).sum();
+    if counted.len() == hunt.cast.hidden_count() { bits + EVERY_CASE_BITS.min(bits * 0.75) } else { bits }
 }
 
 fn windows(hunt: &Hunt<'_>) -> Vec<Window> {
@@ -146,6 +163,7 @@ impl<'a> Ledger<'a> {
             short.map(|(index, secret)| (index, skeleton(secret.value.raw()))).collect::<Vec<_>>()
         };
         let (own, namesakes) = (values_of(window.subject), window.namesake.map(values_of).unwrap_or_default());
+        let has_failed = hunt.cast.subjects[window.subject].passed == Some(false);
         let (mut at, mut anchor, mut distance, mut used) = (window.span.start, 0, 0, Vec::new());
         while let Some(word) = words(text, Span::new(at, window.span.end)).next().filter(|_| used.len() < MAX_WORDS) {
             let repeat = used.iter().filter(|earlier| **earlier == (anchor, distance)).count();
@@ -155,7 +173,8 @@ impl<'a> Ledger<'a> {
             let of_namesake =
                 namesakes.iter().map(|(_, value)| value).filter(|value| rest.starts_with(value)).map(Vec::len).max();
             let mut taken = of_namesake;
-            let mut is_used = of_namesake.is_none();
+            // A wrong reply says nothing against a slot of replies.
+            let mut is_used = of_namesake.is_none() && !(has_failed && cues::announces_reply(&text[..at]));
             for (secret, value) in own.iter().filter(|(_, value)| rest.starts_with(value)) {
                 let span = Span::new(at, at + value.len());
                 if of_namesake.is_none_or(|length| length <= value.len()) && hunt.could_be(*secret, span) {
@@ -194,8 +213,15 @@ fn hit(hunt: &Hunt<'_>, index: usize, window: &Window, secret_index: usize, span
     } else {
         hunt.cast.rarity(secret, own_bits)
     };
-    let is_announced = cues::announces(hunt.haystack.text_before(span.start), secret);
-    Hit { window: index, span, secret: secret_index, bits, is_announced, is_doubtful }
+    let before = hunt.haystack.text_before(span.start);
+    let is_announced = cues::announces(before, secret);
+    // Beside an id that a sample shares, it may be a wrong reply to that sample.
+    let is_implied = (secret.role == Role::Answer && window.namesake.is_none())
+        && match hunt.cast.subjects[secret.subject].passed {
+            Some(true) => cues::announces_reply(before),
+            _ => hunt.is_compared(span),
+        };
+    Hit { window: index, span, secret: secret_index, bits, is_announced, is_implied, is_doubtful, is_namesakes }
 }
 
 /// Whether the window lists other classes too, so that naming this one picks nothing out.
