@@ -207,7 +207,7 @@ pub fn can_run() -> bool {
         assert!(!is_missing || std::env::var_os("CI").is_none(), "{}", finished.stderr);
         if is_missing {
             // Past the test harness's capture, so that the gap is seen.
-            writeln!(std::io::stderr(), "SKIPPING the tests that run packages: {}", finished.stderr).unwrap();
+            let _ = writeln!(std::io::stderr(), "SKIPPING the tests that run packages: {}", finished.stderr);
         }
         !is_missing
     });
