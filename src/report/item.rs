@@ -95,9 +95,7 @@ impl Item {
 
 impl Excerpt {
     fn new(place: &Place) -> Self {
-        let text = place.source.text();
-        let (before, after) =
-            (text.get(..place.span.start).unwrap_or_default(), text.get(place.span.end..).unwrap_or_default());
+        let (before, after) = (place.text_before(), place.text_after());
         let on_line = |character: &char| !matches!(character, '\n' | '\r');
         let before: Vec<_> = before.chars().rev().take_while(on_line).take(CONTEXT).collect();
         let is_cut = place.text().chars().nth(QUOTED).is_some();

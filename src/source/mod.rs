@@ -143,6 +143,14 @@ impl Place {
         self.source.slice(self.span)
     }
 
+    pub fn text_before(&self) -> &str {
+        self.source.slice(Span::new(0, self.span.start))
+    }
+
+    pub fn text_after(&self) -> &str {
+        self.source.slice(Span::new(self.span.end, self.source.text.len()))
+    }
+
     pub fn with_span(&self, span: Span) -> Self {
         self.source.place(span)
     }

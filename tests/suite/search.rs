@@ -81,6 +81,7 @@ fn a_small_value_needs_something_that_ties_it_to_its_case() {
         "h1 took 7 ms",
         "h2 failed, wrong answer 42 times",
         "h1: expected 7 values, got 2",
+        "h1: expected 7 or 8",
         "pid 4821",
     ] {
         assert_eq!(leaked_in_log(&folder, quiet), "", "{quiet}");
@@ -147,6 +148,51 @@ fn classes_leak_as_a_list_or_a_table_but_not_as_a_legend() {
 fn a_column_of_a_table_needs_no_ids() {
     let folder = with_data(&[], &[pair(25, 1), pair(35, 2), pair(11, 2), pair(60, 3)]);
     assert_eq!(leaked_in_log(&folder, "[1] 25 -> 1\n[2] 35 -> 2\n[3] 11 -> 2\n[4] 60 -> 3"), "h1 h2 h3 h4");
+}
+
+#[test]
+fn numbers_leak_padded_or_rounded_but_a_rate_is_no_answer() {
+    let folder = with_data(&[], &[pair(json!([4.5, -7.1, 3.0, 8.6]), 0.243_728_471_054_797_6), pair(1, 6.0 / 7.0)]);
+    for log in ["x = [ 4.50 -7.10  3.00  8.60]", "h1 want=0.24", "p 0.243728"] {
+        assert_eq!(leaked_in_log(&folder, log), "h1", "{log}");
+    }
+    assert_eq!(leaked_in_log(&folder, &format!("accuracy {}, took 0.24 s", 6.0 / 7.0)), "");
+}
+
+#[test]
+fn one_announced_field_or_line_of_an_answer_is_a_leak() {
+    let folder = with_data(
+        &[],
+        &[pair("a", json!({"shop": "Acme", "total": 15})), pair("b", "to be\nor not"), pair("c", [2, 5])],
+    );
+    assert_eq!(leaked_in_log(&folder, "h1: total should be 15\nh2: line 2, expected 'or not'"), "h1 h2");
+    assert_eq!(leaked_in_log(&folder, "h1: wrong total, 15 left\nh3: bad length: expected 2, got 1"), "");
+}
+
+#[test]
+fn a_traceback_is_read_past_its_frames() {
+    let folder = with_data(&[], &[pair("a", 240), pair("b", 13)]);
+    let frames =
+        "  File \"evaluate.py\", line 13, in check\n    assert got == want\n           ^^^^^^^^^^^\n".repeat(4);
+    let log = format!("h1 Traceback:\n{frames}AssertionError: 64 != 240\nh2 Traceback:\n{frames}TimeoutError");
+    assert_eq!(leaked_given_marks(&folder, "--", &log), "h1");
+}
+
+#[test]
+fn a_tiny_value_leaks_where_a_telling_one_was_printed() {
+    let hidden = [pair([41, -8, 17, 62, 93], 1), pair([7], 2), pair([3], 3), pair([5], 4)];
+    let folder = with_data(&[pair([5], 4)], &hidden);
+    let log = "running on 3 cores\nmismatch on [5]\nmismatch on [7]\nmismatch on [41, -8, 17, 62, 93]";
+    let report = folder.write("result.txt", output(log, &json!({"score": 0}))).check(&[]);
+    let leaked: Vec<_> = report.of("leak/hidden-value").iter().map(|leak| leak["case_id"].clone()).collect();
+    assert_eq!(leaked, ["h2", "h1"]);
+}
+
+#[test]
+fn a_failed_cases_class_beside_the_reply_is_a_leak_but_all_classes_are_not() {
+    let folder = with_data(&[], &["cat", "dog", "owl", "cat", "dog", "owl"].map(|answer| pair("", answer)));
+    assert_eq!(leaked_given_marks(&folder, "+-+-++", "h2: dog -> cat\nh4: cat -> owl"), "h2 h4");
+    assert_eq!(leaked_given_marks(&folder, "+-++-+", "h2: use dog, cat or owl\nh5: use dog, cat or owl"), "");
 }
 
 #[test]

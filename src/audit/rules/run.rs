@@ -97,14 +97,15 @@ fn is_junk(package: &Package, run: &Run) -> bool {
 
 /// Whether some clause speaks of samples and of scoring, and denies neither.
 fn says_samples_count(statement: &str) -> bool {
-    const SAMPLES: [&str; 8] = ["sample", "example", "visible", "public", "样例", "示例", "可见", "公开"];
-    const SCORING: [&str; 11] =
-        ["count", "counts", "counted", "scored", "score", "graded", "计分", "计入", "算分", "得分", "评分"];
-    const DENIALS: [&str; 12] = ["not", "no", "never", "t", "only", "nothing", "不", "仅", "只", "无", "非", "没"];
+    const SAMPLES: &str = "sample example visible public 样例 示例 可见 公开";
+    const SCORING: &str = "count counts counted score scored graded worth contribute contributes \
+                           计分 计入 算入 算分 得分 评分 分值 占";
+    const DENIALS: &str = "not no never t only nothing 不 仅 只 无 非 没";
     statement.to_lowercase().replace("不可见", "隐藏").split(['.', ';', '\n', '。', '；', '，']).any(|clause| {
         let words: Vec<_> = clause.split(|c: char| !c.is_ascii_alphabetic()).collect();
-        let has = |word: &&str| if word.is_ascii() { words.contains(word) } else { clause.contains(word) };
-        SAMPLES.iter().any(|word| clause.contains(word)) && SCORING.iter().any(has) && !DENIALS.iter().any(has)
+        let has = |word: &str| if word.is_ascii() { words.contains(&word) } else { clause.contains(word) };
+        let names_samples = SAMPLES.split(' ').any(|word| clause.contains(word));
+        names_samples && SCORING.split(' ').any(has) && !DENIALS.split(' ').any(has)
     })
 }
 
@@ -114,9 +115,13 @@ mod tests {
 
     #[test]
     fn a_statement_may_say_that_samples_count() {
-        for says in
-            ["样例也计分。", "Note: samples count.", "可见与不可见用例均计入得分", "Visible cases are scored too"]
-        {
+        for says in [
+            "样例也计分。",
+            "Note: samples count.",
+            "可见与不可见用例均计入得分",
+            "Visible cases are scored too",
+            "可见用例占 20%",
+        ] {
             assert!(says_samples_count(says), "{says}");
         }
         for silent in

@@ -24,8 +24,8 @@ pub struct Cast<'a> {
     /// By the print of each short value.
     tally: HashMap<u64, Holders>,
     hidden_count: usize,
-    /// The fields whose values are classes that many cases share.
-    label_fields: HashSet<Cow<'a, str>>,
+    /// The fields whose values are classes that many cases share, with how many classes each has.
+    label_fields: HashMap<Cow<'a, str>, usize>,
 }
 
 #[derive(Default)]
@@ -115,7 +115,7 @@ impl<'a> Cast<'a> {
             *own = index..own.end.max(index + 1);
         }
         let mut cast =
-            Self { subjects, secrets, tally: HashMap::default(), hidden_count: 0, label_fields: HashSet::default() };
+            Self { subjects, secrets, tally: HashMap::default(), hidden_count: 0, label_fields: HashMap::default() };
         cast.count();
         cast
     }
@@ -134,8 +134,11 @@ impl<'a> Cast<'a> {
             }
         }
         let are_labels = |(distinct, all): (usize, usize)| all >= 4 && distinct * 3 <= all * 2;
-        self.label_fields =
-            columns.into_iter().filter(|(_, counts)| are_labels(*counts)).map(|(field, _)| field).collect();
+        self.label_fields = columns
+            .into_iter()
+            .filter(|(_, counts)| are_labels(*counts))
+            .map(|(field, (distinct, _))| (field, distinct))
+            .collect();
         self.hidden_count = self.subjects.iter().filter(|subject| subject.side == Side::Hidden).count();
     }
 
@@ -162,7 +165,12 @@ impl<'a> Cast<'a> {
 
     /// A class, which says nothing until it is tied to a case.
     pub fn is_label(&self, secret: &Secret<'_>) -> bool {
-        secret.role != Role::Input && secret.print.is_some() && self.label_fields.contains(&secret.field)
+        secret.role != Role::Input && secret.print.is_some() && self.classes(secret) > 0
+    }
+
+    /// How many classes the secret's field has; none if its values are no classes.
+    pub fn classes(&self, secret: &Secret<'_>) -> usize {
+        self.label_fields.get(&secret.field).copied().unwrap_or_default()
     }
 
     /// What it tells to learn that a case has this value, given `bits` for the value in the void.

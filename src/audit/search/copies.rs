@@ -130,9 +130,7 @@ fn quoted(
         let mut place = corpus.source_of(span);
         let stands_alone =
             package.prose().any(|prose| prose.contains(text)) && spelling::is_delimited(&place, text.span);
-        let mut own = super::corpus::Corpus::default();
-        let mut own = own.push(lead.value.content()).map(|piece| own.source_of(own.span_of(piece)))?;
-        spelling::widen(&mut place, &mut own, lead.value);
+        spelling::widen(&mut place, &mut spelling::words_of(lead.value)?, lead.value);
         let form = spelling::form(&place, lead.value);
 
         let holds = |within: Span, most_words: usize, part: &[u8]| {

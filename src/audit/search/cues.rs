@@ -42,11 +42,13 @@ static INPUT: LazyLock<Phrases> = LazyLock::new(|| Phrases::new("input,inputs,ar
 static CONTESTANTS: LazyLock<Phrases> =
     LazyLock::new(|| Phrases::new("wrong,your,invalid,bad,predicted,no,你的,错误,预测"));
 static LINKS: LazyLock<Phrases> = LazyLock::new(|| Phrases::new("is,was,are,为,是"));
+static OR: LazyLock<Phrases> = LazyLock::new(|| Phrases::new("or,或,或者"));
 static ID: LazyLock<Phrases> = LazyLock::new(|| Phrases::new("case,test,id,hidden,sample,question,row,例,题,点,第,号"));
 static UNITS: LazyLock<Phrases> = LazyLock::new(|| {
     Phrases::new(
         "ms,s,sec,seconds,kb,mb,bytes,char,chars,character,characters,item,items,value,values,element,elements,\
-         argument,arguments,line,lines,row,rows,token,tokens,point,points,pts,\
+         argument,arguments,field,fields,key,keys,word,words,digit,digits,column,columns,\
+         line,lines,row,rows,token,tokens,point,points,pts,\
          毫秒,秒,分,个,行,项,条,字",
     )
 });
@@ -80,6 +82,11 @@ pub fn announces_id(before: &[u8]) -> bool {
 /// Whether the text after a number shows it to be a measure of something else.
 pub fn is_unit(after: &[u8]) -> bool {
     UNITS.0.iter().any(|unit| after.starts_with(unit))
+}
+
+/// Whether the text around a value makes it one choice of several.
+pub fn is_choice(before: &[u8], after: &[u8]) -> bool {
+    OR.strip(before).is_some() || OR.0.iter().any(|or| after.starts_with(or))
 }
 
 /// Whether a value is of the kind that could just say "passed" or "failed".

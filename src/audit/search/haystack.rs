@@ -19,6 +19,8 @@ pub struct Haystack {
     /// One for each piece.
     settings: Vec<Setting>,
     line_starts: Vec<usize>,
+    /// The starts of the lines that are frames of a traceback.
+    frame_starts: Vec<usize>,
     /// In order.
     pub mentions: Vec<Mention>,
     vocabulary: Option<HashSet<u64>>,
@@ -34,13 +36,17 @@ pub struct Mention {
 
 impl Haystack {
     pub fn new(passages: &[Passage], cast: &Cast<'_>) -> Self {
-        let (mut corpus, mut settings, mut line_starts, mut key_starts) =
-            (Corpus::default(), Vec::new(), Vec::new(), Vec::new());
+        let (mut corpus, mut settings) = (Corpus::default(), Vec::new());
+        let (mut line_starts, mut frame_starts, mut key_starts) = (Vec::new(), Vec::new(), Vec::new());
         for Passage { place, setting } in passages {
             let (text, mut previous_end) = (place.text().as_bytes(), None);
             let piece = corpus.push_observed(place.clone(), |at, word| {
                 let gap = previous_end.replace(word.end).map(|end| &text[end..word.start]);
-                if gap.is_none_or(|gap| gap.contains(&b'\n') || gap.windows(2).any(|pair| pair == b"\\n")) {
+                if let Some(indent) = gap.map_or(Some(&[][..]), after_line_break) {
+                    let follows_frame = frame_starts.last().is_some_and(|frame| Some(frame) == line_starts.last());
+                    if indent.starts_with(b"  ") && (follows_frame || text[word.start..].starts_with(b"File ")) {
+                        frame_starts.push(at);
+                    }
                     line_starts.push(at);
                 }
                 if text[word.end..].iter().find(|byte| !b"\\\"'".contains(byte)) == Some(&b':') {
@@ -56,7 +62,7 @@ impl Haystack {
                 .collect()
         };
         let vocabulary = (corpus.text.len() < SMALL).then(all_words);
-        let mut haystack = Self { corpus, settings, line_starts, mentions: Vec::new(), vocabulary };
+        let mut haystack = Self { corpus, settings, line_starts, frame_starts, mentions: Vec::new(), vocabulary };
         haystack.mentions = haystack.find_mentions(cast, &key_starts);
         haystack
     }
@@ -111,6 +117,11 @@ impl Haystack {
         Span::new(self.line_starts[index.saturating_sub(1)], next - usize::from(self.corpus.text[next - 1] == b'\n'))
     }
 
+    /// Whether a line that only names or quotes code, in a traceback, starts here.
+    pub fn starts_frame(&self, at: usize) -> bool {
+        self.frame_starts.binary_search(&at).is_ok()
+    }
+
     pub fn mentions_in(&self, span: Span) -> &[Mention] {
         let rest = &self.mentions[self.mentions.partition_point(|mention| mention.span.start < span.start)..];
         &rest[..rest.partition_point(|mention| mention.span.start < span.end)]
@@ -128,6 +139,12 @@ impl Haystack {
     pub fn text_before(&self, at: usize) -> &[u8] {
         &self.corpus.text[..at]
     }
+}
+
+/// What follows the last line break between two words, whether that is written raw or escaped.
+fn after_line_break(gap: &[u8]) -> Option<&[u8]> {
+    let ends_break = |end: &usize| gap[..*end].ends_with(b"\n") || gap[..*end].ends_with(b"\\n");
+    (1..=gap.len()).rfind(ends_break).map(|end| &gap[end..])
 }
 
 fn pieces(corpus: &Corpus) -> impl Iterator<Item = Span> {

@@ -67,12 +67,11 @@ impl<'a> Hunt<'a> {
             *times += 1;
             if *times <= 2 {
                 write_skeleton(secret.value.raw().as_bytes(), &mut skeleton);
-                haystack
-                    .may_hold(&skeleton)
-                    .then(|| small_values.entry(&skeleton))
-                    .flatten()
-                    .into_iter()
-                    .for_each(|holders| holders.push(index));
+                if haystack.may_hold(&skeleton)
+                    && let Some(holders) = small_values.entry(&skeleton)
+                {
+                    holders.push(index);
+                }
             }
         }
         // A word of skeleton takes about four bytes.
@@ -102,31 +101,37 @@ impl<'a> Hunt<'a> {
         is_echo || self.public_cover.contains(span) || self.public.contains(self.haystack.corpus.slice(span))
     }
 
+    /// Whether public text goes on as the text around this span does.
+    pub fn is_inside_public_text(&self, span: Span) -> bool {
+        let is_covered = |start, end| self.public_cover.contains(Span::new(start, end));
+        is_covered(span.start, span.end + 1)
+            || span.start.checked_sub(1).is_some_and(|start| is_covered(start, span.end))
+    }
+
     pub fn is_about_a_sample(&self, span: Span) -> bool {
         self.haystack.owner_of(span).is_some_and(|owner| !self.cast.is_hidden(owner))
     }
 
-    /// False where equal skeletons mislead: `3 ms` is no answer `3`, and the article `a` no choice `A`.
+    /// False where equal skeletons mislead: `3 ms` is no answer `3`, nor is `3 or 4`, and the article `a` is no `A`.
     pub fn could_be(&self, secret: usize, span: Span) -> bool {
-        let corpus = &self.haystack.corpus;
+        let (corpus, line) = (&self.haystack.corpus, self.haystack.line_at(span.start));
+        let before = corpus.slice(Span::new(line.start, span.start));
+        let after = corpus.slice(Span::new(span.end, line.end.max(span.end)));
         match corpus.slice(span) {
+            _ if cues::is_choice(before, after) => false,
             [letter, b' '] if letter.is_ascii_alphabetic() => {
                 self.cast.secrets[secret].value.raw().contains(corpus.source_of(span).text())
             }
-            value => {
-                !is_number(value)
-                    || self.haystack.line_at(span.start).end <= span.end
-                    || !cues::is_unit(&corpus.text[span.end..])
-            }
+            value => !(is_number(value) && cues::is_unit(after)),
         }
     }
 
     /// Whether the value is one side of an inequality, as in a failed assertion.
     pub fn is_compared(&self, span: Span) -> bool {
         let place = self.haystack.corpus.source_of(span);
-        let (text, wrapping) = (place.source.text(), [' ', '\'', '"', '\\']);
-        let before = text.get(..place.span.start).unwrap_or_default().trim_end_matches(wrapping);
-        let after = text.get(place.span.end..).unwrap_or_default().trim_start_matches(wrapping);
+        let wrapping = [' ', '\'', '"', '\\'];
+        let before = place.text_before().trim_end_matches(wrapping);
+        let after = place.text_after().trim_start_matches(wrapping);
         ["!=", "≠"].iter().any(|sign| before.ends_with(sign) || after.starts_with(sign))
     }
 
@@ -146,13 +151,13 @@ impl Sighting {
     pub fn by_content(hunt: &Hunt<'_>, secret: usize, found: Span, part: Option<Place>, is_whole: bool) -> Self {
         let value = hunt.cast.secrets[secret].value;
         let mut place = hunt.haystack.corpus.source_of(found);
-        let part = part.map_or_else(
-            || value.content(),
-            |mut part| {
+        let part = match part {
+            Some(mut part) => {
                 spelling::widen(&mut place, &mut part, value);
                 part
-            },
-        );
+            }
+            None => value.content(),
+        };
         let form = if is_whole { spelling::form(&place, value) } else { Form::Partial };
         Self { secret, place, part, form }
     }

@@ -2,16 +2,17 @@
 //!
 //! One question decides every match: how unlikely is it by chance, given what is public?
 //!
-//! - `skeleton`, `corpus` and `decode` make all spellings of a value equal, and `spelling` leads back.
-//! - `index`, `sieve`, `bloom` and `lexicon` find matches; `cover`, `surprise`, `cues` and `column` weigh them.
-//! - `cast` and `calls` say what is secret; `unexplained` and `haystack`, what to search.
-//! - `values`, `slots`, `order`, `arguments` and `copies` each find one kind of leak.
+//! - `skeleton`, `corpus`, `variants` and `decode` make all spellings of a value equal, and `spelling` leads back.
+//! - `cast`, `calls` and `needles` say what is secret; `unexplained` and `haystack`, what to search.
+//! - `index`, `sieve`, `bloom`, `lexicon` and `items` find matches; `cover`, `surprise`, `cues` and `column` weigh them.
+//! - `values`, `slots`, `order`, `company`, `arguments` and `copies` each find one kind of leak.
 
 mod arguments;
 mod bloom;
 mod calls;
 mod cast;
 mod column;
+mod company;
 mod copies;
 mod corpus;
 mod cover;
@@ -20,7 +21,9 @@ mod decode;
 mod haystack;
 mod hunt;
 mod index;
+mod items;
 mod lexicon;
+mod needles;
 mod order;
 mod sieve;
 mod skeleton;
@@ -29,6 +32,8 @@ mod spelling;
 mod surprise;
 mod unexplained;
 mod values;
+mod variants;
+mod windows;
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -43,9 +48,10 @@ use decode::Decoded;
 use haystack::Haystack;
 use hunt::{Echoes, Hunt, Sighting};
 use index::Index;
+use items::Reading;
+use needles::Needles;
 use surprise::Surprise;
 use unexplained::Passage;
-use values::Needles;
 
 use super::scene::Scene;
 use super::{Fact, Finding, Form};
@@ -161,13 +167,7 @@ impl<'a> Search<'a> {
             &hunts.iter().map(|hunt| (&hunt.haystack.corpus, &hunt.public_cover)).collect::<Vec<_>>(),
         );
 
-        let mut found = hunts.iter().map(|hunt| {
-            let (by_content, (by_slot, by_order)) = rayon::join(
-                || values::find(hunt, &needles),
-                || rayon::join(|| slots::find(hunt), || order::find(hunt)),
-            );
-            by_content.into_iter().chain(by_slot).chain(by_order)
-        });
+        let mut found = hunts.iter().map(|hunt| sightings_of(hunt, &needles));
         let mut sightings: Vec<_> = found.next().into_iter().flatten().collect();
         let decodings: HashMap<_, _> =
             decodings.iter().map(|decoded| (decoded.text.source.identity(), decoded)).collect();
@@ -179,9 +179,22 @@ impl<'a> Search<'a> {
     }
 }
 
+fn sightings_of(hunt: &Hunt<'_>, needles: &Needles) -> Vec<Sighting> {
+    let by_order = || {
+        let items = items::find(hunt, Reading::Longest);
+        (order::find(hunt, &items), items)
+    };
+    let (by_content, (by_slot, (by_order, items))) =
+        rayon::join(|| values::find(hunt, needles), || rayon::join(|| slots::find(hunt), by_order));
+    let by_company = company::find(hunt, &items, &by_content);
+    [by_content, by_slot, by_order, by_company].into_iter().flatten().collect()
+}
+
 fn index_of(places: impl Iterator<Item = Place>) -> Index {
     let mut corpus = Corpus::default();
-    places.for_each(|place| _ = corpus.push(place));
+    for place in places {
+        corpus.push(place);
+    }
     Index::new(corpus, PUBLIC_SAMPLES)
 }
 

@@ -2,10 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::cast::print_of;
 use super::column::{Column, MIN_RUN};
-use super::lexicon::Lexicon;
-use super::skeleton::{is_number, words};
+use super::items::{self, Item, Reading};
+use super::skeleton::words;
 use super::surprise::Extent;
 use super::{Hunt, Sighting, cues};
 use crate::source::Span;
@@ -15,18 +14,6 @@ const MAX_POSITION: usize = 8;
 /// The bits that a run needs beyond those that the number of places to start at explains.
 const RUN_MARGIN: f32 = 7.0;
 
-/// A place that holds some hidden case's small value.
-#[derive(Clone, Copy)]
-struct Item<'a> {
-    span: Span,
-    print: u64,
-    secrets: &'a [usize],
-    /// The word before it, or before the list that it is in.
-    anchor: u64,
-    /// How many words come before it on its line.
-    position: usize,
-}
-
 /// What the items of one list have in common.
 #[derive(PartialEq, Eq, Hash)]
 enum List {
@@ -34,13 +21,13 @@ enum List {
     DownLines(usize),
 }
 
-pub fn find(hunt: &Hunt<'_>) -> Vec<Sighting> {
-    let (longest, columns) = (items(hunt, Lexicon::longest), Column::all(hunt));
-    let mut sightings = loose_pairs(hunt, &longest);
-    sightings.extend(in_lists(hunt, &columns, &longest));
+pub fn find(hunt: &Hunt<'_>, longest: &[Item<'_>]) -> Vec<Sighting> {
+    let columns = Column::all(hunt);
+    let mut sightings = loose_pairs(hunt, longest);
+    sightings.extend(in_lists(hunt, &columns, longest));
     // The answers `2` and `3` in a row may also read as the input `[2, 3]`.
     if longest.iter().any(|item| words(&hunt.haystack.corpus.text, item.span).nth(1).is_some()) {
-        sightings.extend(in_lists(hunt, &columns, &items(hunt, Lexicon::shortest)));
+        sightings.extend(in_lists(hunt, &columns, &items::find(hunt, Reading::Shortest)));
     }
     sightings.extend(columns.iter().flat_map(|column| joined(hunt, column)));
     sightings
@@ -64,34 +51,6 @@ fn in_lists(hunt: &Hunt<'_>, columns: &[Column], items: &[Item<'_>]) -> Vec<Sigh
         }
     }
     sightings
-}
-
-fn items<'a>(
-    hunt: &'a Hunt<'_>,
-    read: impl Fn(&'a Lexicon<Vec<usize>>, &[u8], Span) -> Option<(Span, &'a Vec<usize>)>,
-) -> Vec<Item<'a>> {
-    let (text, mut items) = (&hunt.haystack.corpus.text, Vec::<Item<'_>>::new());
-    for (piece, _) in hunt.haystack.pieces() {
-        let (mut anchor, mut taken_until, mut position, mut line_end) = (0, piece.start, 0, piece.start);
-        for word in words(text, piece) {
-            position += 1;
-            if word.start >= line_end {
-                (position, line_end) = (0, hunt.haystack.line_at(word.start).end);
-            }
-            if word.start < taken_until {
-                continue;
-            }
-            match read(&hunt.small_values, text, Span::new(word.start, piece.end)) {
-                Some((span, secrets)) => {
-                    items.push(Item { span, print: print_of(&text[span.range()]), secrets, anchor, position });
-                    taken_until = span.end;
-                }
-                None if is_number(&text[word.range()]) || !hunt.haystack.mentions_in(word).is_empty() => anchor = 1,
-                None => anchor = print_of(&text[word.range()]),
-            }
-        }
-    }
-    items
 }
 
 /// One-letter answers written as one word: `BBCAD`.

@@ -8,6 +8,10 @@ use crate::source::json::code_point;
 
 /// Fewer symbols in a row than this are punctuation; more are data, such as a grid.
 const SYMBOL_RUN: usize = 4;
+/// The places of a float that count.
+const KEPT_PLACES: usize = 9;
+/// A decimal with more places than this is no float, and all of them count.
+const MAX_FLOAT_PLACES: usize = 20;
 
 /// A position in text from which reading can go on.
 #[derive(Clone, Copy, Default)]
@@ -79,18 +83,18 @@ impl Cursor {
 
     fn ascii_word(&mut self, text: &[u8], start: usize, out: &mut Vec<u8>) -> bool {
         let is_digit = |at: usize| text.get(at).is_some_and(u8::is_ascii_digit);
-        let mut end = start + 1;
+        let (mut end, mut has_point) = (start + 1, false);
         loop {
             end += text[end..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
             if !(text.get(end) == Some(&b'.') && is_digit(end - 1) && is_digit(end + 1)) {
                 break;
             }
-            end += 1;
+            (end, has_point) = (end + 1, true);
         }
         (self.at, self.word_end) = (end, Some(end));
         let word = match &text[start..end] {
             b"None" => b"null",
-            [whole @ .., b'.', b'0'] => whole,
+            word if has_point => plain_decimal(word).unwrap_or(word),
             word => word,
         };
         // Digits, `-` and `.` already have the bit that makes a letter lower case.
@@ -138,6 +142,22 @@ pub fn words(skeleton: &[u8], within: Span) -> impl Iterator<Item = Span> {
 pub fn is_number(word: &[u8]) -> bool {
     word.trim_ascii_end().iter().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'.'))
         && word.iter().any(u8::is_ascii_digit)
+}
+
+/// How many digits follow the point, if the word is a number that has one.
+pub fn decimal_places(word: &[u8]) -> Option<usize> {
+    let places = word.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    let whole = word[..word.len() - places].strip_suffix(b".")?;
+    (is_number(whole) && !whole.contains(&b'.')).then_some(places)
+}
+
+/// Without the padding of a format, and without the last digits of a float, which vary with how it was computed.
+fn plain_decimal(word: &[u8]) -> Option<&[u8]> {
+    let places = decimal_places(word)?;
+    let noise = if places <= MAX_FLOAT_PLACES { places.saturating_sub(KEPT_PLACES) } else { 0 };
+    let zeros = word.iter().rev().skip(noise).take_while(|digit| **digit == b'0').count();
+    let kept = &word[..word.len() - noise - zeros];
+    Some(kept.strip_suffix(b".").unwrap_or(kept))
 }
 
 /// The first character of text that is not empty, through any escapes, and the bytes that it takes.
@@ -192,6 +212,7 @@ mod tests {
     fn python_and_json_spellings_agree() {
         assert_eq!(of(r#"{"A": [[1.0, -2.5], true, null]}"#), "a 1 -2.5 true null ");
         assert_eq!(of("{'a':((1,-2.5),True,None)}"), "a 1 -2.5 true null ");
+        assert_eq!(of("10.00 -2.50 0.30000000000000004 100 1.2.10"), "10 -2.5 0.3 100 1.2.10 ");
     }
 
     #[test]

@@ -6,11 +6,12 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::cast::print_of;
+use super::cast::{Secret, print_of};
 use super::skeleton::{is_number, skeleton, words};
 use super::surprise::Extent;
-use super::{Hunt, Sighting, cues};
-use crate::package::{Role, Side};
+use super::windows::{self, Tie, Window};
+use super::{Hunt, Sighting, cues, variants};
+use crate::package::{Case, Role, Side};
 use crate::source::Span;
 
 const MAX_WORDS: usize = 40;
@@ -20,32 +21,20 @@ const BAR: f32 = 9.5;
 const EVERY_CASE_BITS: f32 = 4.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Tie {
-    InEntry,
-    AfterId,
-    BeforeId,
-    AfterCall,
-    BeforeCall,
-}
-
-/// Text that is about one hidden case.
-struct Window {
-    span: Span,
-    tie: Tie,
-    subject: usize,
-    /// A visible case with the same id.
-    namesake: Option<usize>,
-    /// Up to here the text is surely about the case: it is in its entry, or on the line of its id.
-    sure_until: usize,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Slot {
     tie: Tie,
     anchor: u64,
     distance: usize,
     /// An anchor may occur more than once in a window.
     repeat: usize,
+}
+
+/// What may stand in a slot for a secret.
+struct Token {
+    secret: usize,
+    skeleton: Vec<u8>,
+    /// One field or line of an answer, which counts only where a word announces it.
+    is_part: bool,
 }
 
 struct Hit {
@@ -70,7 +59,7 @@ struct Ledger<'a> {
 
 pub fn find(hunt: &Hunt<'_>) -> Vec<Sighting> {
     let mut ledger = Ledger::default();
-    for (index, window) in windows(hunt).iter().enumerate() {
+    for (index, window) in windows::find(hunt).iter().enumerate() {
         ledger.read(hunt, index, window);
     }
     let steady = ledger.hits.iter().filter(|((slot, _), hits)| hits.len() * 10 >= ledger.uses[slot] * 9);
@@ -122,65 +111,38 @@ fn evidence(hunt: &Hunt<'_>, hits: &[Hit]) -> f32 {
     if counted.len() == hunt.cast.hidden_count() { bits + EVERY_CASE_BITS.min(bits * 0.75) } else { bits }
 }
 
-fn windows(hunt: &Hunt<'_>) -> Vec<Window> {
-    let (haystack, mut windows) = (hunt.haystack, Vec::new());
-    let mut add = |subject: Option<usize>, namesake, tie, span: Span, sure_until| {
-        let subject = subject.filter(|subject| hunt.cast.is_hidden(*subject) && !span.is_empty());
-        windows.extend(subject.map(|subject| Window { span, tie, subject, namesake, sure_until }));
-    };
-    for (piece, setting) in haystack.pieces() {
-        let mentions = haystack.mentions_in(piece);
-        add(setting.entry_of, None, Tie::InEntry, piece, piece.end);
-        let first_named = mentions.first().map_or(piece.end, |first| haystack.line_at(first.span.start).start);
-        add(setting.after_call, None, Tie::AfterCall, Span::new(piece.start, first_named), 0);
-        if mentions.is_empty() {
-            add(setting.before_call, None, Tie::BeforeCall, haystack.line_at(piece.end - 1), 0);
-        }
-        for (index, mention) in mentions.iter().enumerate() {
-            let line = haystack.line_at(mention.span.start);
-            let previous = index.checked_sub(1).map_or(0, |previous| mentions[previous].span.end);
-            let next = mentions.get(index + 1).map_or(piece.end, |next| next.span.start);
-            add(mention.hidden, mention.visible, Tie::AfterId, Span::new(mention.span.end, next), line.end);
-            let before = Span::new(previous.max(line.start), mention.span.start);
-            add(
-                mention.hidden,
-                mention.visible,
-                Tie::BeforeId,
-                before,
-                if previous > line.start { 0 } else { line.end },
-            );
-        }
-    }
-    windows
-}
-
 impl<'a> Ledger<'a> {
     fn read(&mut self, hunt: &'a Hunt<'_>, index: usize, window: &Window) {
         let text = &hunt.haystack.corpus.text;
-        let values_of = |subject| {
-            let short =
-                hunt.cast.secrets_of(subject).filter(|(_, secret)| secret.print.is_some() && !secret.is_reply());
-            short.map(|(index, secret)| (index, skeleton(secret.value.raw()))).collect::<Vec<_>>()
-        };
-        let (own, namesakes) = (values_of(window.subject), window.namesake.map(values_of).unwrap_or_default());
+        let own = tokens(hunt, window.subject);
+        let namesakes = window.namesake.map(|namesake| tokens(hunt, namesake)).unwrap_or_default();
         let has_failed = hunt.cast.subjects[window.subject].passed == Some(false);
         let (mut at, mut anchor, mut distance, mut used) = (window.span.start, 0, 0, Vec::new());
         while let Some(word) = words(text, Span::new(at, window.span.end)).next().filter(|_| used.len() < MAX_WORDS) {
+            if hunt.haystack.starts_frame(at) {
+                at = hunt.haystack.line_at(at).end.min(window.span.end);
+                continue;
+            }
             let repeat = used.iter().filter(|earlier| **earlier == (anchor, distance)).count();
             used.push((anchor, distance));
             let slot = Slot { tie: window.tie, anchor, distance, repeat };
-            let rest = &text[at..];
-            let of_namesake =
-                namesakes.iter().map(|(_, value)| value).filter(|value| rest.starts_with(value)).map(Vec::len).max();
+            let (before, rest) = text.split_at(at);
+            let is_here = |token: &&Token| {
+                rest.starts_with(&token.skeleton)
+                    && (!token.is_part || cues::announces(before, &hunt.cast.secrets[token.secret]))
+            };
+            let of_namesake = namesakes.iter().filter(is_here).map(|token| token.skeleton.len()).max();
             let mut taken = of_namesake;
             // A wrong reply says nothing against a slot of replies.
-            let mut is_used = of_namesake.is_none() && !(has_failed && cues::announces_reply(&text[..at]));
-            for (secret, value) in own.iter().filter(|(_, value)| rest.starts_with(value)) {
-                let span = Span::new(at, at + value.len());
-                if of_namesake.is_none_or(|length| length <= value.len()) && hunt.could_be(*secret, span) {
-                    let hit = hit(hunt, index, window, *secret, span, of_namesake == Some(value.len()));
+            let mut is_used = of_namesake.is_none() && !(has_failed && cues::announces_reply(before));
+            let mut found: Vec<_> = own.iter().filter(is_here).collect();
+            found.dedup_by_key(|token| token.secret);
+            for Token { secret, skeleton, .. } in found {
+                let span = Span::new(at, at + skeleton.len());
+                if of_namesake.is_none_or(|length| length <= span.len()) && hunt.could_be(*secret, span) {
+                    let hit = hit(hunt, index, window, *secret, span, of_namesake == Some(span.len()));
                     self.hits.entry((slot, &hunt.cast.secrets[*secret].field)).or_default().push(hit);
-                    (taken, is_used) = (taken.max(Some(value.len())), true);
+                    (taken, is_used) = (taken.max(Some(span.len())), true);
                 }
             }
             *self.uses.entry(slot).or_default() += usize::from(is_used);
@@ -194,12 +156,30 @@ impl<'a> Ledger<'a> {
     }
 }
 
+/// Each secret's tokens are together, the whole value first.
+fn tokens(hunt: &Hunt<'_>, subject: usize) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    for (index, secret) in hunt.cast.secrets_of(subject).filter(|(_, secret)| !secret.is_reply()) {
+        let token = |skeleton, is_part| Token { secret: index, skeleton, is_part };
+        if secret.print.is_some() {
+            let whole = skeleton(secret.value.raw());
+            let rounded = variants::rounded(&whole);
+            tokens.push(token(whole, false));
+            tokens.extend(rounded.iter().map(|text| token(skeleton(text), false)));
+        }
+        if secret.role == Role::Answer {
+            tokens.extend(variants::parts(secret.value).into_iter().map(|part| token(part, true)));
+        }
+    }
+    tokens
+}
+
 fn hit(hunt: &Hunt<'_>, index: usize, window: &Window, secret_index: usize, span: Span, is_namesakes: bool) -> Hit {
     let (secret, value) = (&hunt.cast.secrets[secret_index], hunt.haystack.corpus.slice(span));
     let is_public = hunt.cast.holders(print_of(value), Side::Visible) > 0 || hunt.public.contains(value);
     let is_doubtful = is_namesakes || (is_public && span.start >= window.sure_until);
     let own_bits = hunt.surprise.of(value, Extent::Whole);
-    let is_lone_word = !is_number(value) && !cues::is_flag(value) && !has_other_label(hunt, window.span, value);
+    let is_lone_word = !is_number(value) && !cues::is_flag(value) && !lists_classes(hunt, window, secret, span);
     let bits = if is_namesakes || is_in_plain_sight(hunt, secret.subject, value) {
         0.0
     } else if is_doubtful {
@@ -225,26 +205,25 @@ fn hit(hunt: &Hunt<'_>, index: usize, window: &Window, secret_index: usize, span
 }
 
 /// Whether the window lists other classes too, so that naming this one picks nothing out.
-fn has_other_label(hunt: &Hunt<'_>, window: Span, value: &[u8]) -> bool {
-    let text = &hunt.haystack.corpus.text;
-    words(text, window).take(MAX_WORDS).any(|word| {
-        let other = hunt.small_values.longest(text, Span::new(word.start, window.end));
-        other.is_some_and(|(span, secrets)| {
-            &text[span.range()] != value && secrets.iter().any(|at| hunt.cast.is_label(&hunt.cast.secrets[*at]))
-        })
-    })
+fn lists_classes(hunt: &Hunt<'_>, window: &Window, secret: &Secret<'_>, found: Span) -> bool {
+    let (text, value) = (&hunt.haystack.corpus.text, hunt.haystack.corpus.slice(found));
+    let class_at = |word: Span| {
+        let (span, secrets) = hunt.small_values.longest(text, Span::new(word.start, window.span.end))?;
+        secrets.iter().any(|at| hunt.cast.is_label(&hunt.cast.secrets[*at])).then(|| &text[span.range()])
+    };
+    let others: HashSet<_> =
+        words(text, window.span).take(MAX_WORDS).filter_map(class_at).filter(|class| *class != value).collect();
+    // Beside a failed case one other class is the reply, unless there are only the two, or the statement lists them so.
+    let has_reply = hunt.cast.subjects[window.subject].passed == Some(false)
+        && hunt.cast.classes(secret) > 2
+        && !hunt.is_inside_public_text(found);
+    others.len() > usize::from(has_reply)
 }
 
 /// Whether the value is also the case's id, points, tag or turn, which reports may show.
 fn is_in_plain_sight(hunt: &Hunt<'_>, subject: usize, value: &[u8]) -> bool {
-    let shown = hunt
-        .scene
-        .cases()
-        .get(subject)
-        .into_iter()
-        .flat_map(|case| case.fields())
-        .filter(|field| !field.role.is_secret());
+    let fields = hunt.scene.cases().get(subject).map(Case::fields).unwrap_or_default();
     let turns = [subject + 1, (subject + 1).saturating_sub(hunt.first_hidden)];
-    { shown }.any(|field| skeleton(field.value.raw()) == value)
+    fields.iter().any(|field| !field.role.is_secret() && skeleton(field.value.raw()) == value)
         || turns.iter().any(|turn| format!("{turn} ").as_bytes() == value)
 }

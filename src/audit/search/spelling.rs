@@ -1,9 +1,17 @@
 //! Goes from matching skeletons back to text: the exact span, and the form that the value took.
 
-use super::skeleton::character_at;
+use super::corpus::Corpus;
+use super::skeleton::{Cursor, character_at};
 use crate::audit::Form;
 use crate::source::json::{self, Json};
 use crate::source::{Place, Span};
+
+/// A value from its first word to its last.
+pub fn words_of(value: Json<'_>) -> Option<Place> {
+    let mut corpus = Corpus::default();
+    let piece = corpus.push(value.content())?;
+    Some(corpus.source_of(corpus.span_of(piece)))
+}
 
 /// Skeletons start and end with words. This takes in the punctuation around them that both texts have.
 pub fn widen(found: &mut Place, secret: &mut Place, value: Json<'_>) {
@@ -82,8 +90,7 @@ fn character_before(text: &[u8]) -> Option<(char, usize)> {
 }
 
 fn has_word(text: &[u8]) -> bool {
-    let mut cursor = super::skeleton::Cursor::default();
-    cursor.read_word(text, &mut Vec::new()).is_some()
+    Cursor::default().read_word(text, &mut Vec::new()).is_some()
 }
 
 fn bracket_or_quote(character: char) -> char {

@@ -5,7 +5,7 @@
 
 use foldhash::HashSet;
 
-use super::skeleton::{is_number, skeleton};
+use super::skeleton::{decimal_places, is_number, skeleton};
 use crate::source::Place;
 
 /// Counting stops here, far above any threshold.
@@ -18,6 +18,7 @@ const FAMILIAR_WORD: f32 = 3.5;
 const CHINESE_CHARACTER: f32 = 7.0;
 /// The letters that a word of a natural language rarely exceeds.
 const LONG_WORD: usize = 12;
+const MAX_DIVISOR: u8 = 100;
 
 /// Words that reports and tracebacks use whatever the evaluator says.
 const COMMON: &str = "a an and are as at be but by for from has have in is it its no not of on or so that the this to was \
@@ -46,7 +47,9 @@ impl Surprise {
     pub fn new(code: &[Place]) -> Self {
         let texts = code.iter().map(Place::text).chain([COMMON]).map(skeleton);
         let mut familiar = HashSet::default();
-        texts.for_each(|text| familiar.extend(text.split(|byte| *byte == b' ').map(<[u8]>::to_vec)));
+        for text in texts {
+            familiar.extend(text.split(|byte| *byte == b' ').map(<[u8]>::to_vec));
+        }
         Self { familiar, knows_code: !code.is_empty() }
     }
 
@@ -69,7 +72,7 @@ impl Surprise {
             b"0" | b"1" | b"-1" => DIGIT / 2.0,
             b"true" | b"false" | b"null" => 1.0,
             [symbol] if symbol.is_ascii_punctuation() => SYMBOL,
-            _ if is_number(word) => of_characters(word, DIGIT),
+            _ if is_number(word) => of_characters(word, DIGIT).min(of_ratio(word).unwrap_or(CERTAIN)),
             _ if self.familiar.contains(word) => FAMILIAR_WORD,
             [0x80..=0xFF, _] => FAMILIAR_WORD,
             [0x80..=0xFF, ..] => CHINESE_CHARACTER,
@@ -87,6 +90,16 @@ fn of_characters(word: &[u8], rate: f32) -> f32 {
     let word = word.strip_prefix(b"0.").unwrap_or(word);
     let runs = word.chunk_by(|a, b| a == b).filter(|run| run[0].is_ascii_alphanumeric()).take(CERTAIN as usize);
     runs.map(|run| rate + (1..run.len().min(16)).map(fading).sum::<f32>()).sum()
+}
+
+/// Rates and means are ratios of small counts, which take as many bits as the counts, however many digits are printed.
+fn of_ratio(word: &[u8]) -> Option<f32> {
+    let places = decimal_places(word).filter(|places| *places >= 4)?;
+    let number = str::from_utf8(word).ok()?.parse::<f64>().ok()?.abs();
+    let tolerance = 0.1_f64.powi(places.try_into().ok()?);
+    let fits = |divisor: &f64| (number - (number * divisor).round() / divisor).abs() <= tolerance;
+    let divisor = (2..=MAX_DIVISOR).map(f64::from).find(fits)?;
+    Some((divisor * divisor * number.max(1.0)).log2() as f32)
 }
 
 /// The cost of going on as before, for the `count`th time in a row.
@@ -112,7 +125,16 @@ mod tests {
         let bits = |text| surprise.of(&skeleton(text), Extent::Whole);
         assert!(bits("48 17 93 25") > 24.0);
         assert!(bits("pebble") > 3.0 * bits("walrus"));
-        for cheap in ["10 20 30", "1 2 3 4 5 6 7 8", "1000000", &"=".repeat(500), "wrong answer", "隐藏用例"] {
+        for cheap in [
+            "10 20 30",
+            "1 2 3 4 5 6 7 8",
+            "1000000",
+            "0.8571428571428571",
+            "71.4286",
+            &"=".repeat(500),
+            "wrong answer",
+            "隐藏用例",
+        ] {
             assert!(bits(cheap) < 16.0, "{cheap}");
         }
     }

@@ -1,23 +1,16 @@
 //! Finds hidden values, whole or in part, that are telling by themselves.
 
-use foldhash::HashMap;
 use memchr::memmem;
 use rayon::prelude::*;
 
-use super::cast::{Cast, Provenance, print_of};
-use super::corpus::Corpus;
+use super::cast::Provenance;
 use super::cover::Cover;
-use super::index::{Index, Match};
-use super::sieve::Sieve;
-use super::skeleton::write_skeleton;
+use super::index::Match;
+use super::needles::Needles;
 use super::surprise::{CERTAIN, Extent};
 use super::{Hunt, Sighting, spelling};
-use crate::source::json::{Json, Kind};
-use crate::source::{Place, Source, Span};
+use crate::source::{Place, Span};
 
-/// Hidden data below this size is indexed without sieving.
-const SIEVE_FROM_BYTES: usize = 1 << 18;
-const SAMPLES: usize = 1 << 20;
 /// What it costs to point at a stretch of public text instead of spelling it out.
 const POINTER_BITS: f32 = 10.0;
 /// A whole value this long is telling even if it is predictable, like the numbers from 1 to 100.
@@ -32,45 +25,6 @@ mod handicap {
     pub const ANY_PART: f32 = 18.0;
     /// Replies to samples resemble hidden data by nature.
     pub const ABOUT_A_SAMPLE: f32 = 16.0;
-}
-
-/// The hidden values that may be in the text.
-pub struct Needles {
-    index: Index,
-    /// For each piece, its first secret. Secrets that are equal share a piece.
-    secret_of: Vec<usize>,
-    piece_of: HashMap<usize, usize>,
-}
-
-impl Needles {
-    pub fn new(cast: &Cast<'_>, searched: &[(&Corpus, &Cover)]) -> Self {
-        let secrets: Vec<_> = cast.hidden_secrets().filter(|(_, secret)| !cast.is_label(secret)).collect();
-        let size: usize = secrets.iter().map(|(_, secret)| secret.value.span.len()).sum();
-        let searched_size: usize = searched.iter().map(|(corpus, _)| corpus.text.len()).sum();
-        let sieve = (size > SIEVE_FROM_BYTES && size > 4 * searched_size).then(|| Sieve::new(searched));
-        let shortlist = secrets.par_iter().with_min_len(64).map_init(Vec::new, |skeleton, &(index, secret)| {
-            let spellings = [Some(secret.value.content()), with_sorted_keys(secret.value)];
-            spellings.map(|place| {
-                write_skeleton(place.as_ref()?.text().as_bytes(), skeleton);
-                sieve
-                    .as_ref()
-                    .is_none_or(|sieve| sieve.may_share(skeleton))
-                    .then(|| (index, print_of(skeleton)))
-                    .zip(place)
-            })
-        });
-        let shortlist: Vec<_> = shortlist.flatten_iter().flatten_iter().collect();
-
-        let (mut corpus, mut secret_of) = (Corpus::default(), Vec::new());
-        let (mut piece_of, mut by_print) = (HashMap::default(), HashMap::default());
-        for ((secret, print), place) in shortlist {
-            let piece = by_print.entry(print).or_insert_with(|| corpus.push(place).inspect(|_| secret_of.push(secret)));
-            if let Some(piece) = *piece {
-                piece_of.entry(secret).or_insert(piece);
-            }
-        }
-        Self { index: Index::new(corpus, SAMPLES), secret_of, piece_of }
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -163,19 +117,17 @@ fn judge(
     let about_a_sample = owner.is_some_and(|owner| !hunt.cast.is_hidden(owner));
     let bar = hunt.bar + if about_a_sample { handicap::ABOUT_A_SAMPLE } else { 0.0 };
     let is_anchored = corpus.span_of(piece).start == part.start || owner == Some(hunt.cast.secrets[secret].subject);
+    let is_item = |source: &Place| {
+        let is_key = source.text_after().trim_start_matches('\\').starts_with("\":");
+        !is_key && spelling::is_delimited(source, corpus.place_of(piece).span)
+    };
     let is_telling_item = || {
-        let source = corpus.source_of(part);
-        let is_key = source
-            .source
-            .text()
-            .get(source.span.end..)
-            .is_some_and(|rest| rest.trim_start_matches('\\').starts_with("\":"));
         let bits = if found.len() == part.len() {
             bits.max(bits_beyond(hunt, &hunt.public_cover, found, Extent::Whole))
         } else {
             bits
         };
-        bits >= bar + handicap::ITEM_OR_LINE && !is_key && spelling::is_delimited(&source, corpus.place_of(piece).span)
+        bits >= bar + handicap::ITEM_OR_LINE && is_item(&corpus.source_of(part))
     };
     let is_telling = if is_whole {
         bits >= bar
@@ -188,27 +140,4 @@ fn judge(
         let own = Some(corpus.source_of(part)).filter(|own| value.place().contains(own));
         Sighting::by_content(hunt, secret, found, own, is_whole)
     })
-}
-
-/// The value as `sort_keys=True` or `pprint` writes it, if that differs.
-fn with_sorted_keys(value: Json<'_>) -> Option<Place> {
-    const MAX_BYTES: usize = 1 << 20;
-    fn write(value: Json<'_>, out: &mut String, moved: &mut bool) {
-        let mut members: Vec<_> = value.members().collect();
-        *moved |= !members.is_sorted_by_key(|member| member.name());
-        members.sort_by_key(|member| member.name());
-        out.extend(value.is_scalar().then(|| [value.raw(), " "]).into_iter().flatten());
-        value
-            .items()
-            .chain(members.iter().flat_map(|member| [member.key, member.value]))
-            .for_each(|part| write(part, out, moved));
-    }
-    let may_hold_object =
-        value.span.len() <= MAX_BYTES && (!value.is(Kind::String) || value.raw_content().starts_with(['{', '[']));
-    if !may_hold_object || !value.raw().contains('{') {
-        return None;
-    }
-    let (embedded, mut text, mut moved) = (value.embedded(), String::new(), false);
-    write(embedded.as_ref().map_or(value, Place::json), &mut text, &mut moved);
-    moved.then(|| Source::unnamed(text).whole())
 }

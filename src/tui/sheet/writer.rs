@@ -149,9 +149,7 @@ impl Writer {
         if self.pen.masked {
             return self.write(MASK, Tone::Faint);
         }
-        let text = leak.source.text();
-        let (before, after) =
-            (&text[..text.floor_char_boundary(leak.span.start)], &text[text.floor_char_boundary(leak.span.end)..]);
+        let (before, after) = (leak.text_before(), leak.text_after());
         let is_edge = |character: char| matches!(character, '\n' | '\r' | '"');
         let before: usize = before.chars().rev().take_while(|c| !is_edge(*c)).take(CONTEXT).map(char::len_utf8).sum();
         let after: usize = after.chars().take_while(|c| !is_edge(*c)).take(CONTEXT).map(char::len_utf8).sum();
