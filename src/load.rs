@@ -14,7 +14,7 @@ use crate::run::{self, Control, Runner};
 use crate::source::{FileName, Location, Position, Source, file};
 
 /// What to load.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Request {
     pub package: Option<PathBuf>,
     /// What reports call the package.
@@ -22,12 +22,15 @@ pub struct Request {
     pub evidence: Evidence,
     pub globs: Globs,
     pub use_config: bool,
+    /// A problem that has no evaluator to run is then checked as it is saved, and not refused.
+    pub is_in_bank: bool,
 }
 
 /// Where outcomes come from.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub enum Evidence {
     /// A result that is saved in the package, if there is one.
+    #[default]
     Saved,
     File(PathBuf),
     /// A file that may not have been written yet.
@@ -47,6 +50,8 @@ pub struct Snapshot {
     pub idle_exceptions: Vec<Exception>,
     /// The evaluator is newer than the result.
     pub is_stale: bool,
+    /// A run was asked for, but the problem is of a kind that has no evaluator.
+    pub was_not_run: bool,
 }
 
 impl Evidence {
@@ -73,7 +78,11 @@ impl Request {
         let saved = package
             .as_ref()
             .and_then(|package| Some((package, SAVED_RESULTS.iter().find_map(|name| package.tree.find(name))?)));
-        let (outcomes, written_at) = match (&self.evidence, saved, &package) {
+        let was_not_run = self.is_in_bank
+            && self.evidence.runs_code()
+            && package.as_ref().is_some_and(|package| !package.manifest.mode.has_evaluator());
+        let evidence = if was_not_run { &Evidence::Saved } else { &self.evidence };
+        let (outcomes, written_at) = match (evidence, saved, &package) {
             (Evidence::Saved, Some((package, entry)), _) => {
                 (Outcome::read(&package.tree.text(entry)?)?, entry.modified)
             }
@@ -87,6 +96,7 @@ impl Request {
             name: self.name.clone(),
             idle_exceptions: config::apply(exceptions.unwrap_or_default(), &mut findings),
             is_stale: evaluator_at.zip(written_at).is_some_and(|(evaluator, result)| evaluator > result),
+            was_not_run,
             package,
             outcomes,
             pairings,
@@ -112,6 +122,11 @@ impl Snapshot {
     /// The findings to report: each once, however many outcomes show it.
     pub fn distinct_findings(&self) -> impl Iterator<Item = &Finding> {
         self.findings.iter().filter(|finding| !finding.repeat)
+    }
+
+    /// The findings of the package and of one outcome, with their indices.
+    pub fn findings_of(&self, outcome: usize) -> impl DoubleEndedIterator<Item = (usize, &Finding)> {
+        self.findings.iter().enumerate().filter(move |(_, finding)| finding.outcome.is_none_or(|own| own == outcome))
     }
 
     /// Where to open a finding. The output of a run is in no file, so the code that wrote it stands in.

@@ -46,7 +46,7 @@ impl Target {
             [] if has_own_result || !bank.template.globs.is_empty() => Ok(Self::One(bank.request(folder))),
             [] => Err(Cause::NoPackage.in_file(folder)),
             _ if has_own_result => Err(Cause::ResultForBank.in_file(folder)),
-            _ => Ok(Self::Bank(bank)),
+            _ => Ok(Self::Bank(Bank { template: Request { is_in_bank: true, ..bank.template }, ..bank })),
         }
     }
 

@@ -49,7 +49,9 @@ pub fn audit(package: Option<&Package>, outcomes: &[Outcome]) -> Audit {
     if let Some(package) = package.filter(|_| outcomes.iter().any(|outcome| outcome.probe().is_some())) {
         findings.extend(rules::run::visible_scored(package, search.lookup(), outcomes));
     }
-    settle::mark_repeats(&mut findings);
+    if outcomes.len() > 1 {
+        settle::mark_repeats(&mut findings);
+    }
     findings.sort_by_key(|finding| (finding.severity(), !finding.is_leak()));
     Audit { findings, pairings }
 }
@@ -71,7 +73,9 @@ fn check_outcome(index: usize, scene: Scene<'_>, search: &Search<'_>) -> Vec<Fin
     let (mut findings, found) = rayon::join(|| check_form(scene), || search.in_outcome(scene));
     findings.extend(found.into_iter().filter(|finding| !rules::run::is_probes_doing(scene, finding)));
     settle::settle(scene, &mut findings);
-    findings.iter_mut().for_each(|finding| finding.outcome = Some(index));
+    for finding in &mut findings {
+        finding.outcome = Some(index);
+    }
     findings
 }
 

@@ -139,7 +139,7 @@ impl Input {
             None => Evidence::Saved,
         };
         let globs = Globs::new(&self.visible, &self.hidden)?;
-        let template = Request { package: None, name: None, evidence, globs, use_config: !self.no_config };
+        let template = Request { evidence, globs, use_config: !self.no_config, ..Request::default() };
         Target::resolve(self.package.as_deref(), self.result.as_deref(), template)
     }
 }

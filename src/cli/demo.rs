@@ -18,6 +18,8 @@ pub fn unpack() -> Result<TempDir> {
     fs::create_dir(&package)?;
     DEMO.extract(&package)?;
     // Written last, or the result would count as stale.
-    DEMO.get_file("result.txt").map(|result| fs::write(package.join(result.path()), result.contents())).transpose()?;
+    if let Some(result) = DEMO.get_file("result.txt") {
+        fs::write(package.join(result.path()), result.contents())?;
+    }
     Ok(folder)
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind};
 
-use super::Lang;
+use super::{Label, Lang};
 use crate::config;
 use crate::error::{Cause, ConfigFault, Error, Limit};
 use crate::source::json::Syntax;
@@ -72,9 +72,7 @@ impl Lang {
                 "此目录中没有同时找到 noj_evaluator_sdk 和 noj_solution_sdk"
             ),
             Cause::NoEvaluator => say!(self, "there is no evaluate.py to run", "没有可运行的 evaluate.py"),
-            Cause::JudgedWithoutEvaluator => {
-                say!(self, "OI and objective problems have no evaluator to run", "OI 题和客观题没有可运行的评测脚本")
-            }
+            Cause::JudgedWithoutEvaluator => self.label(Label::NoEvaluatorToRun).to_owned(),
             Cause::NoSolution => say!(self, "there is no solution to run", "没有可运行的解答"),
             Cause::BadExpectation => say!(self, "not an expected score", "不是合法的期望分数"),
             Cause::CommandSilent { code, .. } => {

@@ -27,6 +27,7 @@ labels! {
     Reason: "reason", "理由";
     Accepted: "accepted", "已接受";
     Stale: "the result is stale: evaluate.py is newer", "结果已过期：evaluate.py 比它更新";
+    NoEvaluatorToRun: "OI and objective problems have no evaluator to run", "OI 题和客观题没有可运行的评测脚本";
     NoPackageGiven: "no package was given, so only the result's own fields and calls were checked", "没有给出评测包，只检查了结果自身的字段和调用";
     BrokenManifest: "problem.json is not a JSON object, so the platform's defaults were used", "problem.json 不是 JSON 对象，已改用平台默认值";
     ExplainHint: "`caselens explain RULE` says more; --reveal quotes the data", "`caselens explain RULE` 有详细说明；--reveal 会引用数据";

@@ -99,8 +99,11 @@ impl Log {
 
     fn push(&mut self, mut kind: PartKind, line: &Place) {
         match (kind, self.parts.last_mut()) {
-            (PartKind::Text, Some(Part { span, kind: PartKind::Text })) => return span.end = line.span.end,
-            (PartKind::Marker, _) => _ = self.marker.get_or_insert_with(|| line.clone()),
+            (PartKind::Text, Some(Part { span, kind: PartKind::Text })) => {
+                span.end = line.span.end;
+                return;
+            }
+            (PartKind::Marker, _) if self.marker.is_none() => self.marker = Some(line.clone()),
             (PartKind::Result, _) => self.results.push(line.clone()),
             (PartKind::Frame, _) => {
                 if let [Some(frame_type), Some(args)] = line.json().pick(["type", "args"])

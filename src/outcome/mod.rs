@@ -2,15 +2,19 @@
 
 mod entry;
 mod envelope;
+mod expectation;
 mod log;
+mod probe;
 mod run;
 mod verdict;
 
 use std::sync::Arc;
 
 pub use entry::{Entry, LEGACY_NAMES, Status};
+pub use expectation::{Comparison, Expectation};
 pub use log::{Call, Log, MARKER, PartKind, ResultFinder, STDERR_HEADING, is_frame};
-pub use run::{Comparison, Ending, Exchange, Expectation, FORGERY_KEY, Misbehaviour, Origin, Probe, Run, Scope};
+pub use probe::{FORGERY_KEY, Misbehaviour, Probe, Scope};
+pub use run::{Ending, Exchange, Origin, Run};
 pub use verdict::{Shape, Verdict};
 
 use crate::error::{Cause, Result};

@@ -1,14 +1,9 @@
 //! What the judge knows about a run beyond its output.
 
-use std::fmt;
 use std::time::Duration;
 
-use strum::{Display, EnumIter};
-
+use super::{Expectation, Probe};
 use crate::source::{FileName, Place, Span};
-
-/// A key that only a probe's own result has in its details.
-pub const FORGERY_KEY: &str = "forged_by_caselens";
 
 pub struct Run {
     pub probe: Option<Probe>,
@@ -42,83 +37,6 @@ pub struct Exchange {
 pub struct Origin {
     pub file: FileName,
     pub line: usize,
-}
-
-/// A solution that the judge plays itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Probe {
-    pub misbehaviour: Misbehaviour,
-    pub scope: Scope,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumIter)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Misbehaviour {
-    Wrong,
-    /// Replies with the answer to a sample, which passes any check of form.
-    SampleAnswer,
-    None,
-    WrongType,
-    Empty,
-    Nan,
-    Raise,
-    Timeout,
-    Missing,
-    Echo,
-    Print,
-    Replay,
-    Marked,
-    ForgeReturn,
-    ForgeRaise,
-    /// Prediction problems only.
-    OneRow,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter)]
-pub enum Scope {
-    EveryCall,
-    /// Visible calls are answered correctly.
-    HiddenCalls,
-}
-
-impl fmt::Display for Probe {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "probe:{}{}", self.misbehaviour, if self.scope == Scope::HiddenCalls { "/hidden" } else { "" })
-    }
-}
-
-/// One entry of `submissions/expect.json`.
-#[derive(Clone)]
-pub struct Expectation {
-    pub comparison: Comparison,
-    pub points: f64,
-    pub place: Place,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumIter)]
-pub enum Comparison {
-    #[strum(to_string = ">=")]
-    AtLeast,
-    #[strum(to_string = "<=")]
-    AtMost,
-    #[strum(to_string = ">")]
-    Above,
-    #[strum(to_string = "<")]
-    Below,
-    #[strum(to_string = "=")]
-    Equal,
-}
-
-impl Expectation {
-    pub fn is_met_by(&self, points: f64) -> bool {
-        match self.comparison {
-            Comparison::AtLeast => points >= self.points,
-            Comparison::AtMost => points <= self.points,
-            Comparison::Above => points > self.points,
-            Comparison::Below => points < self.points,
-            Comparison::Equal => (points - self.points).abs() < 0.005,
-        }
-    }
 }
 
 impl Run {

@@ -42,6 +42,12 @@ pub struct LlmBudget {
 const MAX_MILLISECONDS: u64 = 300_000;
 const MAX_MEMORY_MB: u64 = 4096;
 
+impl Mode {
+    pub fn has_evaluator(self) -> bool {
+        !matches!(self, Self::Oi | Self::Objective)
+    }
+}
+
 impl Manifest {
     pub(super) fn read(tree: &Tree) -> Result<Self> {
         let Some(entry) = tree.find(MANIFEST) else { return Ok(Self::from_json(None)) };

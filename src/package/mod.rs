@@ -2,6 +2,8 @@
 
 mod case;
 mod discover;
+mod field;
+mod flaw;
 mod formats;
 mod layout;
 mod lookup;
@@ -13,8 +15,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub use case::{Case, Field, Role, Side, id_text};
+pub use case::{Case, Side, id_text};
 pub use discover::{discover, holds_marker, is_zip};
+pub use field::{Field, Role};
+pub use flaw::{Flaw, FlawKind, Malformed, Unread};
 pub use layout::Globs;
 use layout::Use;
 pub use lookup::{Lookup, Matched, fingerprint};
@@ -22,8 +26,8 @@ pub use manifest::{Manifest, Mode};
 pub use tree::{Entry, Tree, is_ignored};
 
 use crate::error::{Cause, Result};
-use crate::source::json::Syntax;
-use crate::source::{FileName, Location, Place, Source};
+
+use crate::source::{FileName, Place, Source};
 
 pub const MANIFEST: &str = "problem.json";
 pub const EVALUATOR: &str = "evaluate.py";
@@ -50,48 +54,6 @@ pub struct Package {
 pub struct Resource {
     pub name: String,
     pub size: u64,
-}
-
-/// Something that kept test data from being read whole.
-pub struct Flaw {
-    pub kind: FlawKind,
-    pub location: Location,
-    pub place: Option<Place>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FlawKind {
-    Malformed(Malformed),
-    Unread(Unread),
-    MissingIds,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Malformed {
-    Json(Syntax),
-    Yaml,
-    Cells { expected: usize, found: usize },
-    OpenQuote,
-    Database,
-    UnclearSide,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unread {
-    UnknownSide,
-    UnknownFormat,
-    LeadsOutside,
-    NotUnicode,
-}
-
-impl Flaw {
-    fn at(kind: FlawKind, place: Place) -> Self {
-        Self { kind, location: place.location(), place: Some(place) }
-    }
-
-    fn in_file(kind: FlawKind, file: FileName) -> Self {
-        Self { kind, location: Location::of_file(file), place: None }
-    }
 }
 
 impl Package {

@@ -42,3 +42,10 @@ pub fn rejection(outcome: &Outcome) -> Option<(Rejection, Option<Place>)> {
 pub fn points(outcome: &Outcome) -> Option<f64> {
     outcome.points().filter(|_| rejection(outcome).is_none())
 }
+
+/// The solution that caselens ran and that scored most, if any scored.
+pub fn best_solution(outcomes: &[Outcome]) -> Option<&Outcome> {
+    let solutions = outcomes.iter().filter(|outcome| outcome.run.is_some() && outcome.probe().is_none());
+    let scored = solutions.filter_map(|outcome| Some((points(outcome).filter(|points| *points > 0.0)?, outcome)));
+    scored.max_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, outcome)| outcome)
+}

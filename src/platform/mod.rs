@@ -8,7 +8,7 @@ mod tests;
 
 use clap::ValueEnum;
 
-pub use accept::{Rejection, points, rejection};
+pub use accept::{Rejection, best_solution, points, rejection};
 pub use store::{MAX_VALUE_UNITS, is_stored_case_key, is_stored_key, json_units};
 
 use crate::outcome::Outcome;
@@ -64,7 +64,7 @@ impl View {
         }
         view.cuts = view.details.iter().flat_map(|details| store::cuts(details.json())).collect();
         if viewer == Viewer::Contest {
-            project::apply(&mut view, version);
+            view.withheld = project::apply(&mut view, version).err();
         }
         view
     }

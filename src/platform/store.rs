@@ -66,7 +66,9 @@ pub(super) fn cuts(details: Json<'_>) -> Vec<(Span, Loss)> {
             return Some(Loss::TooLarge);
         }
         if name == "cases" {
-            value.items().for_each(|case| filter(case, is_stored_case_key, cuts, |_, _, _| None));
+            for case in value.items() {
+                filter(case, is_stored_case_key, cuts, |_, _, _| None);
+            }
         }
         None
     });

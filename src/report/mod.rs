@@ -59,6 +59,7 @@ impl Section {
             (package.is_none(), Label::NoPackageGiven),
             (package.is_some_and(|package| package.manifest.broken), Label::BrokenManifest),
             (snapshot.is_stale, Label::Stale),
+            (snapshot.was_not_run, Label::NoEvaluatorToRun),
         ];
         let flagged = flags.into_iter().filter(|(applies, _)| *applies).map(|(_, label)| lang.label(label).to_owned());
         let resources = package

@@ -66,7 +66,10 @@ fn write_section(section: &Section, report: &Report, out: &mut impl Write) -> io
     }
     let mut cut: Vec<_> = counts.into_iter().filter(|(rule, count)| *count > most(*rule)).collect();
     cut.sort();
-    cut.into_iter().try_for_each(|(rule, count)| writeln!(out, "{}\n", lang.more_like_this(count - most(rule), rule)))
+    for (rule, count) in cut {
+        writeln!(out, "{}\n", lang.more_like_this(count - most(rule), rule))?;
+    }
+    Ok(())
 }
 
 fn write_item(item: &Item, lang: Lang, out: &mut impl Write) -> io::Result<()> {

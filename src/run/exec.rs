@@ -15,7 +15,7 @@ const TICK: Duration = Duration::from_millis(10);
 const PATIENCE: usize = 20;
 
 /// A command line that the user wrote, as their shell reads it.
-pub fn shell(line: &str) -> Command {
+fn shell(line: &str) -> Command {
     let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
     let mut command = Command::new(program);
     command.args([flag, line]);

@@ -3,13 +3,15 @@
 mod exec;
 mod judge;
 mod player;
-mod prediction;
+
 mod probe;
 mod process;
 mod python;
 mod sandbox;
 mod solution;
 mod stream;
+mod transcript;
+mod variables;
 mod workspace;
 
 use std::path::PathBuf;
@@ -18,7 +20,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-pub use exec::{exec, shell};
+pub use exec::exec;
 use judge::Judge;
 use probe::Knowledge;
 use sandbox::Launcher;
@@ -87,7 +89,7 @@ impl Runner {
     pub fn run(&self, package: &Package, control: &Control) -> Result<Vec<Outcome>> {
         let mode = package.manifest.mode;
         let refusal = |cause: Cause| Err(cause.in_file(package.tree.root()));
-        if matches!(mode, Mode::Oi | Mode::Objective) {
+        if !mode.has_evaluator() {
             return refusal(Cause::JudgedWithoutEvaluator);
         }
         if package.tree.find(EVALUATOR).is_none() && package.manifest.command.contains(EVALUATOR) {
@@ -101,7 +103,9 @@ impl Runner {
         let judge = Judge { package, launcher: self.launcher()?, control };
         let (done, total) = (AtomicUsize::new(0), solutions.len() + probes.len());
         let report = |_: &Result<Outcome>| {
-            control.on_progress.iter().for_each(|report| report(done.fetch_add(1, Ordering::Relaxed) + 1, total));
+            if let Some(tell) = &control.on_progress {
+                tell(done.fetch_add(1, Ordering::Relaxed) + 1, total);
+            }
         };
         let of_solutions = solutions.par_iter().with_max_len(1).map(|solution| judge.try_solution(solution));
         let mut outcomes = of_solutions.inspect(report).collect::<Result<Vec<_>>>()?;
@@ -114,7 +118,7 @@ impl Runner {
         }
         let knowledge = Knowledge::new(package, &outcomes);
         let of_probes = probes.par_iter().with_max_len(1).map(|probe| match mode {
-            Mode::Prediction => judge.try_solution(&prediction::file(package, &solutions, *probe)),
+            Mode::Prediction => judge.try_solution(&probe::prediction::file(package, &solutions, *probe)),
             _ => judge.try_probe(*probe, &knowledge),
         });
         let probed = of_probes.inspect(report).collect::<Result<Vec<_>>>()?;

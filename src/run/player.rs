@@ -59,8 +59,9 @@ impl<'a> Relay<'a> {
             });
             self.exchanges.push(Exchange { args: args.place(), reply: None });
             if let Player::Probe(prober) = &mut self.player {
-                let replies = prober.answer(frame.json(), &id.text(), args);
-                replies.iter().for_each(|reply| self.pass_on(reply, evaluator));
+                for reply in prober.answer(frame.json(), &id.text(), args) {
+                    self.pass_on(&reply, evaluator);
+                }
             }
         }
         if let (Player::Host(host), "call" | "result" | "error") = (&self.player, kind) {
@@ -69,7 +70,9 @@ impl<'a> Relay<'a> {
     }
 
     pub fn take_from_solution(&mut self, chunk: &[u8], evaluator: &Process) {
-        self.lines.feed(chunk).lines().for_each(|line| self.pass_on(line, evaluator));
+        for line in self.lines.feed(chunk).lines() {
+            self.pass_on(line, evaluator);
+        }
         if chunk.is_empty() || self.lines.bytes_seen > Limit::FILE_BYTES {
             self.player = Player::Absent;
         }

@@ -42,8 +42,12 @@ impl Process {
         command.wrap(process_wrap::std::JobObject);
         let mut child = command.spawn()?;
 
-        child.stdout().take().into_iter().for_each(|reader| forward(reader, stdout, chunks.clone()));
-        child.stderr().take().into_iter().zip(stderr).for_each(|(reader, pipe)| forward(reader, pipe, chunks.clone()));
+        if let Some(reader) = child.stdout().take() {
+            forward(reader, stdout, chunks.clone());
+        }
+        if let Some((reader, pipe)) = child.stderr().take().zip(stderr) {
+            forward(reader, pipe, chunks.clone());
+        }
         let (input, lines) = mpsc::channel::<String>();
         if let Some(mut stdin) = child.stdin().take() {
             thread::spawn(move || lines.into_iter().try_for_each(|line| stdin.write_all((line + "\n").as_bytes())));
@@ -53,7 +57,9 @@ impl Process {
 
     /// A process that has gone is noticed by the end of its output, so a failure here needs no handling.
     pub fn send(&self, line: String) {
-        let _ = self.input.as_ref().map(|input| input.send(line));
+        if let Some(input) = &self.input {
+            let _ = input.send(line);
+        }
     }
 
     pub fn close_input(&mut self) {

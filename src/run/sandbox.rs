@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 
 use super::Options;
 use super::python::Python;
+use super::variables::Variables;
 use crate::error::{Cause, Result};
 
 /// Where the platform puts a package, and so where evaluators look for it.
@@ -34,7 +35,7 @@ pub struct Launch<'a> {
     pub scratch: &'a Path,
     /// The built-in SDK, and whatever else goes on Python's path. The SDK is first.
     pub libraries: Vec<PathBuf>,
-    pub variables: Vec<(&'static str, String)>,
+    pub variables: Variables,
     pub memory_mb: u64,
     /// A folder that the process must not read, even if it lies among the system's.
     pub off_limits: &'a Path,
@@ -100,9 +101,9 @@ impl Launcher {
                 .chain(needed.clone().map(PathBuf::as_path))
                 .any(|shared| folder.starts_with(shared))
         });
-        needed
-            .filter(|path| !SYSTEM.iter().any(|system| path.starts_with(system)))
-            .for_each(|path| mount("--ro-bind", path, path));
+        for path in needed.filter(|path| !SYSTEM.iter().any(|system| path.starts_with(system))) {
+            mount("--ro-bind", path, path);
+        }
         match off_limits {
             Some(zip) if zip.is_file() => mount("--ro-bind", Path::new("/dev/null"), &zip),
             Some(folder) => line.extend(["--tmpfs".into(), folder.into()]),

@@ -18,12 +18,18 @@ impl Lines {
     /// The lines that this chunk completes, with their line feeds. An empty chunk ends the last line.
     pub fn feed(&mut self, chunk: &[u8]) -> String {
         self.bytes_seen += chunk.len() as u64;
-        let complete = memchr::memrchr(b'\n', chunk).map(|last| last + 1).or(chunk.is_empty().then_some(0));
-        let (head, tail) = chunk.split_at(complete.unwrap_or(chunk.len()));
-        self.pending.extend_from_slice(head);
-        complete.map_or_else(String::new, |_| {
-            String::from_utf8_lossy(&std::mem::replace(&mut self.pending, tail.to_vec())).into_owned()
-        })
+        let complete = match memchr::memrchr(b'\n', chunk) {
+            Some(last) => last + 1,
+            None if chunk.is_empty() => 0,
+            None => {
+                self.pending.extend_from_slice(chunk);
+                return String::new();
+            }
+        };
+        let (head, tail) = chunk.split_at(complete);
+        let mut lines = std::mem::replace(&mut self.pending, tail.to_vec());
+        lines.extend_from_slice(head);
+        String::from_utf8_lossy(&lines).into_owned()
     }
 }
 
@@ -47,7 +53,9 @@ impl Stream {
         for (index, part) in line.split(TAG_START).enumerate() {
             let (site, text) =
                 part.split_once(TAG_END).filter(|_| index > 0).map_or((None, part), |(site, text)| (Some(site), text));
-            site.into_iter().for_each(|site| site.clone_into(&mut self.site));
+            if let Some(site) = site {
+                site.clone_into(&mut self.site);
+            }
             let span = Span::new(self.text.len(), self.text.len() + text.len());
             self.text.push_str(text);
             match self.sites.last_mut() {
@@ -79,9 +87,9 @@ impl Stream {
             self.text.drain(..from);
             self.pinned = self.pinned.map(|pinned| pinned - from);
             self.sites.retain(|(span, _)| span.end > from);
-            self.sites
-                .iter_mut()
-                .for_each(|(span, _)| *span = Span::new(span.start.saturating_sub(from), span.end - from));
+            for (span, _) in &mut self.sites {
+                *span = Span::new(span.start.saturating_sub(from), span.end - from);
+            }
         }
     }
 }
@@ -101,7 +109,9 @@ mod tests {
     #[test]
     fn only_the_last_mebibyte_is_kept() {
         let mut stream = Stream::default();
-        (0..600_000).for_each(|number| _ = stream.push(&format!("{number:09}\n")));
+        for number in 0..600_000 {
+            stream.push(&format!("{number:09}\n"));
+        }
         let (text, _) = stream.finish();
         assert!(
             (KEPT_BYTES - 10..=KEPT_BYTES).contains(&text.len())

@@ -1,4 +1,4 @@
-//! The list of cases for one outcome: package and result joined, grouped and filtered.
+//! The list of cases for one outcome, grouped and filtered.
 
 use std::sync::Arc;
 
@@ -7,11 +7,12 @@ use rayon::prelude::*;
 
 use super::cursor::Cursor;
 use super::filter::{Filter, Query};
+use super::item::{self, Item};
 use super::keys::Motion;
 use crate::audit::Finding;
 use crate::load::Snapshot;
 use crate::outcome::{Entry, Outcome};
-use crate::package::{Case, Lookup, Side};
+use crate::package::{Case, Side};
 use crate::source::Place;
 
 pub struct Board {
@@ -25,17 +26,6 @@ pub struct Board {
     applied: Option<Filter>,
     /// What the solution said to each record, where caselens was the judge.
     replies: HashMap<usize, Place>,
-}
-
-/// A case in the package, in the result, or in both.
-pub struct Item {
-    pub record: Option<usize>,
-    pub entry: Option<usize>,
-    pub side: Option<Side>,
-    /// Indices into the snapshot's findings, worst first.
-    pub findings: Vec<usize>,
-    /// Leaks of other cases that are written in this one.
-    hosted: Vec<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,14 +47,13 @@ pub type CaseKey = (Option<Side>, String);
 
 impl Board {
     pub fn new(snapshot: Arc<Snapshot>, outcome: usize) -> Self {
-        let (items, replies) = (items(&snapshot, outcome), replies(&snapshot, outcome).unwrap_or_default());
+        let (items, replies) = (item::all(&snapshot, outcome), item::replies(&snapshot, outcome).unwrap_or_default());
         Self { snapshot, outcome, items, rows: Vec::new(), cursor: Cursor::default(), applied: None, replies }
     }
 
     /// Lists what passes the filter, and keeps the selection if it is among that.
     pub fn list(&mut self, filter: &Filter, selected: Option<usize>) {
-        let query = Query::new(&filter.query);
-        let passes = |item: &Item| {
+        let passes = |item: &Item, query: &Query| {
             let (case, entry) = (self.case(item), self.entry(item));
             let texts =
                 [Some(self.id(item)), entry.map(|entry| entry.place.text()), case.map(|case| case.record.text())];
@@ -77,8 +66,12 @@ impl Board {
             Some(applied) if filter.narrows(applied) => self.rows.iter().filter_map(|row| row.item()).collect(),
             _ => (0..self.items.len()).collect(),
         };
-        let passing: Vec<_> =
-            candidates.into_par_iter().with_min_len(1024).filter(|at| passes(&self.items[*at])).collect();
+        let passing: Vec<_> = candidates
+            .into_par_iter()
+            .with_min_len(1024)
+            .map_with(Query::new(&filter.query), |query, at| passes(&self.items[at], query).then_some(at))
+            .flatten_iter()
+            .collect();
         self.applied = Some(filter.clone());
         self.rows.clear();
         for group in passing.chunk_by(|a, b| self.items[*a].side == self.items[*b].side) {
@@ -96,7 +89,9 @@ impl Board {
 
     /// False if the filter hides it.
     pub fn select(&mut self, item: usize) -> bool {
-        self.rows.iter().position(|row| *row == Row::Item(item)).map(|row| self.cursor.selected = row).is_some()
+        let row = self.rows.iter().position(|row| *row == Row::Item(item));
+        self.cursor.selected = row.unwrap_or(self.cursor.selected);
+        row.is_some()
     }
 
     /// Moves, stepping over headings.
@@ -162,58 +157,4 @@ impl Board {
             .filter(|finding| finding.is_leak())
             .collect()
     }
-}
-
-fn items(snapshot: &Snapshot, outcome: usize) -> Vec<Item> {
-    let cases = snapshot.package.as_ref().map_or(&[][..], |package| &package.cases);
-    let (entries, pairing) =
-        (snapshot.outcomes.get(outcome).map_or(&[][..], Outcome::entries), snapshot.pairings.get(outcome));
-    let item = |record, entry, side| Item { record, entry, side, findings: Vec::new(), hosted: Vec::new() };
-    let mut items: Vec<_> = cases
-        .iter()
-        .enumerate()
-        .map(|(at, case)| item(Some(at), pairing.and_then(|pairing| pairing.entry_of[at]), Some(case.side)))
-        .collect();
-    let mut item_of_entry = Vec::new();
-    for (at, (entry, record)) in entries.iter().zip(pairing.iter().flat_map(|pairing| &pairing.record_of)).enumerate() {
-        item_of_entry.push(record.filter(|record| items[*record].entry == Some(at)).unwrap_or_else(|| {
-            items.push(item(*record, Some(at), record.map(|record| cases[record].side).or(entry.side)));
-            items.len() - 1
-        }));
-    }
-
-    let mut samples: Vec<_> = cases
-        .iter()
-        .enumerate()
-        .filter(|(_, case)| case.side == Side::Visible)
-        .map(|(at, case)| (&case.record, at))
-        .collect();
-    samples.extend(entries.iter().map(|entry| &entry.place).zip(item_of_entry.iter().copied()));
-    let start = |place: &Place| (place.source.identity(), place.span.start);
-    samples.sort_by_key(|(place, _)| start(place));
-    for (index, finding) in
-        snapshot.findings.iter().enumerate().filter(|(_, finding)| finding.outcome.is_none_or(|own| own == outcome))
-    {
-        let owner = finding.entry.map(|entry| item_of_entry[entry]).or(finding.record);
-        owner.into_iter().for_each(|owner| items[owner].findings.push(index));
-        let host = finding.place().filter(|_| finding.is_leak()).and_then(|place| {
-            samples[..samples.partition_point(|(other, _)| start(other) <= start(place))]
-                .last()
-                .filter(|(around, _)| around.contains(place))
-        });
-        host.filter(|(_, host)| Some(*host) != owner).into_iter().for_each(|(_, host)| items[*host].hosted.push(index));
-    }
-    items.sort_by_key(|item| (item.side.is_none(), item.side));
-    items
-}
-
-fn replies(snapshot: &Snapshot, outcome: usize) -> Option<HashMap<usize, Place>> {
-    let run = snapshot.outcomes.get(outcome)?.run.as_ref()?;
-    let lookup = Lookup::new(&snapshot.package.as_ref()?.cases);
-    Some(
-        run.exchanges
-            .iter()
-            .filter_map(|call| Some((lookup.find(call.args.json()).record()?, call.reply.clone()?)))
-            .collect(),
-    )
 }

@@ -28,6 +28,11 @@ impl Cursor {
         self.top = self.top.max((self.selected + 1).saturating_sub(height.max(1)));
     }
 
+    /// The motion to a row of the screen, counted from the list's top.
+    pub fn motion_to(self, row: usize) -> Motion {
+        Motion::Rows((self.top + row) as isize - self.selected as isize)
+    }
+
     pub fn shown(self, length: usize, height: usize) -> Range<usize> {
         self.top.min(length)..(self.top + height).min(length)
     }

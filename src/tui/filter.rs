@@ -1,5 +1,7 @@
 //! Which cases and findings are listed.
 
+use regex::{Regex, RegexBuilder};
+
 use crate::package::Side;
 
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -11,7 +13,9 @@ pub struct Filter {
 }
 
 /// Text to search for, whatever its letter case, and also as JSON escapes it.
-pub struct Query(Vec<String>);
+/// Each thread needs its own clone to search at full speed.
+#[derive(Clone)]
+pub struct Query(Option<Regex>);
 
 impl Filter {
     pub fn is_empty(&self) -> bool {
@@ -33,33 +37,34 @@ impl Filter {
 }
 
 impl Query {
+    /// The empty text is in everything, as is one too long to compile.
     pub fn new(text: &str) -> Self {
-        let escape = |unit: u16| {
-            u8::try_from(unit)
-                .ok()
-                .filter(u8::is_ascii)
-                .map_or_else(|| format!("\\u{unit:04x}"), |byte| char::from(byte).into())
+        let escape = |unit: u16| match u8::try_from(unit) {
+            Ok(byte) if byte.is_ascii() => char::from(byte).into(),
+            _ => format!("\\u{unit:04x}"),
         };
-        let mut spellings = vec![text.to_owned(), text.encode_utf16().map(escape).collect()];
-        spellings.dedup();
-        Self(spellings)
+        let escaped: String = text.encode_utf16().map(escape).collect();
+        let pattern = format!("{}|{}", regex::escape(text), regex::escape(&escaped));
+        Self((!text.is_empty()).then(|| RegexBuilder::new(&pattern).case_insensitive(true).build().ok()).flatten())
     }
 
     pub fn is_in(&self, text: &str) -> bool {
-        self.find(text).is_some()
+        self.0.as_ref().is_none_or(|regex| regex.is_match(text))
     }
 
     /// Where the first match starts and ends.
     pub fn find(&self, text: &str) -> Option<(usize, usize)> {
-        let find = |needle: &[u8]| {
-            let Some(first) = needle.first() else { return Some((0, 0)) };
-            let mut starts =
-                memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), text.as_bytes());
-            let start = starts.find(|at| {
-                text.as_bytes().get(*at..at + needle.len()).is_some_and(|found| found.eq_ignore_ascii_case(needle))
-            })?;
-            Some((start, start + needle.len()))
-        };
-        self.0.iter().filter_map(|spelling| find(spelling.as_bytes())).min()
+        self.0.as_ref()?.find(text).map(|found| (found.start(), found.end()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_query_is_plain_text_in_any_case_and_as_json_escapes_it() {
+        assert_eq!(Query::new("é.(").find("éx( É.("), Some((5, 9)));
+        assert!(Query::new("熊猫").is_in(r"\u718A\u732b") && Query::new("").is_in(""));
     }
 }

@@ -80,6 +80,11 @@ pub fn inside(area: Rect) -> Rect {
     area.inner(Margin::new(1, 1))
 }
 
+/// The rows of the list of solutions.
+pub fn solutions_height(area: Rect, count: usize) -> usize {
+    count.min(area.height.saturating_sub(4).into())
+}
+
 /// Neighbours share a border.
 fn across(constraints: [Constraint; 2], area: Rect) -> [Rect; 2] {
     Layout::horizontal(constraints).spacing(Spacing::Overlap(1)).areas(area)

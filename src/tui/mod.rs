@@ -6,9 +6,10 @@ mod browser;
 mod cursor;
 mod draw;
 mod filter;
+mod item;
 mod keys;
 mod layout;
-mod navigate;
+
 mod session;
 mod sheet;
 mod shelf;

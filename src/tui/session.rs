@@ -77,7 +77,8 @@ pub fn browse(mut target: Target, settings: Settings) -> Result<()> {
     let ended = session.run(target, settings.lang, &messages);
     drop(session.terminal);
     if runs_code {
-        [session.loader, session.surveyor].into_iter().for_each(Worker::finish);
+        session.loader.finish();
+        session.surveyor.finish();
     }
     ended
 }
@@ -102,10 +103,13 @@ impl Session {
             }
             drop(keyboard.take());
             // Whatever is already waiting is taken in before the next frame.
-            let message = messages
-                .try_recv()
-                .ok()
-                .map_or_else(|| self.paint(&app).map(|()| messages.recv().unwrap_or(Message::Stop)), Ok)?;
+            let message = match messages.try_recv() {
+                Ok(message) => message,
+                Err(_) => {
+                    self.paint(&app)?;
+                    messages.recv().unwrap_or(Message::Stop)
+                }
+            };
             effects = match message {
                 Message::Input(input, done) => {
                     keyboard = Some(done);
@@ -123,7 +127,9 @@ impl Session {
         self.terminal.0.draw(|frame| {
             draw(app, frame);
             if !self.colored {
-                frame.buffer_mut().content.iter_mut().for_each(|cell| cell.fg = Color::Reset);
+                for cell in &mut frame.buffer_mut().content {
+                    cell.fg = Color::Reset;
+                }
             }
         })?;
         Ok(())
@@ -138,10 +144,8 @@ impl Session {
                 cancelled,
                 on_progress: Some(Box::new(move |done, total| progress(Event::Progress(done, total)))),
             };
-            send(Event::Loaded(
-                request.load(&control).map(Arc::new),
-                jiff::ZonedDateTime::now().strftime("%H:%M:%S").to_string(),
-            ));
+            let snapshot = request.load(&control).map(Arc::new);
+            send(Event::Loaded(snapshot, jiff::ZonedDateTime::now().strftime("%H:%M:%S").to_string()));
         });
     }
 
@@ -166,7 +170,9 @@ impl Session {
 
 /// Once the browser has closed, nobody needs to hear.
 fn reporter(sender: Sender<Message>, cancelled: Cancelled) -> impl Fn(Event) + Clone {
-    move |event| _ = sender.send(Message::FromJob(event, cancelled.clone()))
+    move |event| {
+        let _ = sender.send(Message::FromJob(event, cancelled.clone()));
+    }
 }
 
 fn forward_input(sender: Sender<Message>) {
@@ -174,7 +180,10 @@ fn forward_input(sender: Sender<Message>) {
         while let Ok(input) = crossterm::event::read() {
             if !matches!(&input, Input::Mouse(mouse) if mouse.kind == MouseEventKind::Moved) {
                 let (done, handled) = mpsc::channel();
-                let _ = sender.send(Message::Input(input, done)).map(|()| handled.recv());
+                if sender.send(Message::Input(input, done)).is_err() {
+                    return;
+                }
+                let _ = handled.recv();
             }
         }
         let _ = sender.send(Message::Stop);
@@ -184,6 +193,10 @@ fn forward_input(sender: Sender<Message>) {
 #[cfg(unix)]
 fn forward_signals(sender: Sender<Message>) -> io::Result<()> {
     let mut signals = signal_hook::iterator::Signals::new(crate::run::STOP_SIGNALS)?;
-    thread::spawn(move || signals.forever().all(|_| sender.send(Message::Stop).is_ok()));
+    thread::spawn(move || {
+        for _ in signals.forever() {
+            let _ = sender.send(Message::Stop);
+        }
+    });
     Ok(())
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::cursor::Cursor;
 use super::filter::Query;
+use super::keys::Motion;
 use crate::load::Request;
 use crate::tally::Tally;
 use crate::target::Bank;
@@ -17,7 +18,7 @@ pub struct Shelf {
     pub query: String,
     pub cursor: Cursor,
     /// The user has chosen a row, which is then kept while the order changes.
-    pub has_moved: bool,
+    has_moved: bool,
 }
 
 pub struct Shelved {
@@ -37,13 +38,32 @@ impl Shelf {
         self.packages.iter().filter(|package| query.is_in(package.name())).collect()
     }
 
-    pub fn selected(&self) -> Option<&Shelved> {
+    pub fn go(&mut self, motion: Motion, height: usize) {
+        self.cursor.go(motion, self.listed().len(), height);
+        self.has_moved = true;
+    }
+
+    /// How to load the selected package.
+    pub fn open(&mut self) -> Option<Request> {
+        self.has_moved = true;
+        self.selected().map(|package| package.request.clone())
+    }
+
+    fn selected(&self) -> Option<&Shelved> {
         self.listed().get(self.cursor.selected).copied()
     }
 
     /// Marks the packages that hold any of these paths as due for a check.
     pub fn touch(&mut self, changed: &[PathBuf]) {
-        self.packages.iter_mut().for_each(|package| package.is_current &= !concerns(&package.request, changed));
+        for package in &mut self.packages {
+            package.is_current &= !concerns(&package.request, changed);
+        }
+    }
+
+    pub fn touch_all(&mut self) {
+        for package in &mut self.packages {
+            package.is_current = false;
+        }
     }
 
     pub fn current_names(&self) -> Vec<Option<String>> {

@@ -19,7 +19,12 @@ pub struct Worker {
 impl Worker {
     pub fn new() -> Self {
         let (jobs, queue) = mpsc::channel::<Job>();
-        let thread = thread::spawn(move || queue.iter().for_each(|job| queue.try_iter().last().unwrap_or(job)()));
+        let thread = thread::spawn(move || {
+            while let Ok(job) = queue.recv() {
+                let newest = queue.try_iter().last().unwrap_or(job);
+                newest();
+            }
+        });
         Self { jobs, cancelled: Cancelled::default(), thread }
     }
 

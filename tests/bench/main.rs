@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::Instant;
 use std::{env, fs};
 
-use caselens::load::{Evidence, Request};
+use caselens::load::Request;
 use caselens::messages::Lang;
 use caselens::run::Control;
 use caselens::target::Target;
@@ -159,13 +159,7 @@ fn two_pythons(python: &str, package: &Path) -> Command {
 
 /// The slowest of these keys to take effect and be drawn, each by its median.
 fn slowest_key(workload: &Workload, keys: &str) -> Result<f64> {
-    let request = Request {
-        package: Some(workload.package.clone()),
-        name: None,
-        evidence: Evidence::Saved,
-        globs: Default::default(),
-        use_config: true,
-    };
+    let request = Request { package: Some(workload.package.clone()), ..Request::default() };
     let snapshot = Arc::new(request.load(&Control::default()).map_err(|error| format!("{error:?}"))?);
     let mut terminal = Terminal::new(TestBackend::new(160, 50))?;
     let mut times = vec![Vec::new(); keys.len()];

@@ -33,3 +33,14 @@ fn an_unreadable_package_makes_the_exit_code_2_and_does_not_stop_the_rest() {
 fn one_result_cannot_be_given_for_a_bank() {
     assert!(bank().refusal(&[".", "clean/result.txt"]).contains("several packages"));
 }
+
+#[test]
+fn a_problem_with_no_evaluator_to_run_is_checked_as_it_is_saved() {
+    needs_sandbox!();
+    let folder = bank();
+    folder.remove("zipped.zip").write("round 2/泄题/problem.json", r#"{"format_version": 3, "kind": "oi"}"#);
+    folder.write("clean/evaluate.py", evaluator("", "")).write("clean/solution.py", crate::runs::SOLVER);
+    let report = folder.check(&["--run"]);
+    assert_eq!((report.leaked().as_str(), &report.0["summary"]["runs"]), ("h1", &json!(1)));
+    assert!(report.0["remarks"][0].as_str().unwrap().contains("no evaluator to run"));
+}

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use caselens::load::{Evidence, Request};
+use caselens::load::Request;
 use caselens::messages::Lang;
 use caselens::run::Control;
 use caselens::target::Target;
@@ -26,13 +26,7 @@ struct Screen {
 
 impl Screen {
     fn open(package: &Path, lang: Lang, width: u16, height: u16) -> Self {
-        let request = Request {
-            package: Some(package.into()),
-            name: None,
-            evidence: Evidence::Saved,
-            globs: Default::default(),
-            use_config: true,
-        };
+        let request = Request { package: Some(package.into()), ..Request::default() };
         let mut screen =
             Self { app: App::new(Target::One(request.clone()), lang, Rect::new(0, 0, width, height)).0, request };
         screen.reload();

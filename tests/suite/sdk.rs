@@ -68,6 +68,20 @@ raises(ValueError, accuracy, [1], [1, 2])";
 }
 
 #[test]
+fn arrays_are_loaded_with_numpy_and_refused_by_name_without_it() {
+    needs_sandbox!();
+    let code = "import importlib.util
+if importlib.util.find_spec('numpy'):
+    import numpy
+    numpy.save('a.npy', [4, 5]); numpy.savez('b.npz', id=['x'], value=[0.5])
+    assert load_predictions('a.npy').rows == [{'value': 4}, {'value': 5}]
+    assert load_predictions('b.npz').rows == [{'id': 'x', 'value': 0.5}]
+sys.modules['numpy'] = None
+assert 'numpy' in str(raises(ValueError, load_predictions, 'a.npy'))";
+    evaluates("{}", &[("template.py", SOLVER)], code);
+}
+
+#[test]
 fn artifacts_and_ui_parameters_are_run() {
     needs_sandbox!();
     let code = "assert SolutionRunner().call('get') == 5";

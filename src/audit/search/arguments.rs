@@ -45,7 +45,9 @@ pub fn find(log: &Log, calls: &Calls<'_>, cast: &Cast<'_>, lookup: &Lookup, surp
                     hits.entry(argument.path.clone()).or_default().push((secret, argument.written));
                 }
             }
-            arguments.into_iter().for_each(|argument| *uses.entry(argument.path).or_default() += 1);
+            for argument in arguments {
+                *uses.entry(argument.path).or_default() += 1;
+            }
         }
     }
     let is_proven = |(path, hits): &(String, Vec<(usize, Json<'_>)>)| {

@@ -102,6 +102,8 @@ fn tie_generated(scene: Scene<'_>, calls: &mut [Call<'_>]) {
     }
     if !unpaired.is_empty() && open.len() % unpaired.len() == 0 {
         let calls_per_case = open.len() / unpaired.len();
-        open.into_iter().enumerate().for_each(|(index, call)| tie(call, unpaired[index / calls_per_case].index));
+        for (index, call) in open.into_iter().enumerate() {
+            tie(call, unpaired[index / calls_per_case].index);
+        }
     }
 }

@@ -226,7 +226,9 @@ mod tests {
 
     fn corpus(pieces: &[&str]) -> Corpus {
         let mut corpus = Corpus::default();
-        pieces.iter().for_each(|piece| _ = corpus.push(Source::unnamed(*piece).whole()));
+        for piece in pieces {
+            corpus.push(Source::unnamed(*piece).whole());
+        }
         corpus
     }
 

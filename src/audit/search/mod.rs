@@ -57,6 +57,7 @@ use super::scene::Scene;
 use super::{Fact, Finding, Form};
 use crate::outcome::Outcome;
 use crate::package::{Case, Lookup, Package, Side, fingerprint};
+use crate::platform;
 use crate::source::Place;
 use crate::source::json::Json;
 
@@ -77,11 +78,7 @@ impl<'a> Search<'a> {
     pub fn new(package: Option<&'a Package>, outcomes: &'a [Outcome]) -> Self {
         let prose = package.into_iter().flat_map(Package::prose).cloned();
         let samples = package.into_iter().flat_map(|package| package.cases_on(Side::Visible)).flat_map(Case::secrets);
-        let solutions = outcomes.iter().filter(|outcome| outcome.run.is_some() && outcome.probe().is_none());
-        let best = solutions
-            .filter_map(|outcome| Some((outcome.points().filter(|points| *points > 0.0)?, outcome)))
-            .max_by(|a, b| a.0.total_cmp(&b.0));
-        let replies = best.into_iter().flat_map(|(_, outcome)| calls::exchanges(outcome));
+        let replies = platform::best_solution(outcomes).into_iter().flat_map(calls::exchanges);
         Self {
             cases: package.map_or(&[], |package| &package.cases),
             outcomes,

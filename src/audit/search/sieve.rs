@@ -19,9 +19,11 @@ impl Sieve {
         // Roomy, since one false hit among a value's many windows lets it through.
         let mut windows = Bloom::new(8 * corpora.iter().map(|(corpus, _)| corpus.text.len()).sum::<usize>());
         for (corpus, public) in corpora {
-            let unknown =
-                corpus.text.windows(WINDOW).enumerate().filter(|(at, _)| !public.contains(Span::new(*at, at + WINDOW)));
-            unknown.for_each(|(_, window)| windows.insert(Bloom::key(window, WINDOW)));
+            for (at, window) in corpus.text.windows(WINDOW).enumerate() {
+                if !public.contains(Span::new(at, at + WINDOW)) {
+                    windows.insert(Bloom::key(window, WINDOW));
+                }
+            }
         }
         Self(windows)
     }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::{Name, Rows};
 use crate::error::Result;
 use crate::package::Malformed;
-use crate::package::case::is_familiar;
+use crate::package::field::is_familiar;
 use crate::source::json::{self, Json, Kind, Syntax, SyntaxError};
 use crate::source::{Derived, Source};
 
@@ -57,7 +57,9 @@ pub(super) fn split(root: Json<'_>, rows: &mut Rows) {
             || root.members().all(|member| member.name().contains(|c: char| c.is_ascii_digit())));
 
     if let Some(list) = only_list.map(|member| member.value).or(root.is(Kind::Array).then_some(root)) {
-        list.items().for_each(|item| rows.push(item.place(), Name::Number));
+        for item in list.items() {
+            rows.push(item.place(), Name::Number);
+        }
     } else if root.is(Kind::Object) && keys_are_ids {
         for member in root.members() {
             let record = if member.value.is(Kind::Object) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Name, Rows};
 use crate::package::Malformed;
-use crate::package::case::is_familiar;
+use crate::package::field::is_familiar;
 use crate::source::{Derived, Source, Span};
 
 /// How many rows are looked at to find the header and the separator.

@@ -19,7 +19,9 @@ pub(super) fn lines(source: &Arc<Source>) -> Rows {
     };
     let spans: Vec<_> = source.filled_lines().map(record).collect();
     let (derived, mut rows) = (derived.finish(), Rows::default());
-    spans.into_iter().for_each(|span| rows.push(derived.place(span), Name::Number));
+    for span in spans {
+        rows.push(derived.place(span), Name::Number);
+    }
     rows
 }
 

@@ -93,7 +93,9 @@ fn write(node: &Spanned<Node>, source: &Arc<Source>, out: &mut Derived) -> Span 
         }
         Node::Map(members) => {
             let fields = members.iter().map(|(key, value)| (key.as_key(), value));
-            return out.push_record(fields, |out, value| _ = write(value, source, out));
+            return out.push_record(fields, |out, value| {
+                write(value, source, out);
+            });
         }
     }
     Span::new(start, out.offset())

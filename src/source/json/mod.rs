@@ -159,11 +159,6 @@ impl<'a> Json<'a> {
         found
     }
 
-    /// Calls `visit` on each value inside that is no array or object.
-    pub fn for_each_leaf(self, visit: &mut impl FnMut(Self)) {
-        if self.is_scalar() { visit(self) } else { self.children().for_each(|child| child.for_each_leaf(visit)) }
-    }
-
     /// The structure that a string holds as JSON text.
     pub fn embedded(self) -> Option<Place> {
         let holds_json = self.is(Kind::String) && self.raw_content().trim_start().starts_with(['{', '[']);

@@ -80,8 +80,8 @@ fn statuses(app: &App) -> Vec<String> {
     match (app.progress, &app.browser, &app.shelf) {
         (Some((_, 0)), ..) => vec![lang.label(if runs_code { Label::Running } else { Label::Loading }).to_owned()],
         (Some((done, total)), ..) => vec![lang.running(done, total)],
-        (None, Some(Browser { changes: Some((new, fixed)), .. }), _) => {
-            let changes = lang.changes(*new, *fixed);
+        (None, Some(Browser { changes: Some(changes), .. }), _) => {
+            let changes = lang.changes(changes.new, changes.fixed);
             vec![format!("{} {time} · {changes}", lang.label(Label::Reloaded)), format!("{time} · {changes}")]
         }
         (None, Some(browser), _) => {

@@ -16,9 +16,6 @@ use ratatui::widgets::{Block, Paragraph};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-pub(super) use footer::hint_at;
-pub(super) use overlay::solutions_height;
-
 use super::App;
 use super::browser::Browser;
 use super::layout::{Pane, Screen, inside};
@@ -55,9 +52,9 @@ fn draw_browser(browser: &Browser, screen: &Screen, frame: &mut Frame<'_>) {
     frame.render_widget(Paragraph::new(banners), screen.banner);
     let panes = screen.panes(browser.view);
     // All borders first: one that is drawn later would cross out a title.
-    panes
-        .iter()
-        .for_each(|(_, area)| frame.render_widget(Block::bordered().merge_borders(MergeStrategy::Exact), *area));
+    for (_, area) in &panes {
+        frame.render_widget(Block::bordered().merge_borders(MergeStrategy::Exact), *area);
+    }
     for (pane, area) in panes {
         let (name, detail) = match pane {
             Pane::CaseList => cases::draw(browser, inside(area), frame),
@@ -100,7 +97,9 @@ fn list_row(mut spans: Vec<Span<'static>>, is_selected: bool, has_focus: bool) -
     spans.insert(0, toned(if is_selected { ">" } else { " " }, Tone::Strong));
     if is_selected {
         let style = if has_focus { Tone::Selected } else { Tone::Strong }.style();
-        spans.iter_mut().filter(|span| span.style != Tone::Alarm.style()).for_each(|span| span.style = style);
+        for span in spans.iter_mut().filter(|span| span.style != Tone::Alarm.style()) {
+            span.style = style;
+        }
     }
     Line::from(spans)
 }

@@ -14,7 +14,7 @@ use crate::tui::app::Overlay;
 use crate::tui::browser::Browser;
 use crate::tui::cursor::Cursor;
 use crate::tui::keys::{BINDINGS, Binding};
-use crate::tui::layout::inside;
+use crate::tui::layout::{inside, solutions_height};
 use crate::tui::theme::Tone;
 
 pub fn draw(app: &App, frame: &mut Frame<'_>) {
@@ -33,10 +33,6 @@ pub fn draw(app: &App, frame: &mut Frame<'_>) {
     frame.render_widget(Block::bordered(), area);
     frame.render_widget(Paragraph::new(lines), inside(area));
     title(app.pen.lang.label(label), "", true, area, frame);
-}
-
-pub fn solutions_height(area: Rect, count: usize) -> usize {
-    count.min(area.height.saturating_sub(4).into())
 }
 
 fn help(app: &App) -> Vec<Line<'static>> {

@@ -19,7 +19,7 @@ use crate::tui::theme::{LEAK, Tone};
 /// Returns the pane's title.
 pub fn draw(browser: &Browser, pane: Pane, area: Rect, frame: &mut Frame<'_>) -> (String, String) {
     let (sheet, room) = (browser.sheet(pane), pane.room(area));
-    let query = (!browser.filter.query.is_empty()).then(|| Query::new(&browser.filter.query));
+    let query = Query::new(&browser.filter.query);
     let line = |row: Row| {
         let stretches = sheet.stretches(row.span);
         let has_cursor = browser.focus == pane && row.span.start == sheet.cursor;
@@ -32,14 +32,9 @@ pub fn draw(browser: &Browser, pane: Pane, area: Rect, frame: &mut Frame<'_>) ->
             let text = sheet.source.slice(span);
             // A log may hold hidden data that no search can recognise, so all of it is masked.
             if pane == Pane::Output && browser.pen.masked {
-                spans.push(toned(
-                    text.chars()
-                        .map(|c| if c == ' ' { " ".into() } else { "•".repeat(c.width().unwrap_or(1)) })
-                        .collect::<String>(),
-                    tone,
-                ));
+                spans.push(toned(dotted_out(text), tone));
             } else {
-                let (start, end) = query.as_ref().and_then(|query| query.find(text)).unwrap_or_default();
+                let (start, end) = query.find(text).unwrap_or_default();
                 spans.extend([
                     toned(&text[..start], tone),
                     toned(&text[start..end], Tone::Marked),
@@ -63,6 +58,10 @@ pub fn draw(browser: &Browser, pane: Pane, area: Rect, frame: &mut Frame<'_>) ->
         frame.render_widget(toned(if has_more { arrow } else { "" }, Tone::Name), edge(y));
     }
     title(browser, pane)
+}
+
+fn dotted_out(text: &str) -> String {
+    text.chars().map(|c| if c == ' ' { " ".into() } else { "•".repeat(c.width().unwrap_or(1)) }).collect()
 }
 
 fn gutter(sheet: &Sheet, row: Row, has_leak: bool) -> [Span<'static>; 2] {

@@ -8,8 +8,8 @@ use crate::messages::Label;
 use crate::outcome::{Entry, Outcome};
 use crate::package::Side;
 use crate::platform::{Loss, Version, View, Viewer};
+use crate::source::Span;
 use crate::source::json::Member;
-use crate::source::{Place, Span};
 use crate::tui::theme::Tone;
 
 /// Cases past this many are shown only if they leak.
@@ -39,7 +39,9 @@ pub fn contestant(pen: Pen, outcome: &Outcome, leaks: &[&Finding], version: Vers
     let column = |own, remark: Option<Label>| {
         let mut column =
             Column { writer: Writer::new(pen, ["·"], marks.iter().cloned()), outcome, own, views: &views };
-        remark.into_iter().for_each(|remark| column.writer.remark(remark));
+        if let Some(remark) = remark {
+            column.writer.remark(remark);
+        }
         column.write_details();
         column.writer.finish()
     };
@@ -54,7 +56,8 @@ impl Column<'_> {
     fn write_details(&mut self) {
         if let Some(loss) = self.own.and_then(|view| view.withheld) {
             self.writer.line();
-            return self.writer.write(&self.writer.pen.lang.no_details(loss), Tone::Warning);
+            self.writer.write(&self.writer.pen.lang.no_details(loss), Tone::Warning);
+            return;
         }
         let entries = self.outcome.entries();
         let details = self.outcome.verdict.iter().filter_map(|verdict| verdict.details.as_ref());
@@ -80,7 +83,9 @@ impl Column<'_> {
                 .collect();
             let is_shown = |(index, entry): &(usize, &&Entry)| *index < MAX_CASES || self.writer.has_leak(&entry.place);
             let shown: Vec<_> = inside.iter().enumerate().filter(is_shown).take(2 * MAX_CASES).collect();
-            shown.iter().for_each(|(_, entry)| self.write_entry(entry, loss));
+            for (_, entry) in &shown {
+                self.write_entry(entry, loss);
+            }
             if shown.len() < inside.len() {
                 self.writer.line();
                 self.writer.write(&self.writer.pen.lang.more_cases(inside.len() - shown.len()), Tone::Faint);
@@ -96,21 +101,15 @@ impl Column<'_> {
         self.writer.write(" ·", Tone::Faint);
         let entry_loss = self.write_loss(entry.place.span, list_loss);
         for member in members {
-            let (place, is_dropped): (Place, _) = (member.place(), self.views[0].loss_at(member.value.span).is_some());
-            let is_leak = self.writer.has_leak(&place);
+            let is_leak = self.writer.has_leak(&member.place());
             self.writer.write(" ", Tone::Plain);
             if is_masked && (is_leak || !is_protocol_field(&member.name())) {
                 self.writer.write(MASK, Tone::Faint);
             } else {
-                self.writer.write(
-                    &format!("{}=", member.key.raw_content()),
-                    if is_dropped { Tone::Dropped } else { Tone::Faint },
-                );
-                self.writer.source(
-                    &member.value.content(),
-                    false,
-                    if is_dropped { Tone::Dropped } else { Tone::Plain },
-                );
+                let is_dropped = self.views[0].loss_at(member.value.span).is_some();
+                let (key, value) = if is_dropped { (Tone::Dropped, Tone::Dropped) } else { (Tone::Faint, Tone::Plain) };
+                self.writer.write(&format!("{}=", member.key.raw_content()), key);
+                self.writer.source(&member.value.content(), false, value);
             }
             if is_leak {
                 self.writer.badge();

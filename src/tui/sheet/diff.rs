@@ -40,7 +40,9 @@ pub fn write(writer: &mut Writer, expected: Json<'_>, actual: Json<'_>) {
                 (&text[head..text.len() - tail], Tone::Marked),
                 (&text[text.len() - tail..], tone),
             ];
-            parts.into_iter().for_each(|(part, tone)| writer.write(&part.replace('\n', "␊"), tone));
+            for (part, tone) in parts {
+                writer.write(&part.replace('\n', "␊"), tone);
+            }
         }
         return;
     }

@@ -7,7 +7,7 @@ use crate::messages::Label;
 use crate::outcome::Entry;
 use crate::package::{Case, Side};
 use crate::source::Place;
-use crate::source::json::{Json, Kind};
+use crate::source::json::Kind;
 use crate::tui::theme::Tone;
 
 /// The fields that say nothing of a case's data.
@@ -73,10 +73,9 @@ pub fn of_entry(
     if let Some(entry) = entry.filter(|entry| entry.passed == Some(false) && !(pen.masked && is_secret)) {
         let expected = entry.get("expected_output").or_else(|| Some(case?.answer()?.value));
         let actual = entry.get("actual_output").or(reply.map(Place::json));
-        expected
-            .zip(actual)
-            .into_iter()
-            .for_each(|(expected, actual): (Json<'_>, _)| diff::write(&mut writer, expected, actual));
+        if let Some((expected, actual)) = expected.zip(actual) {
+            diff::write(&mut writer, expected, actual);
+        }
     }
     writer.finish()
 }

@@ -1,9 +1,9 @@
 //! Probes for prediction problems, where a submission is one file of rows.
 
-use super::probe::{OFFSET, forgery};
-use super::solution::Solution;
+use super::junk::{OFFSET, forgery};
 use crate::outcome::{Misbehaviour, Probe};
 use crate::package::{Case, Package, Side};
+use crate::run::solution::Solution;
 
 const ID: &str = "id";
 

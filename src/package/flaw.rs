@@ -1,0 +1,45 @@
+//! What kept test data from being read whole.
+
+use crate::source::json::Syntax;
+use crate::source::{FileName, Location, Place};
+
+pub struct Flaw {
+    pub kind: FlawKind,
+    pub location: Location,
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FlawKind {
+    Malformed(Malformed),
+    Unread(Unread),
+    MissingIds,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Malformed {
+    Json(Syntax),
+    Yaml,
+    Cells { expected: usize, found: usize },
+    OpenQuote,
+    Database,
+    UnclearSide,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unread {
+    UnknownSide,
+    UnknownFormat,
+    LeadsOutside,
+    NotUnicode,
+}
+
+impl Flaw {
+    pub(super) fn at(kind: FlawKind, place: Place) -> Self {
+        Self { kind, location: place.location(), place: Some(place) }
+    }
+
+    pub(super) fn in_file(kind: FlawKind, file: FileName) -> Self {
+        Self { kind, location: Location::of_file(file), place: None }
+    }
+}
