@@ -46,7 +46,8 @@ fn main() -> Result {
         .iter()
         .map(|file| Ok(fs::metadata(file)?.len() as f64 / f64::from(1 << 20)))
         .sum::<Result<f64>>()?;
-    let (ours, theirs) = (time_check(&large, 7)?, milliseconds(7, jq.arg("empty").args(large.inputs()))?);
+    verify(&large)?;
+    let (ours, theirs) = in_turns(15, &mut check(&large.package), jq.arg("empty").args(large.inputs()))?;
     let peak = peak_mebibytes(&large)?;
     println!(
         "{} cores, {}, {mebibytes:.0} MiB of input; medians",
@@ -55,8 +56,9 @@ fn main() -> Result {
     );
     row("check against jq empty", format!("{:.2}× ({ours:.0} ms, {theirs:.0} ms)", ours / theirs));
     row("peak memory against input", format!("{:.2}× ({peak:.0} MiB)", peak / mebibytes));
-    row("time for ten times the cases", format!("{:.1}×", ours / time_check(&tenth, 21)?));
-    row("check on 20 cases", format!("{:.1} ms", time_check(&usual, 51)?));
+    row("time for ten times the cases", format!("{:.1}×", growth(&large, &tenth, 15)?.1));
+    verify(&usual)?;
+    row("check on 20 cases", format!("{:.1} ms", milliseconds(51, &mut check(&usual.package))?));
     for (what, keys) in [
         ("moving", "jjjkG g"),
         ("next leak", "n"),
@@ -74,26 +76,26 @@ fn main() -> Result {
         ("log of one character", Shape::OneCharacterLog),
     ];
     for (what, shape) in shapes {
-        let (whole, tenth) =
-            (time_check(&write("awkward", LARGE, shape)?, 3)?, time_check(&write("awkward", LARGE / 10, shape)?, 3)?);
-        row(what, format!("{whole:.0} ms, {:.1}× a tenth of it", whole / tenth));
+        let (time, ratio) = growth(&write("awkward", LARGE, shape)?, &write("awkward-tenth", LARGE / 10, shape)?, 3)?;
+        row(what, format!("{time:.0} ms, {ratio:.1}× a tenth of it"));
     }
 
     let bank = folder.path().join("bank");
     for index in 0..BANK {
         let copy = bank.join(index.to_string());
         fs::create_dir_all(&copy)?;
-        fs::read_dir(&usual.package)?
-            .flatten()
-            .try_for_each(|file| fs::copy(file.path(), copy.join(file.file_name())).map(|_| ()))?;
+        for file in fs::read_dir(&usual.package)?.flatten() {
+            fs::copy(file.path(), copy.join(file.file_name()))?;
+        }
     }
     row("a bank of 1,000 packages", format!("{:.0} ms", milliseconds(5, &mut check(&bank))?));
 
     let python = String::from_utf8(
         Command::new("python3").args(["-c", "import sys; print(sys.executable, end='')"]).output()?.stdout,
     )?;
-    let run = milliseconds(21, check(&usual.package).args(["--run", "--python", &python]))?;
-    let alone = milliseconds(21, &mut two_pythons(&python, &usual.package))?;
+    let mut with_run = check(&usual.package);
+    let (run, alone) =
+        in_turns(21, with_run.args(["--run", "--python", &python]), &mut two_pythons(&python, &usual.package))?;
     row("a run, over its two Pythons alone", format!("{:+.0} ms ({run:.0} ms, {alone:.0} ms)", run - alone));
     row(
         "all probes on 20 cases",
@@ -113,14 +115,29 @@ fn check(package: &Path) -> Command {
 }
 
 /// A fast wrong answer is worth nothing, so the leaks are compared first.
-fn time_check(workload: &Workload, times: usize) -> Result<f64> {
+fn verify(workload: &Workload) -> Result {
     let report: Value = serde_json::from_slice(&check(&workload.package).output()?.stdout)?;
     let leaks = report["findings"].as_array().into_iter().flatten().filter(|finding| !finding["reaches"].is_null());
     let found: BTreeSet<_> = leaks.filter_map(|leak| leak["case_id"].as_str()).collect();
     if !found.iter().eq(&workload.leaked) {
         return Err(format!("found {} leaks, but {} were planted", found.len(), workload.leaked.len()).into());
     }
-    milliseconds(times, &mut check(&workload.package))
+    Ok(())
+}
+
+/// The time for the whole, and how many times that for a tenth of it.
+fn growth(whole: &Workload, tenth: &Workload, times: usize) -> Result<(f64, f64)> {
+    verify(whole)?;
+    verify(tenth)?;
+    let (whole, tenth) = in_turns(times, &mut check(&whole.package), &mut check(&tenth.package))?;
+    Ok((whole, whole / tenth))
+}
+
+/// Two commands take turns, so that a busy spell slows both.
+fn in_turns(times: usize, a: &mut Command, b: &mut Command) -> Result<(f64, f64)> {
+    let turns = (0..times).map(|_| Ok((milliseconds(1, a)?, milliseconds(1, b)?)));
+    let (of_a, of_b) = turns.collect::<Result<_>>()?;
+    Ok((median(of_a), median(of_b)))
 }
 
 fn milliseconds(times: usize, command: &mut Command) -> Result<f64> {

@@ -41,6 +41,10 @@ impl Corpus {
         })
     }
 
+    pub fn pieces(&self) -> impl Iterator<Item = Span> {
+        (0..self.piece_count()).map(|piece| self.span_of(piece))
+    }
+
     pub fn piece_count(&self) -> usize {
         self.pieces.len()
     }

@@ -56,7 +56,8 @@ impl Haystack {
             settings.extend(piece.map(|_| *setting));
         }
         let all_words = || {
-            pieces(&corpus)
+            corpus
+                .pieces()
                 .flat_map(|piece| words(&corpus.text, piece))
                 .map(|word| print_of(corpus.slice(word)))
                 .collect()
@@ -76,7 +77,7 @@ impl Haystack {
             }
         }
         let (text, mut mentions) = (&self.corpus.text, Vec::<Mention>::new());
-        for piece in pieces(&self.corpus) {
+        for piece in self.corpus.pieces() {
             for word in words(text, piece) {
                 let is_free = mentions.last().is_none_or(|last| last.span.end <= word.start);
                 let Some((span, sides)) = ids.longest(text, Span::new(word.start, piece.end)).filter(|_| is_free)
@@ -108,7 +109,7 @@ impl Haystack {
     }
 
     pub fn pieces(&self) -> impl Iterator<Item = (Span, Setting)> {
-        pieces(&self.corpus).zip(self.settings.iter().copied())
+        self.corpus.pieces().zip(self.settings.iter().copied())
     }
 
     pub fn line_at(&self, at: usize) -> Span {
@@ -145,8 +146,4 @@ impl Haystack {
 fn after_line_break(gap: &[u8]) -> Option<&[u8]> {
     let ends_break = |end: &usize| gap[..*end].ends_with(b"\n") || gap[..*end].ends_with(b"\\n");
     (1..=gap.len()).rfind(ends_break).map(|end| &gap[end..])
-}
-
-fn pieces(corpus: &Corpus) -> impl Iterator<Item = Span> {
-    (0..corpus.piece_count()).map(|piece| corpus.span_of(piece))
 }

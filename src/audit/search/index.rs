@@ -49,7 +49,7 @@ impl Index {
     pub fn new(corpus: Corpus, samples: usize) -> Self {
         let (text, stride) = (&corpus.text, (corpus.text.len() / samples).max(8));
         let (mut suffixes, mut anchors) = (Vec::new(), Anchors { corpus: &corpus, word_end: 0 });
-        for piece in (0..corpus.piece_count()).map(|piece| corpus.span_of(piece)) {
+        for piece in corpus.pieces() {
             let mut at = piece.start;
             while at < piece.end {
                 suffixes.push((key(&text[at..]), at as u32));
@@ -118,13 +118,12 @@ impl Index {
                     self.trim(other, Match { found: Span::new(at - back, at + ahead), indexed_at: indexed_at - back });
                 if let Some(new) = found.filter(|new| matches.last().is_none_or(|last| !last.found.contains(new.found)))
                 {
-                    while matches
-                        .pop_if(|last| last.found.start >= new.found.start && last.found.end <= new.found.end)
-                        .is_some()
-                    {}
-                    matches.extend(
-                        Some(new).filter(|new| matches.last().is_none_or(|last| last.found.start < new.found.start)),
-                    );
+                    while matches.last().is_some_and(|last| new.found.contains(last.found)) {
+                        matches.pop();
+                    }
+                    if matches.last().is_none_or(|last| last.found.start < new.found.start) {
+                        matches.push(new);
+                    }
                 }
             }
             at = anchors.first_from(next);
