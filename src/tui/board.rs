@@ -15,6 +15,9 @@ use crate::outcome::{Entry, Outcome};
 use crate::package::{Case, Side};
 use crate::source::Place;
 
+/// How many cases are searched together.
+const BATCH: usize = 256;
+
 pub struct Board {
     pub snapshot: Arc<Snapshot>,
     pub outcome: usize,
@@ -53,25 +56,19 @@ impl Board {
 
     /// Lists what passes the filter, and keeps the selection if it is among that.
     pub fn list(&mut self, filter: &Filter, selected: Option<usize>) {
-        let passes = |item: &Item, query: &Query| {
-            let (case, entry) = (self.case(item), self.entry(item));
-            let texts =
-                [Some(self.id(item)), entry.map(|entry| entry.place.text()), case.map(|case| case.record.text())];
+        let passes = |item: &Item| {
             (!filter.leaks || self.findings(item).any(Finding::is_leak))
-                && (!filter.failures || entry.is_some_and(|entry| entry.passed == Some(false)))
+                && (!filter.failures || self.entry(item).is_some_and(|entry| entry.passed == Some(false)))
                 && filter.side.is_none_or(|side| item.side == Some(side))
-                && texts.into_iter().flatten().any(|text| query.is_in(text))
         };
-        let candidates: Vec<_> = match &self.applied {
+        let mut passing: Vec<_> = match &self.applied {
             Some(applied) if filter.narrows(applied) => self.rows.iter().filter_map(|row| row.item()).collect(),
-            _ => (0..self.items.len()).collect(),
+            _ => (0..self.items.len()).filter(|at| passes(&self.items[*at])).collect(),
         };
-        let passing: Vec<_> = candidates
-            .into_par_iter()
-            .with_min_len(1024)
-            .map_with(Query::new(&filter.query), |query, at| passes(&self.items[at], query).then_some(at))
-            .flatten_iter()
-            .collect();
+        if !filter.query.is_empty() {
+            let search = |query: &mut Query, batch| self.mentioning(query, batch);
+            passing = passing.par_chunks(BATCH).map_with(Query::new(&filter.query), search).flatten_iter().collect();
+        }
         self.applied = Some(filter.clone());
         self.rows.clear();
         for group in passing.chunk_by(|a, b| self.items[*a].side == self.items[*b].side) {
@@ -85,6 +82,17 @@ impl Board {
         if !selected.is_some_and(|item| self.select(item)) {
             self.go(Motion::Rows(0), 0);
         }
+    }
+
+    fn mentioning(&self, query: &Query, items: &[usize]) -> Vec<usize> {
+        // An entry spells out its id, which a record may owe to its file's name.
+        let texts_of = |item: &Item| {
+            let entry = self.entry(item).map_or_else(|| self.id(item), |entry| entry.place.text());
+            [self.case(item).map_or("", |case| case.record.text()), entry]
+        };
+        // Looked up before any is searched, so that the waits for memory overlap.
+        let texts: Vec<_> = items.iter().map(|at| (*at, texts_of(&self.items[*at]))).collect();
+        texts.into_iter().filter(|(_, texts)| texts.iter().any(|text| query.is_in(text))).map(|(at, _)| at).collect()
     }
 
     /// False if the filter hides it.

@@ -15,8 +15,9 @@ impl Bloom {
     /// The first `length` bytes of `text`, padded if it is shorter.
     #[inline]
     pub fn key(text: &[u8], length: usize) -> u128 {
-        let padded = || std::array::from_fn(|index| text.get(index).copied().unwrap_or_default());
-        u128::from_le_bytes(text.first_chunk().copied().unwrap_or_else(padded)) & u128::MAX >> (8 * (WINDOW - length))
+        let padded = || text.iter().rfold(0, |key, byte| key << 8 | u128::from(*byte));
+        text.first_chunk().map_or_else(padded, |bytes| u128::from_le_bytes(*bytes))
+            & u128::MAX >> (8 * (WINDOW - length))
     }
 
     pub fn insert(&mut self, key: u128) {

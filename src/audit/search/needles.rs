@@ -33,13 +33,14 @@ struct Needle {
 
 impl Needles {
     pub fn new(cast: &Cast<'_>, searched: &[(&Corpus, &Cover)]) -> Self {
-        let secrets: Vec<_> = cast.hidden_secrets().filter(|(_, secret)| !cast.is_label(secret)).collect();
+        let secrets: Vec<_> = cast.hidden_secrets().collect();
         let size: usize = secrets.iter().map(|(_, secret)| secret.value.span.len()).sum();
         let searched_size: usize = searched.iter().map(|(corpus, _)| corpus.text.len()).sum();
         let sieve = (size > SIEVE_FROM_BYTES && size > 4 * searched_size).then(|| Sieve::new(searched));
         let shortlist: Vec<_> = secrets
             .par_iter()
             .with_min_len(64)
+            .filter(|(_, secret)| !cast.is_label(secret))
             .map_init(Vec::new, |buffer, (index, secret)| shortlisted(*index, secret.value, sieve.as_ref(), buffer))
             .flatten_iter()
             .collect();
