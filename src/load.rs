@@ -9,7 +9,7 @@ use crate::audit::{self, Audit, Finding, Pairing};
 use crate::config::{self, Exception};
 use crate::error::Result;
 use crate::outcome::{Origin, Outcome};
-use crate::package::{EVALUATOR, Globs, Package, SAVED_RESULTS};
+use crate::package::{EVALUATOR, Globs, Package, SAVED_RESULTS, Tree};
 use crate::run::{self, Control, Runner};
 use crate::source::{FileName, Location, Position, Source, file};
 
@@ -65,33 +65,43 @@ impl Evidence {
     pub fn runs_code(&self) -> bool {
         matches!(self, Self::Run(_) | Self::Exec(_))
     }
+
+    /// The outcomes that are written down already, and when that was.
+    fn read(&self, tree: Option<&Tree>) -> Result<(Vec<Outcome>, Option<SystemTime>)> {
+        let saved = tree.and_then(|tree| Some((tree, SAVED_RESULTS.iter().find_map(|name| tree.find(name))?)));
+        let (text, written_at) = match (self, saved) {
+            (Self::Saved, Some((tree, entry))) => (tree.text(entry)?, entry.modified),
+            (Self::File(path), _) => (file::read_text(path)?, modified(path)),
+            (Self::Awaited(path), _) => match file::read_text(path) {
+                Err(error) if error.is_io(ErrorKind::NotFound) => return Ok((Vec::new(), None)),
+                text => (text?, modified(path)),
+            },
+            (Self::Piped(text), _) => (text.clone(), None),
+            (Self::Saved | Self::Run(_) | Self::Exec(_), _) => return Ok((Vec::new(), None)),
+        };
+        Ok((Outcome::read(&text)?, written_at))
+    }
 }
 
 impl Request {
     pub fn load(&self, control: &Control) -> Result<Snapshot> {
-        let read_package =
-            || self.package.as_ref().map(|root| Package::read(root, &self.globs, self.evidence.file())).transpose();
-        let (package, given) = rayon::join(read_package, || self.given_outcomes());
+        let tree = self.package.as_deref().map(Tree::open).transpose()?.map(Arc::new);
+        let read_package = |tree| Package::read(tree, &self.globs, self.evidence.file());
+        let (package, written) =
+            rayon::join(|| tree.clone().map(read_package).transpose(), || self.evidence.read(tree.as_deref()));
         let package = package?;
-        let exceptions =
-            package.as_ref().filter(|_| self.use_config).map(|package| config::read(&package.tree)).transpose()?;
-        let saved = package
-            .as_ref()
-            .and_then(|package| Some((package, SAVED_RESULTS.iter().find_map(|name| package.tree.find(name))?)));
+        let exceptions = tree.as_deref().filter(|_| self.use_config).map(config::read).transpose()?;
         let was_not_run = self.is_in_bank
             && self.evidence.runs_code()
             && package.as_ref().is_some_and(|package| !package.manifest.mode.has_evaluator());
-        let evidence = if was_not_run { &Evidence::Saved } else { &self.evidence };
-        let (outcomes, written_at) = match (evidence, saved, &package) {
-            (Evidence::Saved, Some((package, entry)), _) => {
-                (Outcome::read(&package.tree.text(entry)?)?, entry.modified)
-            }
-            (Evidence::Run(runner), _, Some(package)) => (runner.run(package, control)?, None),
-            (Evidence::Exec(command), ..) => (run::exec(command, control)?, None),
-            _ => (given?, self.evidence.file().and_then(modified)),
+        let (outcomes, written_at) = match (&self.evidence, &package) {
+            _ if was_not_run => Evidence::Saved.read(tree.as_deref())?,
+            (Evidence::Run(runner), Some(package)) => (runner.run(package, control)?, None),
+            (Evidence::Exec(command), _) => (run::exec(command, control)?, None),
+            _ => written?,
         };
         let Audit { mut findings, pairings } = audit::audit(package.as_ref(), &outcomes);
-        let evaluator_at = package.as_ref().and_then(|package| package.tree.find(EVALUATOR)?.modified);
+        let evaluator_at = tree.and_then(|tree| tree.find(EVALUATOR)?.modified);
         Ok(Snapshot {
             name: self.name.clone(),
             idle_exceptions: config::apply(exceptions.unwrap_or_default(), &mut findings),
@@ -102,19 +112,6 @@ impl Request {
             pairings,
             findings,
         })
-    }
-
-    /// The outcomes that can be read without the package.
-    fn given_outcomes(&self) -> Result<Vec<Outcome>> {
-        match &self.evidence {
-            Evidence::File(path) => Outcome::read(&file::read_text(path)?),
-            Evidence::Awaited(path) => match file::read_text(path) {
-                Err(error) if error.is_io(ErrorKind::NotFound) => Ok(Vec::new()),
-                text => Outcome::read(&text?),
-            },
-            Evidence::Piped(source) => Outcome::read(source),
-            Evidence::Saved | Evidence::Run(_) | Evidence::Exec(_) => Ok(Vec::new()),
-        }
     }
 }
 

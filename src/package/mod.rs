@@ -36,7 +36,7 @@ pub const SUBMISSIONS: &str = "submissions/";
 pub const SAVED_RESULTS: [&str; 2] = ["result.json", "result.txt"];
 
 pub struct Package {
-    pub tree: Tree,
+    pub tree: Arc<Tree>,
     pub manifest: Manifest,
     /// In the order of their files, which is the order that evaluators run them in.
     pub cases: Vec<Case>,
@@ -57,9 +57,8 @@ pub struct Resource {
 }
 
 impl Package {
-    /// Reads a folder or a zip. `result` is left alone even if its name looks like test data.
-    pub fn read(root: &Path, globs: &Globs, result: Option<&Path>) -> Result<Self> {
-        let tree = Tree::open(root)?;
+    /// `result` is left alone even if its name looks like test data.
+    pub fn read(tree: Arc<Tree>, globs: &Globs, result: Option<&Path>) -> Result<Self> {
         let manifest = Manifest::read(&tree)?;
         let uses = layout::classify(&tree, &manifest, globs, result)?;
         let data = uses.par_iter().map(|(entry, usage)| match *usage {

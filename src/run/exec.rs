@@ -42,7 +42,7 @@ pub fn exec(line: &str, control: &Control) -> Result<Vec<Outcome>> {
             break status;
         }
     };
-    let (stdout, stderr) = (file::decode(FileName::Output, stdout)?, String::from_utf8_lossy(&stderr).into_owned());
+    let (stdout, stderr) = (file::decode(FileName::Output, &stdout)?, String::from_utf8_lossy(&stderr).into_owned());
     if stdout.text().trim().is_empty() {
         return Err(Cause::CommandSilent { code: status.code(), stderr }.into());
     }

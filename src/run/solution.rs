@@ -110,7 +110,7 @@ fn as_submitted(package: &Package, files: Files) -> Result<Files> {
             return Tree::open(zip.path()).and_then(|tree| unpacked(&tree)).map_err(|error| error.cause.in_file(name));
         }
         Mode::Ui if extension == "json" => {
-            (CODE_ENTRY, with_parameters(package, file::decode(name.into(), content.clone())?.text())?)
+            (CODE_ENTRY, with_parameters(package, file::decode(name.into(), content)?.text())?)
         }
         Mode::Ui if *name == package.manifest.template => (CODE_ENTRY, with_parameters(package, "{}")?),
         Mode::Artifact => (ARTIFACT_ENTRY, content.clone()),

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use encoding_rs::Encoding;
+use encoding_rs::UTF_8;
 
 use super::{Position, Source};
 use crate::error::{Cause, Error, InFile, Limit, Result};
@@ -58,11 +58,11 @@ impl fmt::Display for FileName {
 }
 
 pub fn read_text(path: &Path) -> Result<Arc<Source>> {
-    decode(path.into(), read_bytes(path)?)
+    decode(path.into(), &read_bytes(path)?)
 }
 
 pub fn read_stdin() -> Result<Arc<Source>> {
-    decode(FileName::Stdin, read_capped(io::stdin().lock(), 0, &FileName::Stdin)?)
+    decode(FileName::Stdin, &read_capped(io::stdin().lock(), 0, &FileName::Stdin)?)
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
@@ -85,18 +85,12 @@ pub fn read_capped(reader: impl Read, declared_size: u64, file: &FileName) -> Re
     if size as u64 > Limit::FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
-pub fn decode(file: FileName, bytes: Vec<u8>) -> Result<Arc<Source>> {
-    let text = match Encoding::for_bom(&bytes) {
-        Some((encoding, mark)) => {
-            encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]).map(String::from).ok_or(None)
-        }
-        None => String::from_utf8(bytes)
-            .map_err(|error| Some(Position::after(&error.as_bytes()[..error.utf8_error().valid_up_to()]))),
-    };
-    match text {
-        // Wider encodings can pass for UTF-8 that has a NUL beside each letter.
-        Ok(text) if text.bytes().take(2).any(|byte| byte == 0) => Err(Cause::NotUnicode.in_file(file)),
-        Ok(text) => Ok(Source::new(file, text)),
-        Err(position) => Err(Error { cause: Cause::NotUnicode, file: Some(file), position }),
+pub fn decode(file: FileName, bytes: &[u8]) -> Result<Arc<Source>> {
+    let (text, _, is_malformed) = UTF_8.decode(bytes);
+    // UTF-32, and UTF-16 with no byte-order mark, decode to text with a NUL beside each letter.
+    if is_malformed || text.bytes().take(2).any(|byte| byte == 0) {
+        let position = text.split_once(char::REPLACEMENT_CHARACTER).map(|(good, _)| Position::after(good.as_bytes()));
+        return Err(Error { cause: Cause::NotUnicode, file: Some(file), position });
     }
+    Ok(Source::new(file, text.into_owned()))
 }

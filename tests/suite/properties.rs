@@ -1,9 +1,11 @@
 //! Properties, on seeded random input.
 
+use std::path::Path;
+
 use base64::prelude::*;
 use caselens::audit::{Finding, audit};
 use caselens::outcome::Outcome;
-use caselens::package::{Globs, Package};
+use caselens::package::{Globs, Package, Tree};
 use caselens::source::Source;
 use caselens::source::json::{self, Json};
 use proptest::prelude::*;
@@ -12,8 +14,12 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
+fn package_at(path: &Path) -> caselens::error::Result<Package> {
+    Package::read(Tree::open(path)?.into(), &Globs::default(), None)
+}
+
 fn leaks(folder: &Folder, result: &str) -> Vec<Finding> {
-    let package = Package::read(folder.path(), &Globs::default(), None).unwrap();
+    let package = package_at(folder.path()).unwrap();
     let outcomes = Outcome::read(&Source::unnamed(result)).unwrap();
     audit(Some(&package), &outcomes).findings.into_iter().filter(Finding::is_leak).collect()
 }
@@ -127,8 +133,8 @@ proptest! {
             folder.write(name, format!(" \n{data}"));
         }
         folder.write("cases.sqlite", &noise).write("p.zip", &noise).rows("hidden_c.jsonl", [json!({"id": data, "input": summary, "expected": result})]);
-        prop_assert!(Package::read(&folder.join("p.zip"), &Globs::default(), None).is_err());
-        let package = Package::read(folder.path(), &Globs::default(), None).ok();
+        prop_assert!(package_at(&folder.join("p.zip")).is_err());
+        let package = package_at(folder.path()).ok();
         for text in [result.clone(), output(&format!("{data}{summary}{result}"), &result_with_summary(summary))] {
             for finding in audit(package.as_ref(), &Outcome::read(&Source::unnamed(text)).unwrap_or_default()).findings {
                 prop_assert!(finding.location().line() != Some(0));

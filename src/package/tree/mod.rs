@@ -101,7 +101,7 @@ impl Tree {
     }
 
     pub fn text(&self, entry: &Entry) -> Result<Arc<Source>> {
-        file::decode(self.file_name(&entry.name), self.bytes(entry)?)
+        file::decode(self.file_name(&entry.name), &self.bytes(entry)?)
     }
 
     pub fn bytes(&self, entry: &Entry) -> Result<Vec<u8>> {
