@@ -94,7 +94,7 @@ impl Lang {
 
     pub fn elsewhere(self, count: usize) -> String {
         let findings = self.count(count, "finding", "个问题");
-        say!(self, "{findings} about no one case: press 2", "另有 {findings}不属于单个用例：按 2 查看")
+        say!(self, "{findings} outside the cases: press 2", "另有 {findings}不属于单个用例：按 2 查看")
     }
 
     pub fn more_cases(self, count: usize) -> String {

@@ -217,9 +217,17 @@ fn a_reload_keeps_the_place_and_a_broken_one_keeps_the_view() {
     folder.write("result.json", "{\"score\": 1, \"det");
     screen.reload().shows("result.json:1:18: not valid JSON").shows("LEAK");
     folder.write("result.json", "Traceback\n--- STDERR ---\nSyntaxError: oops");
-    screen.reload().shows("SyntaxError: oops").shows("> ✓ h2");
+    screen.reload().shows("SyntaxError: oops").shows("> ✓ h2").lacks("fixed");
     folder.write("result.json", clean_result().to_string());
     screen.reload().shows("0 new, 1 fixed").shows("> ✓ h2").lacks("v1").lacks("LEAK");
+}
+
+#[test]
+fn a_final_newline_does_not_part_a_value_from_its_badge() {
+    let folder = Folder::package();
+    folder.rows("hidden.jsonl", [json!({"id": "h1", "input": format!("{SECRET_INPUT}\n")})]);
+    folder.write("result.json", result_with_summary(SECRET_INPUT).to_string());
+    Screen::open(folder.path(), Lang::En, 160, 24).shows(&format!("{SECRET_INPUT}␊ LEAK"));
 }
 
 #[test]

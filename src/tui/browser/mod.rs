@@ -48,7 +48,7 @@ pub struct Browser {
     pub failure: Option<String>,
     /// A result file that isn't there yet.
     pub awaited: Option<String>,
-    /// What the last reload did to the findings.
+    /// What the last reload did to the findings of the last good one.
     pub changes: Option<Changes>,
     sheets: [Sheet; Pane::Contest as usize + 1],
 }
@@ -94,11 +94,13 @@ impl Browser {
         let outcome = snapshot.outcomes.iter().position(|outcome| outcome.name.as_ref() == name).unwrap_or_default();
         let old = std::mem::replace(&mut self.snapshot, snapshot);
         self.tally = Tally::of(&self.snapshot);
-        self.changes = Some(Changes::between(&old, &self.snapshot));
         self.failure = None;
         let has_result = |outcome: Option<&Outcome>| outcome.is_some_and(|outcome| outcome.verdict.is_some());
         let newest = self.snapshot.outcomes.get(outcome);
-        let keeps_board = newest.is_some() && !has_result(newest) && has_result(self.board.shown_outcome());
+        let lost_result = !has_result(newest) && has_result(self.board.shown_outcome());
+        let keeps_board = lost_result && newest.is_some();
+        // Leaks that go because the evaluator crashed are not fixed.
+        self.changes = (!lost_result).then(|| Changes::between(&self.board.snapshot, &self.snapshot));
         let selected = self.listed.get(self.finding_cursor.selected).map(|at| identity(&old.findings[*at]));
         if keeps_board {
             self.outcome = outcome;

@@ -56,12 +56,16 @@ impl Writer {
     pub fn write(&mut self, text: &str, tone: Tone) {
         for (index, line) in text.split('\n').enumerate() {
             if index > 0 {
-                self.text += &format!("\n{:1$}", "", self.hang);
+                self.text += &self.line_break();
             }
             let span = Span::new(self.text.len(), self.text.len() + line.len());
             self.text += line;
             self.tones.extend((tone != Tone::Plain && !line.is_empty()).then_some((span, tone)));
         }
+    }
+
+    fn line_break(&self) -> String {
+        format!("\n{:1$}", "", self.hang)
     }
 
     pub fn line(&mut self) {
@@ -109,7 +113,8 @@ impl Writer {
     /// A string as its text, and anything else pretty-printed.
     fn value(&mut self, value: Json<'_>) {
         if value.is(Kind::String) && !value.is_blank() {
-            return self.source(&value.content(), true, Tone::Plain);
+            self.source(&value.content(), true, Tone::Plain);
+            return self.mark_final_newline();
         }
         let limit = self.text.len() + MAX_VALUE_BYTES;
         let flow = json::pretty_tokens(value, 0, &mut |token| {
@@ -121,6 +126,14 @@ impl Writer {
             if self.text.len() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         self.write(if flow.is_break() { " …" } else { "" }, Tone::Faint);
+    }
+
+    /// Most inputs end in one, and an empty row would part them from their badge.
+    fn mark_final_newline(&mut self) {
+        if let Some(kept) = self.text.strip_suffix(&self.line_break()).map(str::len) {
+            self.text.truncate(kept);
+            self.write("␊", Tone::Faint);
+        }
     }
 
     /// Source text, with the leaks in it marked. `\uXXXX` is always read; other escapes only on request.
