@@ -86,7 +86,10 @@ pub(super) fn fields(record: Json<'_>) -> Vec<Field<'_>> {
     let hints: Vec<_> = fields.iter().map(|field| hint(&field.name)).collect();
     let [has_id, has_input, has_answer, has_unknown] =
         [Hint::Id, Hint::Input, Hint::Answer, Hint::None].map(|hint| hints.contains(&hint));
-    for (field, hint) in fields.iter_mut().zip(hints) {
+    // What is added after a question and its answer, such as a source or a tolerance, is about them.
+    let first = |wanted| hints.iter().position(|hint| *hint == wanted);
+    let answered_at = first(Hint::Answer).filter(|answer| first(Hint::Input).is_some_and(|input| input < *answer));
+    for (index, (field, hint)) in fields.iter_mut().zip(&hints).enumerate() {
         field.role = match hint {
             Hint::Id => Role::Id,
             Hint::Title if has_input && !has_id => Role::Id,
@@ -96,6 +99,7 @@ pub(super) fn fields(record: Json<'_>) -> Vec<Field<'_>> {
             Hint::Answer => Role::Answer,
             Hint::Title if has_input => Role::Note,
             Hint::Note if has_input || (has_unknown && has_answer) => Role::Note,
+            Hint::None if answered_at.is_some_and(|answer| answer < index) => Role::Note,
             _ => Role::Input,
         };
     }
@@ -131,6 +135,8 @@ mod tests {
     fn a_name_is_read_in_the_light_of_its_neighbours() {
         assert_eq!(roles(r#"{"ID": 1, "message": "a", "expected": "b"}"#), [Id, Input, Answer]);
         assert_eq!(roles(r#"{"input": 1, "expected": 2, "message": "a"}"#), [Input, Answer, Note]);
+        assert_eq!(roles(r#"{"text": "a", "k": 2, "label": "b", "source": "c"}"#), [Input, Input, Answer, Note]);
+        assert_eq!(roles(r#"{"coins": [1], "expected": 2, "target": 2}"#), [Input, Answer, Input]);
         assert_eq!(roles(r#"{"text": "a", "category": "b"}"#), [Input, Answer]);
         assert_eq!(roles(r#"{"text": "a", "label": "b", "category": "c"}"#), [Input, Answer, Metadata]);
         assert_eq!(roles(r#"{"points": [[0, 1]], "area": 2, "weight": 5}"#), [Input, Answer, Metadata]);

@@ -235,6 +235,15 @@ fn a_hidden_case_in_public_text_is_found() {
 }
 
 #[test]
+fn a_column_of_remarks_does_not_hide_a_copied_case() {
+    let folder = Folder::package();
+    folder.remove("hidden.jsonl").write("statement.md", "`good night` gives `GOOD-NIGHT`.");
+    folder
+        .write("hidden.csv", "id,input,expected,origin\nh1,hello there,HELLO-THERE,forum\nh2,good night,GOOD-NIGHT,\n");
+    assert_eq!(folder.check(&[]).leaked(), "h1 h2");
+}
+
+#[test]
 fn a_large_hidden_set_is_sieved_without_losing_a_leak() {
     let mut rng = fastrand::Rng::with_seed(7);
     let mut text =
