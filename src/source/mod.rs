@@ -119,6 +119,13 @@ impl Source {
         self.lines().map(|line| self.trim(line)).filter(|line| !line.is_empty())
     }
 
+    /// The rows of a data file: like Python's `open`, this takes a lone carriage return for a line's end too.
+    pub fn rows(&self) -> impl Iterator<Item = Span> {
+        let ends = memchr::memchr2_iter(b'\n', b'\r', self.text.as_bytes()).chain([self.text.len()]);
+        let lines = ends.scan(0, |start, end| Some(Span::new(std::mem::replace(start, end + 1), end)));
+        lines.map(|line| self.trim(line)).filter(|line| !line.is_empty())
+    }
+
     pub fn trim(&self, span: Span) -> Span {
         let text = self.slice(span).trim_end();
         let end = span.start + text.len();

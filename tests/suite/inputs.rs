@@ -39,6 +39,13 @@ fn every_layout_is_read() {
 }
 
 #[test]
+fn a_lone_carriage_return_ends_a_row() {
+    for (name, content) in [("hidden.txt", "a\rb\r"), ("hidden.jsonl", "[1]\r[2]"), ("hidden.csv", "input\ra\rb\r")] {
+        assert_eq!(leaking(Folder::new().write(name, content)).check(&[]).cases(), (0, 2), "{name}");
+    }
+}
+
+#[test]
 fn answer_files_lines_of_text_and_globs_are_read() {
     let folder = Folder::new();
     folder.write("hidden/07.in", "1").write("hidden/07.ans", SECRET_INPUT).write("visible.txt", "a\n\nb\n");

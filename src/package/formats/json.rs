@@ -12,7 +12,7 @@ use crate::source::json::{self, Json, Kind, Syntax, SyntaxError};
 use crate::source::{Derived, Source};
 
 pub(super) fn lines(source: &Arc<Source>) -> Result<Rows> {
-    let lines: Vec<_> = source.filled_lines().collect();
+    let lines: Vec<_> = source.rows().collect();
     let parsed: Vec<_> = lines.par_iter().with_min_len(512).map(|line| json::parse(&source.place(*line))).collect();
     let mut rows = Rows::default();
     for row in parsed {

@@ -17,7 +17,7 @@ pub(super) fn lines(source: &Arc<Source>) -> Rows {
     let record = |line| {
         derived.push_record([(field, line)], |out, line| out.push_string(source.slice(line), Some(source.place(line))))
     };
-    let spans: Vec<_> = source.filled_lines().map(record).collect();
+    let spans: Vec<_> = source.rows().map(record).collect();
     let (derived, mut rows) = (derived.finish(), Rows::default());
     for span in spans {
         rows.push(derived.place(span), Name::Number);
