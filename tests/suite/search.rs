@@ -98,6 +98,31 @@ fn a_small_value_needs_something_that_ties_it_to_its_case() {
 }
 
 #[test]
+fn a_case_may_be_named_by_its_number_however_that_is_counted() {
+    let folder = with_data(&[pair("a", 2), pair("b", 9)], &[pair("c", 9), pair("d", 42), pair("e", -25)]);
+    for log in ["hidden test #2 failed: expected 42", "第1个隐藏用例未通过，期望：42", "[WARN] case 4: want 42"]
+    {
+        assert_eq!(leaked_in_log(&folder, log), "h2", "{log}");
+    }
+    for quiet in ["case 1: expected 9", "case 3: expected 42", "test 2 took 42 ms", "test 2: 42 left"] {
+        assert_eq!(leaked_in_log(&folder, quiet), "", "{quiet}");
+    }
+}
+
+#[test]
+fn a_running_count_is_no_answer_though_it_equals_each_one() {
+    let folder = with_data(&[pair("a", 20), pair("b", 30)], &[pair("c", 3), pair("d", 4), pair("e", 5)]);
+    assert_eq!(leaked_in_log(&folder, "h1 is number 3\nh2 is number 4\nh3 is number 5"), "");
+}
+
+#[test]
+fn colours_and_a_short_cut_do_not_hide_a_leak_beside_its_id() {
+    let folder = with_data(&[], &[pair("Yuki Tanabe, 38, moved to Sapporo", 42), pair("Omar Farouk left Aswan", 7)]);
+    assert_eq!(leaked_in_log(&folder, "\x1b[31mh2\x1b[0m want \x1b[32m7\x1b[0m"), "h2");
+    assert_eq!(leaked_in_log(&folder, "[h1] Yuki Tanabe, 38, m…"), "h1");
+}
+
+#[test]
 fn numbers_are_ids_only_where_ids_stand() {
     let folder = Folder::new();
     folder.rows(

@@ -23,7 +23,8 @@ pub struct Cast<'a> {
     pub secrets: Vec<Secret<'a>>,
     /// By the print of each short value.
     tally: HashMap<u64, Holders>,
-    hidden_count: usize,
+    /// The subjects on each side, in order.
+    by_side: [Vec<usize>; 2],
     /// The fields whose values are classes that many cases share, with how many classes each has.
     label_fields: HashMap<Cow<'a, str>, usize>,
 }
@@ -114,8 +115,8 @@ impl<'a> Cast<'a> {
             let own = &mut subjects[secret.subject].secrets;
             *own = index..own.end.max(index + 1);
         }
-        let mut cast =
-            Self { subjects, secrets, tally: HashMap::default(), hidden_count: 0, label_fields: HashMap::default() };
+        let by_side = (0..subjects.len()).partition::<Vec<_>, _>(|at| subjects[*at].side == Side::Visible).into();
+        let mut cast = Self { subjects, secrets, by_side, tally: HashMap::default(), label_fields: HashMap::default() };
         cast.count();
         cast
     }
@@ -139,7 +140,6 @@ impl<'a> Cast<'a> {
             .filter(|(_, counts)| are_labels(*counts))
             .map(|(field, (distinct, _))| (field, distinct))
             .collect();
-        self.hidden_count = self.subjects.iter().filter(|subject| subject.side == Side::Hidden).count();
     }
 
     pub fn secrets_of(&self, subject: usize) -> impl Iterator<Item = (usize, &Secret<'a>)> {
@@ -154,8 +154,12 @@ impl<'a> Cast<'a> {
         self.subjects[subject].side == Side::Hidden
     }
 
+    pub fn on(&self, side: Side) -> &[usize] {
+        &self.by_side[side as usize]
+    }
+
     pub fn hidden_count(&self) -> usize {
-        self.hidden_count
+        self.on(Side::Hidden).len()
     }
 
     /// How many cases on a side have this short value.
@@ -176,7 +180,7 @@ impl<'a> Cast<'a> {
     /// What it tells to learn that a case has this value, given `bits` for the value in the void.
     pub fn rarity(&self, secret: &Secret<'_>, bits: f32) -> f32 {
         let holders = secret.print.map_or(1, |print| self.holders(print, Side::Hidden)).max(1);
-        let among_cases = (self.hidden_count as f32 / holders as f32).log2().max(0.0);
+        let among_cases = (self.hidden_count() as f32 / holders as f32).log2().max(0.0);
         if holders > 1 || self.is_label(secret) { bits.min(among_cases) } else { bits }
     }
 }

@@ -118,6 +118,11 @@ impl Haystack {
         Span::new(self.line_starts[index.saturating_sub(1)], next - usize::from(self.corpus.text[next - 1] == b'\n'))
     }
 
+    pub fn lines_in(&self, piece: Span) -> impl Iterator<Item = Span> {
+        let later = &self.line_starts[self.line_starts.partition_point(|start| *start < piece.start)..];
+        later.iter().take_while(move |start| **start < piece.end).map(|start| self.line_at(*start))
+    }
+
     /// Whether a line that only names or quotes code, in a traceback, starts here.
     pub fn starts_frame(&self, at: usize) -> bool {
         self.frame_starts.binary_search(&at).is_ok()

@@ -31,7 +31,6 @@ pub struct Hunt<'a> {
     pub visible_replies_cover: Cover,
     /// The first few hidden secrets that have each short value.
     pub small_values: Lexicon<Vec<usize>>,
-    pub first_hidden: usize,
     /// The bits that a whole value needs.
     pub bar: f32,
 }
@@ -86,7 +85,6 @@ impl<'a> Hunt<'a> {
             visible_calls_cover: Cover::new(&haystack.corpus, &echoes.calls),
             visible_replies_cover: Cover::new(&haystack.corpus, &echoes.replies),
             small_values,
-            first_hidden: (0..cast.subjects.len()).find(|subject| cast.is_hidden(*subject)).unwrap_or_default(),
             bar: (comparisons.log2() + MARGIN).max(MIN_BAR),
         }
     }

@@ -42,9 +42,12 @@ impl Cursor {
                     true
                 }
                 b'-' if is_sign(text, start) && self.word_end != Some(start) => self.ascii_word(text, start, out),
-                b'\\' | 0x80.. => {
+                b'\\' | b'\x1b' | 0x80.. => {
                     let (character, length) = character_at(&text[start..]);
                     self.at = start + length;
+                    if character == '\x1b' {
+                        self.at += colour_code_length(&text[self.at..]).unwrap_or_default();
+                    }
                     let is_word = !character.is_ascii() && !is_wide_punctuation(character);
                     if is_word {
                         out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
@@ -191,6 +194,13 @@ fn first_character(bytes: &[u8]) -> Option<(char, usize)> {
     Some((character, character.len_utf8()))
 }
 
+/// The rest of a terminal's colour code, such as `[1;31m`, whose `m` would otherwise join the next word.
+fn colour_code_length(after_escape: &[u8]) -> Option<usize> {
+    let code = after_escape.strip_prefix(b"[")?;
+    let parameters = code.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b';')).count();
+    (code.get(parameters) == Some(&b'm')).then_some(parameters + 2)
+}
+
 fn is_sign(text: &[u8], at: usize) -> bool {
     text[at] == b'-' && text.get(at + 1).is_some_and(u8::is_ascii_digit)
 }
@@ -222,6 +232,12 @@ mod tests {
         {
             assert_eq!(of(spelling), "中 -1 😀 ", "{spelling}");
         }
+    }
+
+    #[test]
+    fn colours_are_not_words() {
+        assert_eq!(of("\x1b[1;31mwant\x1b[0m\x1b[32m-7\x1b[m"), "want -7 ");
+        assert_eq!(of(r"\u001b[2mwant \x1b[32m7"), "want 7 ");
     }
 
     #[test]

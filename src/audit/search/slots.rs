@@ -139,7 +139,12 @@ impl<'a> Ledger<'a> {
             found.dedup_by_key(|token| token.secret);
             for Token { secret, skeleton, .. } in found {
                 let span = Span::new(at, at + skeleton.len());
-                if of_namesake.is_none_or(|length| length <= span.len()) && hunt.could_be(*secret, span) {
+                // A guessed tie needs a word that announces the value, which must be no sample's.
+                let bears_a_guess =
+                    || cues::announces(before, &hunt.cast.secrets[*secret]) && !is_public(hunt, skeleton);
+                if matches!(window.tie, Tie::AfterNumber(_)) && !bears_a_guess() {
+                    is_used = false;
+                } else if of_namesake.is_none_or(|length| length <= span.len()) && hunt.could_be(*secret, span) {
                     let hit = hit(hunt, index, window, *secret, span, of_namesake == Some(span.len()));
                     self.hits.entry((slot, &hunt.cast.secrets[*secret].field)).or_default().push(hit);
                     (taken, is_used) = (taken.max(Some(span.len())), true);
@@ -176,8 +181,7 @@ fn tokens(hunt: &Hunt<'_>, subject: usize) -> Vec<Token> {
 
 fn hit(hunt: &Hunt<'_>, index: usize, window: &Window, secret_index: usize, span: Span, is_namesakes: bool) -> Hit {
     let (secret, value) = (&hunt.cast.secrets[secret_index], hunt.haystack.corpus.slice(span));
-    let is_public = hunt.cast.holders(print_of(value), Side::Visible) > 0 || hunt.public.contains(value);
-    let is_doubtful = is_namesakes || (is_public && span.start >= window.sure_until);
+    let is_doubtful = is_namesakes || (is_public(hunt, value) && span.start >= window.sure_until);
     let own_bits = hunt.surprise.of(value, Extent::Whole);
     let is_lone_word = !is_number(value) && !cues::is_flag(value) && !lists_classes(hunt, window, secret, span);
     let bits = if is_namesakes || is_in_plain_sight(hunt, secret.subject, value) {
@@ -204,6 +208,10 @@ fn hit(hunt: &Hunt<'_>, index: usize, window: &Window, secret_index: usize, span
     Hit { window: index, span, secret: secret_index, bits, is_announced, is_implied, is_doubtful, is_namesakes }
 }
 
+fn is_public(hunt: &Hunt<'_>, value: &[u8]) -> bool {
+    hunt.cast.holders(print_of(value), Side::Visible) > 0 || hunt.public.contains(value)
+}
+
 /// Whether the window lists other classes too, so that naming this one picks nothing out.
 fn lists_classes(hunt: &Hunt<'_>, window: &Window, secret: &Secret<'_>, found: Span) -> bool {
     let (text, value) = (&hunt.haystack.corpus.text, hunt.haystack.corpus.slice(found));
@@ -223,7 +231,8 @@ fn lists_classes(hunt: &Hunt<'_>, window: &Window, secret: &Secret<'_>, found: S
 /// Whether the value is also the case's id, points, tag or turn, which reports may show.
 fn is_in_plain_sight(hunt: &Hunt<'_>, subject: usize, value: &[u8]) -> bool {
     let fields = hunt.scene.cases().get(subject).map(Case::fields).unwrap_or_default();
-    let turns = [subject + 1, (subject + 1).saturating_sub(hunt.first_hidden)];
+    let turn = hunt.cast.on(Side::Hidden).partition_point(|earlier| *earlier <= subject);
+    let turns = [turn, turn + hunt.cast.on(Side::Visible).len()];
     fields.iter().any(|field| !field.role.is_secret() && skeleton(field.value.raw()) == value)
         || turns.iter().any(|turn| format!("{turn} ").as_bytes() == value)
 }

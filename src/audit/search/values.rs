@@ -20,6 +20,7 @@ const MAX_GAP: usize = 96;
 
 /// The bits that a match needs beyond the bar for a whole value, by what else speaks for it.
 mod handicap {
+    pub const PREFIX_BESIDE_ITS_CASE: f32 = 0.0;
     pub const ITEM_OR_LINE: f32 = 5.0;
     pub const PREFIX_OR_BESIDE_ITS_CASE: f32 = 8.0;
     pub const ANY_PART: f32 = 18.0;
@@ -116,7 +117,13 @@ fn judge(
     let is_whole = corpus.span_of(piece) == part && hunt.haystack.corpus.slice(found) == corpus.slice(part);
     let about_a_sample = owner.is_some_and(|owner| !hunt.cast.is_hidden(owner));
     let bar = hunt.bar + if about_a_sample { handicap::ABOUT_A_SAMPLE } else { 0.0 };
-    let is_anchored = corpus.span_of(piece).start == part.start || owner == Some(hunt.cast.secrets[secret].subject);
+    let (is_prefix, is_beside_its_case) =
+        (corpus.span_of(piece).start == part.start, owner == Some(hunt.cast.secrets[secret].subject));
+    let for_a_part = match (is_prefix, is_beside_its_case) {
+        (true, true) => handicap::PREFIX_BESIDE_ITS_CASE,
+        (true, false) | (false, true) => handicap::PREFIX_OR_BESIDE_ITS_CASE,
+        (false, false) => handicap::ANY_PART,
+    };
     let is_item = |source: &Place| {
         let is_key = source.text_after().trim_start_matches('\\').starts_with("\":");
         !is_key && spelling::is_delimited(source, corpus.place_of(piece).span)
@@ -129,12 +136,7 @@ fn judge(
         };
         bits >= bar + handicap::ITEM_OR_LINE && is_item(&corpus.source_of(part))
     };
-    let is_telling = if is_whole {
-        bits >= bar
-    } else {
-        bits >= bar + if is_anchored { handicap::PREFIX_OR_BESIDE_ITS_CASE } else { handicap::ANY_PART }
-            || is_telling_item()
-    };
+    let is_telling = if is_whole { bits >= bar } else { bits >= bar + for_a_part || is_telling_item() };
     is_telling.then(|| {
         // The piece may be a rewriting of this secret, or another case's copy of it.
         let own = Some(corpus.source_of(part)).filter(|own| value.place().contains(own));
