@@ -123,6 +123,13 @@ fn colours_and_a_short_cut_do_not_hide_a_leak_beside_its_id() {
 }
 
 #[test]
+fn a_message_for_every_case_may_start_as_one_answer_does() {
+    let folder = with_data(&[], &[pair("a", "Missing token near the second bracket"), pair("b", "fine")]);
+    assert_eq!(leaked_in_log(&folder, "h1: missing token\nh2: missing token"), "");
+    assert_eq!(leaked_in_log(&folder, "h1: Missing token…"), "h1");
+}
+
+#[test]
 fn numbers_are_ids_only_where_ids_stand() {
     let folder = Folder::new();
     folder.rows(

@@ -1,5 +1,6 @@
 //! Finds hidden values, whole or in part, that are telling by themselves.
 
+use foldhash::HashSet;
 use memchr::memmem;
 use rayon::prelude::*;
 
@@ -20,7 +21,7 @@ const MAX_GAP: usize = 96;
 
 /// The bits that a match needs beyond the bar for a whole value, by what else speaks for it.
 mod handicap {
-    pub const PREFIX_BESIDE_ITS_CASE: f32 = 0.0;
+    pub const PREFIX_BESIDE_ITS_CASE: f32 = 3.0;
     pub const ITEM_OR_LINE: f32 = 5.0;
     pub const PREFIX_OR_BESIDE_ITS_CASE: f32 = 8.0;
     pub const ANY_PART: f32 = 18.0;
@@ -57,7 +58,19 @@ pub fn find(hunt: &Hunt<'_>, needles: &Needles) -> Vec<Sighting> {
         }
         goes_on
     });
-    candidates.into_par_iter().with_min_len(64).filter_map(|candidate| judge(hunt, needles, candidate)).collect()
+    let stock_phrases = stock_phrases(hunt, &candidates);
+    let judged = |candidate: Candidate| {
+        let is_stock = stock_phrases.contains(hunt.haystack.corpus.slice(candidate.found));
+        judge(hunt, needles, candidate, is_stock)
+    };
+    candidates.into_par_iter().with_min_len(64).filter_map(judged).collect()
+}
+
+/// Matches that stand beside other cases too, so that standing beside their own says nothing.
+fn stock_phrases<'a>(hunt: &Hunt<'a>, candidates: &[Candidate]) -> HashSet<&'a [u8]> {
+    let is_astray =
+        |candidate: &&Candidate| candidate.owner.is_some_and(|at| at != hunt.cast.secrets[candidate.secret].subject);
+    candidates.iter().filter(is_astray).map(|candidate| hunt.haystack.corpus.slice(candidate.found)).collect()
 }
 
 /// Names the secret that a match is of, and counts what it tells beyond known text.
@@ -111,6 +124,7 @@ fn judge(
     hunt: &Hunt<'_>,
     needles: &Needles,
     Candidate { found, part, secret, owner, bits }: Candidate,
+    is_stock_phrase: bool,
 ) -> Option<Sighting> {
     let corpus = &needles.index.corpus;
     let (piece, value) = (corpus.piece_at(part.start), hunt.cast.secrets[secret].value);
@@ -120,8 +134,8 @@ fn judge(
     let (is_prefix, is_beside_its_case) =
         (corpus.span_of(piece).start == part.start, owner == Some(hunt.cast.secrets[secret].subject));
     let for_a_part = match (is_prefix, is_beside_its_case) {
-        (true, true) => handicap::PREFIX_BESIDE_ITS_CASE,
-        (true, false) | (false, true) => handicap::PREFIX_OR_BESIDE_ITS_CASE,
+        (true, true) if !is_stock_phrase => handicap::PREFIX_BESIDE_ITS_CASE,
+        (true, _) | (_, true) => handicap::PREFIX_OR_BESIDE_ITS_CASE,
         (false, false) => handicap::ANY_PART,
     };
     let is_item = |source: &Place| {
