@@ -17,6 +17,8 @@ use crate::source::Place;
 
 /// How many cases are searched together.
 const BATCH: usize = 256;
+/// How many cases are searched between two frames, so that a key never waits for a whole large package.
+const STEP: usize = 64 * BATCH;
 
 pub struct Board {
     pub snapshot: Arc<Snapshot>,
@@ -27,6 +29,8 @@ pub struct Board {
     pub cursor: Cursor,
     /// The filter that the rows have passed.
     applied: Option<Filter>,
+    /// How many items at the end of the list have yet to be searched. They stay listed until then.
+    unsearched: usize,
     /// What the solution said to each record, where caselens was the judge.
     replies: HashMap<usize, Place>,
 }
@@ -51,7 +55,16 @@ pub type CaseKey = (Option<Side>, String);
 impl Board {
     pub fn new(snapshot: Arc<Snapshot>, outcome: usize) -> Self {
         let (items, replies) = (item::all(&snapshot, outcome), item::replies(&snapshot, outcome).unwrap_or_default());
-        Self { snapshot, outcome, items, rows: Vec::new(), cursor: Cursor::default(), applied: None, replies }
+        Self {
+            snapshot,
+            outcome,
+            items,
+            rows: Vec::new(),
+            cursor: Cursor::default(),
+            applied: None,
+            unsearched: 0,
+            replies,
+        }
     }
 
     /// Lists what passes the filter, and keeps the selection if it is among that.
@@ -61,15 +74,37 @@ impl Board {
                 && (!filter.failures || self.entry(item).is_some_and(|entry| entry.passed == Some(false)))
                 && filter.side.is_none_or(|side| item.side == Some(side))
         };
-        let mut passing: Vec<_> = match &self.applied {
-            Some(applied) if filter.narrows(applied) => self.rows.iter().filter_map(|row| row.item()).collect(),
+        let passing: Vec<_> = match &self.applied {
+            Some(applied) if filter.narrows(applied) => self.listed(),
             _ => (0..self.items.len()).filter(|at| passes(&self.items[*at])).collect(),
         };
-        if !filter.query.is_empty() {
-            let search = |query: &mut Query, batch| self.mentioning(query, batch);
-            passing = passing.par_chunks(BATCH).map_with(Query::new(&filter.query), search).flatten_iter().collect();
-        }
+        self.unsearched = if filter.query.is_empty() { 0 } else { passing.len() };
         self.applied = Some(filter.clone());
+        self.narrow(passing, filter, selected);
+    }
+
+    pub fn is_searching(&self) -> bool {
+        self.unsearched > 0
+    }
+
+    pub fn search_on(&mut self, filter: &Filter) {
+        self.narrow(self.listed(), filter, self.selected());
+    }
+
+    fn listed(&self) -> Vec<usize> {
+        self.rows.iter().filter_map(|row| row.item()).collect()
+    }
+
+    /// Takes one step of the search through these items, and lists what is left.
+    fn narrow(&mut self, mut passing: Vec<usize>, filter: &Filter, selected: Option<usize>) {
+        let start = passing.len() - self.unsearched;
+        let step = start..passing.len().min(start + STEP);
+        let search = |query: &mut Query, batch| self.mentioning(query, batch);
+        let batches = passing[step.clone()].par_chunks(BATCH);
+        let found: Vec<_> = batches.map_with(Query::new(&filter.query), search).flatten_iter().collect();
+        self.unsearched -= step.len();
+        passing.splice(step, found);
+
         self.rows.clear();
         for group in passing.chunk_by(|a, b| self.items[*a].side == self.items[*b].side) {
             self.rows.push(Row::Group { side: self.items[group[0]].side, count: group.len() });

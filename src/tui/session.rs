@@ -31,6 +31,7 @@ pub struct Settings {
 enum Message {
     /// Reading waits until the sender is dropped, so that an editor has the keyboard to itself.
     Input(Input, Sender<()>),
+    Idle,
     Changed(Vec<PathBuf>),
     FromJob(Event, Cancelled),
     Stop,
@@ -107,7 +108,7 @@ impl Session {
                 Ok(message) => message,
                 Err(_) => {
                     self.paint(&app)?;
-                    messages.recv().unwrap_or(Message::Stop)
+                    if app.has_unfinished_work() { Message::Idle } else { messages.recv().unwrap_or(Message::Stop) }
                 }
             };
             effects = match message {
@@ -115,6 +116,7 @@ impl Session {
                     keyboard = Some(done);
                     app.update(Event::Input(input))
                 }
+                Message::Idle => app.update(Event::Idle),
                 Message::Changed(paths) => app.update(Event::Changed(paths)),
                 Message::FromJob(_, cancelled) if cancelled.load(Ordering::Relaxed) => Vec::new(),
                 Message::FromJob(event, _) => app.update(event),

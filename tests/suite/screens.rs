@@ -304,3 +304,20 @@ fn the_picture_in_the_readme_is_current() {
         "run `INSTA_UPDATE=always cargo test picture`"
     );
 }
+
+#[test]
+fn a_search_through_many_cases_goes_on_between_keys() {
+    let folder = Folder::new();
+    let input = |n| if n % 10_000 == 0 { "walrus" } else { "wasp" };
+    folder.rows("hidden.jsonl", (1..=40_000).map(|n| json!({"id": format!("h{n}"), "input": input(n)})));
+    let mut screen = Screen::open(folder.path(), Lang::En, 80, 24);
+    assert!(screen.keys("G/wal\n").app.has_unfinished_work());
+    while screen.app.has_unfinished_work() {
+        screen.app.update(Event::Idle);
+    }
+    let text = screen.text();
+    assert!(
+        ["Hidden 4 ", "h10000", "h20000", "h30000", "hidden.jsonl:40000"].iter().all(|part| text.contains(part)),
+        "{text}"
+    );
+}

@@ -46,6 +46,8 @@ pub enum Overlay {
 
 pub enum Event {
     Input(Input),
+    /// Nothing else is waiting, so unfinished work may go on.
+    Idle,
     Changed(Vec<PathBuf>),
     Progress(usize, usize),
     /// With the time of day.
@@ -92,6 +94,7 @@ impl App {
         let mut effects = Vec::new();
         match event {
             Event::Input(input) => effects.extend(self.handle(input)),
+            Event::Idle => self.browser.iter_mut().for_each(Browser::search_on),
             Event::Changed(paths) => effects.extend(self.reload(&paths)),
             Event::Progress(done, total) => self.progress = Some((done, total)),
             Event::Loaded(snapshot, time) => effects.extend(self.receive(snapshot, time)),
@@ -115,6 +118,10 @@ impl App {
             shelf.cursor.fit(shelf.listed().len(), height);
         }
         effects
+    }
+
+    pub fn has_unfinished_work(&self) -> bool {
+        self.browser.as_ref().is_some_and(|browser| browser.board.is_searching())
     }
 
     /// The rows of a bank's list, below its heading.

@@ -53,6 +53,14 @@ impl Browser {
         self.rewrite(Scroll::Reset);
     }
 
+    pub fn search_on(&mut self) {
+        let selected = self.board.selected();
+        self.board.search_on(&self.filter);
+        if self.board.selected() != selected {
+            self.rewrite(Scroll::Reset);
+        }
+    }
+
     /// Moves the Output view to the next match after the cursor's row, round the end.
     pub fn find_in_output(&mut self) -> bool {
         let (room, query) = (self.room(Pane::Output), Query::new(&self.filter.query));
