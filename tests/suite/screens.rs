@@ -306,6 +306,11 @@ fn the_picture_in_the_readme_is_current() {
 }
 
 #[test]
+fn a_search_that_hides_the_selection_selects_its_first_match() {
+    assert!(Screen::demo(Lang::En, 80, 24).keys("G/v00\n").text().contains("Findings for v001"));
+}
+
+#[test]
 fn a_search_through_many_cases_goes_on_between_keys() {
     let folder = Folder::new();
     let input = |n| if n % 10_000 == 0 { "walrus" } else { "wasp" };

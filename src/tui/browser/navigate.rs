@@ -49,7 +49,11 @@ impl Browser {
 
     pub fn refilter(&mut self, change: impl FnOnce(&mut Filter)) {
         change(&mut self.filter);
-        self.relist(self.board.selected());
+        let selected = self.board.selected();
+        self.relist(selected);
+        if self.board.selected() != selected {
+            self.board.go(Motion::Start, 0);
+        }
         self.rewrite(Scroll::Reset);
     }
 
@@ -57,6 +61,7 @@ impl Browser {
         let selected = self.board.selected();
         self.board.search_on(&self.filter);
         if self.board.selected() != selected {
+            self.board.go(Motion::Start, 0);
             self.rewrite(Scroll::Reset);
         }
     }

@@ -135,8 +135,18 @@ impl Sheet {
         let from = self.row_start(from, size);
         match usize::try_from(rows) {
             Ok(down) => self.rows_from(from, size).take(down + 1).last().map_or(from, |row| row.span.start),
-            Err(_) => (rows..0).fold(from, |at, _| self.row_start(at.saturating_sub(1), size)),
+            Err(_) => self.starts_above(from, size).take(rows.unsigned_abs()).last().unwrap_or(from),
         }
+    }
+
+    /// Where the rows above this one start, nearest first. Each line is wrapped once.
+    fn starts_above(&self, row: usize, size: Size) -> impl Iterator<Item = usize> {
+        let line_above = move |end: usize| {
+            let starts = self.rows_from(self.wrap_start(end.checked_sub(1)?), size).map(|row| row.span.start);
+            Some(starts.take_while(|start| *start < end).collect::<Vec<_>>())
+        };
+        let lines = std::iter::successors(line_above(row), move |line| line_above(*line.first()?));
+        lines.flat_map(|line| line.into_iter().rev())
     }
 
     fn rows_from(&self, start: usize, size: Size) -> impl Iterator<Item = Row> {
@@ -145,15 +155,20 @@ impl Sheet {
     }
 
     fn row_start(&self, offset: usize, size: Size) -> usize {
+        let offset = offset.min(self.source.text().len().saturating_sub(1));
+        let start = self.wrap_start(offset);
+        self.rows_from(start, size).find(|row| row.next > offset).map_or(start, |row| row.span.start)
+    }
+
+    /// The start of the line that holds this offset or, in a long line, of its block.
+    fn wrap_start(&self, offset: usize) -> usize {
         let text = self.source.text();
-        let offset = offset.min(text.len().saturating_sub(1));
         let block = offset / BLOCK * BLOCK;
         let reach = block.saturating_sub(BLOCK);
-        let start = match memchr::memrchr(b'\n', &text.as_bytes()[reach..offset]) {
+        match memchr::memrchr(b'\n', &text.as_bytes()[reach..offset]) {
             Some(feed) => reach + feed + 1,
             None => text.floor_char_boundary(block),
-        };
-        self.rows_from(start, size).find(|row| row.next > offset).map_or(start, |row| row.span.start)
+        }
     }
 
     fn row(&self, start: usize, size: Size) -> Row {
@@ -209,6 +224,7 @@ mod tests {
         for pair in down.windows(2).step_by(7).chain(down.windows(2).filter(|pair| pair[1] % BLOCK < 16)) {
             assert_eq!(sheet.stepped(pair[1], -1, SIZE), pair[0]);
         }
+        assert!(sheet.starts_above(down[down.len() - 1], SIZE).eq(down.iter().copied().rev().skip(1)));
         sheet.go(Motion::End, SIZE);
         sheet.fit(SIZE);
         assert_eq!(shown(&sheet).last(), Some(&"end"));
