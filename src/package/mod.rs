@@ -26,7 +26,6 @@ pub use manifest::{Manifest, Mode};
 pub use tree::{Entry, Tree, is_ignored};
 
 use crate::error::{Cause, Result};
-
 use crate::source::{FileName, Place, Source};
 
 pub const MANIFEST: &str = "problem.json";

@@ -7,7 +7,7 @@ use super::Control;
 use super::player::{Player, Relay};
 use super::probe::{Knowledge, Prober};
 use super::process::{Chunk, Pipe, Process};
-use super::sandbox::{Launch, Launcher};
+use super::sandbox::{Launch, Launcher, WORKSPACE};
 use super::solution::Solution;
 use super::transcript::Transcript;
 use super::variables::{self, Variables};
@@ -72,7 +72,7 @@ impl Judge<'_> {
         for (name, content) in &solution.files {
             workspace.write(Workspace::SOLUTION, name, content)?;
         }
-        let entry = format!("/workspace/{}", solution.entry());
+        let entry = format!("{WORKSPACE}/{}", solution.entry());
         let command = self.launcher.command(&Launch {
             arguments: ["python3", "-m", "noj_solution_sdk.host", "--entry", &entry].map(String::from).into(),
             folder: &workspace.folder(Workspace::SOLUTION)?,

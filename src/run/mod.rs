@@ -3,7 +3,6 @@
 mod exec;
 mod judge;
 mod player;
-
 mod probe;
 mod process;
 mod python;

@@ -13,7 +13,7 @@ use super::variables::Variables;
 use crate::error::{Cause, Result};
 
 /// Where the platform puts a package, and so where evaluators look for it.
-const WORKSPACE: &str = "/workspace";
+pub const WORKSPACE: &str = "/workspace";
 const SYSTEM: [&str; 9] =
     ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/ld.so.cache", "/etc/alternatives", "/etc/localtime"];
 const SDK_PACKAGES: [&str; 3] = ["noj_evaluator_sdk", "noj_solution_sdk", "noj_sdk_common"];

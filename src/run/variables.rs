@@ -1,5 +1,6 @@
 //! The environment variables that the platform gives an evaluator.
 
+use super::sandbox::WORKSPACE;
 use crate::package::Manifest;
 
 /// The folder of a prediction's files, inside the evaluator's.
@@ -8,7 +9,7 @@ pub const PREDICTIONS: &str = "prediction";
 pub type Variables = Vec<(&'static str, String)>;
 
 pub fn of_manifest(manifest: &Manifest) -> Variables {
-    let mut variables = vec![("CASELENS_WORKSPACE", "/workspace".to_owned())];
+    let mut variables = vec![("CASELENS_WORKSPACE", WORKSPACE.to_owned())];
     if let Some(llm) = &manifest.llm {
         let budget = [("max_calls", llm.max_calls), ("max_tokens", llm.max_tokens)];
         let budget: Vec<_> = budget.iter().filter_map(|(name, limit)| Some(format!("{name}={}", (*limit)?))).collect();
@@ -26,6 +27,6 @@ pub fn of_manifest(manifest: &Manifest) -> Variables {
 }
 
 pub fn of_prediction(file: &str) -> Variables {
-    let folder = format!("/workspace/{PREDICTIONS}");
+    let folder = format!("{WORKSPACE}/{PREDICTIONS}");
     vec![("NOJ_PREDICTION_FILE", format!("{folder}/{file}")), ("NOJ_PREDICTION_DIR", folder)]
 }

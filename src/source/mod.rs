@@ -111,18 +111,21 @@ impl Source {
     pub fn lines(&self) -> impl Iterator<Item = Span> {
         let ends = memchr::memchr_iter(b'\n', self.text.as_bytes());
         let unterminated = (!self.text.is_empty() && !self.text.ends_with('\n')).then_some(self.text.len());
-        ends.chain(unterminated).scan(0, |start, end| Some(Span::new(std::mem::replace(start, end + 1), end)))
+        lines_ending_at(ends.chain(unterminated))
     }
 
     /// Each line that is not blank, trimmed.
     pub fn filled_lines(&self) -> impl Iterator<Item = Span> {
-        self.lines().map(|line| self.trim(line)).filter(|line| !line.is_empty())
+        self.filled(self.lines())
     }
 
     /// The rows of a data file: like Python's `open`, this takes a lone carriage return for a line's end too.
     pub fn rows(&self) -> impl Iterator<Item = Span> {
         let ends = memchr::memchr2_iter(b'\n', b'\r', self.text.as_bytes()).chain([self.text.len()]);
-        let lines = ends.scan(0, |start, end| Some(Span::new(std::mem::replace(start, end + 1), end)));
+        self.filled(lines_ending_at(ends))
+    }
+
+    fn filled(&self, lines: impl Iterator<Item = Span>) -> impl Iterator<Item = Span> {
         lines.map(|line| self.trim(line)).filter(|line| !line.is_empty())
     }
 
@@ -136,6 +139,10 @@ impl Source {
     pub fn identity(&self) -> usize {
         std::ptr::from_ref(self).addr()
     }
+}
+
+fn lines_ending_at(ends: impl Iterator<Item = usize>) -> impl Iterator<Item = Span> {
+    ends.scan(0, |start, end| Some(Span::new(std::mem::replace(start, end + 1), end)))
 }
 
 /// A span together with the text that it is in.

@@ -9,7 +9,6 @@ mod filter;
 mod item;
 mod keys;
 mod layout;
-
 mod session;
 mod sheet;
 mod shelf;

@@ -307,7 +307,7 @@ fn the_picture_in_the_readme_is_current() {
 
 #[test]
 fn a_search_that_hides_the_selection_selects_its_first_match() {
-    assert!(Screen::demo(Lang::En, 80, 24).keys("G/v00\n").text().contains("Findings for v001"));
+    Screen::demo(Lang::En, 80, 24).keys("G/v00\n").shows("Findings for v001");
 }
 
 #[test]
@@ -320,9 +320,5 @@ fn a_search_through_many_cases_goes_on_between_keys() {
     while screen.app.has_unfinished_work() {
         screen.app.update(Event::Idle);
     }
-    let text = screen.text();
-    assert!(
-        ["Hidden 4 ", "h10000", "h20000", "h30000", "hidden.jsonl:40000"].iter().all(|part| text.contains(part)),
-        "{text}"
-    );
+    screen.shows("Hidden 4 ").shows("h10000").shows("h20000").shows("h30000").shows("hidden.jsonl:40000");
 }

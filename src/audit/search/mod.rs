@@ -55,8 +55,8 @@ use unexplained::Passage;
 
 use super::scene::Scene;
 use super::{Fact, Finding, Form};
-use crate::outcome::Outcome;
-use crate::package::{Case, Lookup, Package, Side, fingerprint};
+use crate::outcome::{Outcome, Run};
+use crate::package::{Case, Lookup, Package, Side};
 use crate::platform;
 use crate::source::Place;
 use crate::source::json::Json;
@@ -78,14 +78,14 @@ impl<'a> Search<'a> {
     pub fn new(package: Option<&'a Package>, outcomes: &'a [Outcome]) -> Self {
         let prose = package.into_iter().flat_map(Package::prose).cloned();
         let samples = package.into_iter().flat_map(|package| package.cases_on(Side::Visible)).flat_map(Case::secrets);
-        let replies = platform::best_solution(outcomes).into_iter().flat_map(calls::exchanges);
+        let best_run = platform::best_solution(outcomes).and_then(|best| best.run.as_ref());
         Self {
             cases: package.map_or(&[], |package| &package.cases),
             outcomes,
             public: index_of(prose.chain(samples.map(|field| field.value.content()))),
             surprise: Surprise::new(package.map_or(&[], |package| &package.code)),
             lookup: OnceLock::new(),
-            best_replies: replies.filter_map(|(args, reply)| Some((fingerprint([args]), reply?))).collect(),
+            best_replies: best_run.map(Run::replies).unwrap_or_default(),
         }
     }
 

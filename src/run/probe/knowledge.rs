@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, Run};
 use crate::package::{Case, Lookup, Package, Side, fingerprint};
 use crate::platform;
 use crate::source::json::{Json, Kind};
@@ -20,7 +20,7 @@ pub struct Knowledge<'a> {
 impl<'a> Knowledge<'a> {
     pub fn new(package: &'a Package, solutions: &'a [Outcome]) -> Self {
         let best = platform::best_solution(solutions);
-        let exchanges = || best.iter().flat_map(|best| &best.run).flat_map(|run| &run.exchanges);
+        let best_run = best.and_then(|best| best.run.as_ref());
         let failures = best
             .iter()
             .flat_map(|best| best.entries())
@@ -28,14 +28,12 @@ impl<'a> Knowledge<'a> {
         let mut knowledge = Self {
             cases: &package.cases,
             lookup: Lookup::new(&package.cases),
-            replies: exchanges()
-                .filter_map(|call| Some((fingerprint([call.args.json()]), call.reply.as_ref()?.json())))
-                .collect(),
+            replies: best_run.map(Run::replies).unwrap_or_default(),
             failed: failures.filter_map(|entry| entry.id.as_deref()).collect(),
             samples: Vec::new(),
         };
-        let visible_calls =
-            exchanges().map(|call| call.args.json()).filter(|args| knowledge.lookup.find(*args).visible.is_some());
+        let calls = best_run.iter().flat_map(|run| &run.exchanges).map(|call| call.args.json());
+        let visible_calls = calls.filter(|args| knowledge.lookup.find(*args).visible.is_some());
         let answered = visible_calls.filter_map(|args| knowledge.right_reply(args));
         let on_file = package.cases_on(Side::Visible).filter_map(Case::answer).map(|answer| answer.value);
         knowledge.samples = answered.chain(on_file).take(16).collect();

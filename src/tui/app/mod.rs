@@ -94,7 +94,11 @@ impl App {
         let mut effects = Vec::new();
         match event {
             Event::Input(input) => effects.extend(self.handle(input)),
-            Event::Idle => self.browser.iter_mut().for_each(Browser::search_on),
+            Event::Idle => {
+                if let Some(browser) = &mut self.browser {
+                    browser.search_on();
+                }
+            }
             Event::Changed(paths) => effects.extend(self.reload(&paths)),
             Event::Progress(done, total) => self.progress = Some((done, total)),
             Event::Loaded(snapshot, time) => effects.extend(self.receive(snapshot, time)),

@@ -24,7 +24,6 @@ use crate::load::Snapshot;
 use crate::messages::Label;
 use crate::outcome::Outcome;
 use crate::platform::Version;
-
 use crate::tally::Tally;
 
 pub struct Browser {

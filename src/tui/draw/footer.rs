@@ -5,7 +5,6 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 
 use super::toned;
-
 use crate::tui::App;
 use crate::tui::app::{Hint, Overlay};
 use crate::tui::keys::Action;
