@@ -6,7 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::audit::{Finding, Rule};
-use crate::error::{Cause, ConfigFault, Result};
+use crate::error::{ConfigFault, Failure, Result};
 use crate::package::Tree;
 use crate::source::{FileName, Place, Span};
 
@@ -53,21 +53,35 @@ enum CaseId {
 }
 
 pub fn read(tree: &Tree) -> Result<Vec<Exception>> {
-    let Some(entry) = tree.find(FILE) else { return Ok(Vec::new()) };
+    let Some(entry) = tree.find(FILE) else {
+        return Ok(Vec::new());
+    };
     let source = tree.text(entry)?;
     let place = |range: std::ops::Range<usize>| source.place(Span::new(range.start, range.end));
-    let fault = |fault, range| Cause::Config(fault).at(&place(range));
-    let unreadable =
-        |error: toml::de::Error| fault(ConfigFault::Toml(error.message().to_owned()), error.span().unwrap_or_default());
-    match toml::from_str::<Versioned>(source.text()).map_err(unreadable)?.version {
+    let fault = |fault, range| Failure::Config(fault).at(&place(range));
+    let unreadable = |error: toml::de::Error| {
+        fault(
+            ConfigFault::Toml(error.message().to_owned()),
+            error.span().unwrap_or_default(),
+        )
+    };
+    match toml::from_str::<Versioned>(source.text())
+        .map_err(unreadable)?
+        .version
+    {
         Some(version) if *version.get_ref() == VERSION => {}
-        Some(version) => return Err(fault(ConfigFault::Version(Some(*version.get_ref())), version.span())),
+        Some(version) => {
+            return Err(fault(
+                ConfigFault::Version(Some(*version.get_ref())),
+                version.span(),
+            ));
+        }
         None => return Err(fault(ConfigFault::Version(None), 0..0)),
     }
     let exception = |accept: Accept| {
         let (id, at) = (accept.rule.get_ref(), place(accept.rule.span()));
         Ok(Exception {
-            rule: Rule::from_id(id).ok_or_else(|| Cause::UnknownRule(id.clone()).at(&at))?,
+            rule: Rule::from_id(id).ok_or_else(|| Failure::UnknownRule(id.clone()).at(&at))?,
             case: accept.case.map(|case| match case {
                 CaseId::Text(id) => id,
                 CaseId::Number(id) => id.to_string(),
@@ -80,18 +94,28 @@ pub fn read(tree: &Tree) -> Result<Vec<Exception>> {
             reason: accept
                 .reason
                 .filter(|reason| !reason.trim().is_empty())
-                .ok_or_else(|| Cause::Config(ConfigFault::BlankReason).at(&at))?,
+                .ok_or_else(|| Failure::Config(ConfigFault::BlankReason).at(&at))?,
             place: at,
         })
     };
-    toml::from_str::<Stored>(source.text()).map_err(unreadable)?.accept.into_iter().map(exception).collect()
+    toml::from_str::<Stored>(source.text())
+        .map_err(unreadable)?
+        .accept
+        .into_iter()
+        .map(exception)
+        .collect()
 }
 
 /// Marks the findings that are accepted, and returns the exceptions that match none.
 pub fn apply(mut exceptions: Vec<Exception>, findings: &mut [Finding]) -> Vec<Exception> {
     exceptions.retain(|exception| {
-        let matched = findings.iter_mut().filter(|finding| exception.covers(finding));
-        matched.map(|finding| finding.accepted = Some(exception.reason.clone())).count() == 0
+        let matched = findings
+            .iter_mut()
+            .filter(|finding| exception.covers(finding));
+        matched
+            .map(|finding| finding.accepted = Some(exception.reason.clone()))
+            .count()
+            == 0
     });
     exceptions
 }
@@ -101,14 +125,22 @@ impl Exception {
         let is_in = |file: &FileName| {
             let own = finding.location().file;
             let real = |name: &FileName| {
-                name.path().filter(|_| matches!(name, FileName::Disk(_))).and_then(|path| Path::canonicalize(path).ok())
+                name.path()
+                    .filter(|_| matches!(name, FileName::Disk(_)))
+                    .and_then(|path| Path::canonicalize(path).ok())
             };
             own == *file
-                || finding.origin.as_ref().is_some_and(|origin| origin.file == *file)
+                || finding
+                    .origin
+                    .as_ref()
+                    .is_some_and(|origin| origin.file == *file)
                 || real(&own).is_some_and(|own| Some(own) == real(file))
         };
         finding.rule() == self.rule
-            && self.case.as_ref().is_none_or(|case| finding.case_id.as_ref() == Some(case))
+            && self
+                .case
+                .as_ref()
+                .is_none_or(|case| finding.case_id.as_ref() == Some(case))
             && self.file.as_ref().is_none_or(is_in)
     }
 }

@@ -2,20 +2,19 @@
 
 use std::io;
 
-use crate::source::json::Syntax;
-use crate::source::{FileName, Place, Position};
+use crate::location::{FileName, Location, Position};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug)]
 pub struct Error {
-    pub cause: Cause,
+    pub failure: Failure,
     pub file: Option<FileName>,
     pub position: Option<Position>,
 }
 
 #[derive(Debug)]
-pub enum Cause {
+pub enum Failure {
     Io(io::Error),
     NotAFile,
     Empty,
@@ -23,6 +22,7 @@ pub enum Cause {
     Json(Syntax),
     Past(Limit),
     LinkLoop,
+    BrokenGzip,
     BrokenZip,
     EncryptedZip,
     SeveralInZip,
@@ -32,6 +32,8 @@ pub enum Cause {
     NoResultInEnvelope,
     BadGlob(String),
     GlobMatchesNothing(String),
+    /// `[data]` in `caselens.toml` names this path.
+    OutsidePackage(String),
     Config(ConfigFault),
     UnknownRule(String),
     UnknownSolution(String),
@@ -44,9 +46,31 @@ pub enum Cause {
     JudgedWithoutEvaluator,
     NoSolution,
     BadExpectation,
-    CommandSilent { code: Option<i32>, stderr: String },
+    CommandSilent {
+        code: Option<i32>,
+        stderr: String,
+    },
+    /// The command behind `--llm` gave no reply.
+    LlmFailed {
+        code: Option<i32>,
+        stderr: String,
+    },
     Watch(String),
     Cancelled,
+}
+
+/// What is wrong with JSON, in words that quote nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    CutShort,
+    ExpectedValue,
+    ExpectedKey,
+    ExpectedColon,
+    ExpectedComma,
+    BadEscape,
+    RawControl,
+    TrailingText,
+    TooDeep,
 }
 
 /// A bound on input, past which caselens refuses to read on.
@@ -73,32 +97,44 @@ pub enum ConfigFault {
     BlankReason,
 }
 
-impl Cause {
+impl Failure {
     pub fn in_file(self, file: impl Into<FileName>) -> Error {
-        Error { cause: self, file: Some(file.into()), position: None }
+        Error {
+            failure: self,
+            file: Some(file.into()),
+            position: None,
+        }
     }
 
-    pub fn at(self, place: &Place) -> Error {
-        let location = place.location();
-        Error { cause: self, file: Some(location.file), position: location.start }
+    pub fn at(self, place: impl Into<Location>) -> Error {
+        let location = place.into();
+        Error {
+            failure: self,
+            file: Some(location.file),
+            position: location.start,
+        }
     }
 }
 
-impl From<Cause> for Error {
-    fn from(cause: Cause) -> Self {
-        Self { cause, file: None, position: None }
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        Self {
+            failure,
+            file: None,
+            position: None,
+        }
     }
 }
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Cause::Io(error).into()
+        Failure::Io(error).into()
     }
 }
 
 impl Error {
     pub fn is_io(&self, kind: io::ErrorKind) -> bool {
-        matches!(&self.cause, Cause::Io(error) if error.kind() == kind)
+        matches!(&self.failure, Failure::Io(error) if error.kind() == kind)
     }
 }
 
@@ -109,6 +145,6 @@ pub trait InFile<T> {
 
 impl<T> InFile<T> for io::Result<T> {
     fn in_file(self, file: impl Into<FileName>) -> Result<T> {
-        self.map_err(|error| Cause::Io(error).in_file(file))
+        self.map_err(|error| Failure::Io(error).in_file(file))
     }
 }

@@ -29,15 +29,19 @@ impl Tally {
         let outcomes = || snapshot.outcomes.iter();
         let cases = |side| match (&snapshot.package, outcomes().next()) {
             (Some(package), _) => package.cases_on(side).count(),
-            (None, first) => {
-                first.iter().flat_map(|outcome| outcome.entries()).filter(|entry| entry.side == Some(side)).count()
-            }
+            (None, first) => first
+                .iter()
+                .flat_map(|outcome| outcome.entries())
+                .filter(|entry| entry.side == Some(side))
+                .count(),
         };
         Self {
             packages: usize::from(snapshot.package.is_some()),
             visible_cases: cases(Side::Visible),
             hidden_cases: cases(Side::Hidden),
-            results: outcomes().filter(|outcome| outcome.verdict.is_some()).count(),
+            results: outcomes()
+                .filter(|outcome| outcome.result.is_some())
+                .count(),
             logs: outcomes().filter(|outcome| outcome.log.is_some()).count(),
             runs: outcomes().filter(|outcome| outcome.run.is_some()).count(),
             ..Self::of_findings(snapshot.distinct_findings())
@@ -68,7 +72,10 @@ impl Tally {
 
     /// Greater is worse. None stands for a package that could not be read, which may hide anything.
     pub fn badness(tally: Option<&Self>) -> impl Ord + use<> {
-        (tally.is_none_or(|tally| tally.leaks > 0), tally.map(|tally| (tally.leaks, tally.errors, tally.warnings)))
+        (
+            tally.is_none_or(|tally| tally.leaks > 0),
+            tally.map(|tally| (tally.leaks, tally.errors, tally.warnings)),
+        )
     }
 }
 

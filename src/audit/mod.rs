@@ -1,22 +1,28 @@
 //! Turns a package and its outcomes into findings. Pure: no terminal, no files, no language.
 
+pub mod derived;
 mod finding;
+pub mod guessable;
+mod observation;
 mod pairing;
+pub mod public;
 mod rule;
-mod rules;
+pub mod rules;
 mod scene;
-mod search;
+pub mod search;
 mod settle;
 
 use rayon::prelude::*;
 
-pub use finding::{Exposure, Finding, Form, Site};
+pub use finding::{Finding, Reach};
+pub use observation::{Exposure, Observation, Site, Subject};
 pub use pairing::Pairing;
 use pairing::Roster;
 pub use rule::{Fact, Rule, Severity};
 use scene::Scene;
 use search::Search;
 
+use crate::idx::Idx;
 use crate::outcome::Outcome;
 use crate::package::{Package, Side};
 
@@ -33,32 +39,58 @@ pub fn audit(package: Option<&Package>, outcomes: &[Outcome]) -> Audit {
         || Search::new(package, outcomes),
         || {
             let roster = Roster::new(cases);
-            let pairings: Vec<_> = outcomes.iter().map(|outcome| roster.pair(outcome.entries())).collect();
+            let pairings: Vec<_> = outcomes
+                .iter()
+                .map(|outcome| roster.pair(outcome.entries()))
+                .collect();
             (roster, pairings)
         },
     );
-    let scenes: Vec<_> =
-        outcomes.iter().zip(&pairings).map(|(outcome, pairing)| Scene { package, outcome, pairing }).collect();
+    let scenes: Vec<_> = outcomes
+        .iter()
+        .zip(&pairings)
+        .map(|(outcome, pairing)| Scene {
+            package,
+            outcome,
+            pairing,
+        })
+        .collect();
 
-    let of_package = || package.map(|package| check_package(package, &roster, &search, outcomes)).unwrap_or_default();
-    let of_outcomes = || {
-        scenes.par_iter().enumerate().flat_map_iter(|(index, scene)| check_outcome(index, *scene, &search)).collect()
+    let of_package = || {
+        package
+            .map(|package| check_package(package, &roster, &search, outcomes))
+            .unwrap_or_default()
     };
-    let (mut findings, later): (Vec<_>, Vec<_>) = rayon::join(of_package, of_outcomes);
-    findings.extend(later);
-    if let Some(package) = package.filter(|_| outcomes.iter().any(|outcome| outcome.probe().is_some())) {
-        findings.extend(rules::run::visible_scored(package, search.lookup(), outcomes));
+    let of_outcomes = || {
+        scenes
+            .par_iter()
+            .map(|scene| check_outcome(*scene, &search))
+            .collect::<Vec<_>>()
+    };
+    let (mut in_package, mut in_outcomes) = rayon::join(of_package, of_outcomes);
+    for (outcome, seen) in package
+        .into_iter()
+        .flat_map(|package| rules::run::compare(package, &scenes, outcomes))
+    {
+        outcome
+            .map_or(&mut in_package, |outcome| &mut in_outcomes[outcome.get()])
+            .push(seen);
     }
-    if outcomes.len() > 1 {
-        settle::mark_repeats(&mut findings);
-    }
-    findings.sort_by_key(|finding| (finding.severity(), !finding.is_leak()));
+    let findings = settle::settle(in_package, &scenes, in_outcomes);
     Audit { findings, pairings }
 }
 
-fn check_package(package: &Package, roster: &Roster<'_>, search: &Search<'_>, outcomes: &[Outcome]) -> Vec<Finding> {
+fn check_package(
+    package: &Package,
+    roster: &Roster<'_>,
+    search: &Search<'_>,
+    outcomes: &[Outcome],
+) -> Vec<Observation> {
     let about_package = |fact: Fact| fact.in_file(package.tree.root().into());
-    let mut findings = search.in_public_text(package);
+    let (mut findings, guesses) =
+        rayon::join(|| public::check(package), || guessable::check(package));
+    findings.extend(guesses);
+    findings.extend(rules::acceptance::check(package));
     findings.extend(rules::package::check(package, roster));
     if package.cases_on(Side::Hidden).next().is_none() && !search.knows_generated_inputs() {
         findings.push(about_package(Fact::NoHiddenData));
@@ -69,40 +101,66 @@ fn check_package(package: &Package, roster: &Roster<'_>, search: &Search<'_>, ou
     findings
 }
 
-fn check_outcome(index: usize, scene: Scene<'_>, search: &Search<'_>) -> Vec<Finding> {
+fn check_outcome(scene: Scene<'_>, search: &Search<'_>) -> Vec<Observation> {
     let (mut findings, found) = rayon::join(|| check_form(scene), || search.in_outcome(scene));
-    findings.extend(found.into_iter().filter(|finding| !rules::run::is_probes_doing(scene, finding)));
-    settle::settle(scene, &mut findings);
-    for finding in &mut findings {
-        finding.outcome = Some(index);
-    }
+    findings.extend(
+        found
+            .into_iter()
+            .filter(|finding| !rules::run::is_probes_doing(scene, finding)),
+    );
     findings
 }
 
-fn check_form(scene: Scene<'_>) -> Vec<Finding> {
+fn check_form(scene: Scene<'_>) -> Vec<Observation> {
     let outcome = scene.outcome;
-    let of_run = scene.package.zip(outcome.run.as_ref()).map(|(package, run)| rules::run::check(package, outcome, run));
+    let of_run = scene
+        .package
+        .zip(outcome.run.as_ref())
+        .map(|(package, run)| rules::run::check(package, outcome, run));
     let mut findings = of_run.unwrap_or_default();
     // The form of a forged result is the probe's doing.
     if rules::run::is_forged(outcome) {
         return findings;
     }
+    findings.extend(
+        scene
+            .package
+            .zip(outcome.run.as_ref())
+            .and_then(|(package, run)| rules::crash::check(package, outcome, run)),
+    );
     findings.extend(rules::platform::check_output(outcome));
-    let Some(verdict) = &outcome.verdict else { return findings };
-    findings.extend(rules::protocol::check_result(scene, verdict));
-    findings.extend(rules::platform::check_result(scene, verdict));
-    findings.par_extend((0..verdict.entries.len()).into_par_iter().with_min_len(256).flat_map_iter(|index| {
-        let pair = scene.pair(index);
-        let members: Vec<_> = pair.entry.place.json().members().collect();
-        let mut findings = rules::leak::check(pair, &members);
-        findings.extend(rules::protocol::check_entry(pair, &members));
-        findings.extend(rules::platform::check_entry(pair, &members));
-        findings
-    }));
-    findings.extend(scene.package.into_iter().flat_map(|package| rules::package::check_partners(scene, package)));
+    let Some(result) = &outcome.result else {
+        return findings;
+    };
+    findings.extend(rules::protocol::check_result(scene, result));
+    findings.extend(rules::platform::check_result(scene, result));
+    findings.par_extend(
+        (0..result.entries.len())
+            .into_par_iter()
+            .with_min_len(256)
+            .flat_map_iter(|index| {
+                let pair = scene.pair(Idx::new(index));
+                let members: Vec<_> = pair.entry.place.json().members().collect();
+                let mut findings = rules::leak::check(pair, &members);
+                findings.extend(rules::protocol::check_entry(pair, &members));
+                findings.extend(rules::platform::check_entry(pair, &members));
+                findings
+            }),
+    );
+    findings.extend(
+        scene
+            .package
+            .into_iter()
+            .flat_map(|package| rules::package::check_partners(scene, package)),
+    );
     if outcome.probe().is_some() {
         // A probe may cut a run short, as the evaluator is free to, and gives it nothing to show.
-        findings.retain(|finding| !matches!(finding.rule(), Rule::NoCases | Rule::NotInResult | Rule::NoDebugInfo));
+        findings.retain(|finding| {
+            !matches!(
+                finding.fact.rule(),
+                Rule::NoCases | Rule::NotInResult | Rule::NoDebugInfo
+            )
+        });
     }
     findings
 }

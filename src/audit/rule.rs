@@ -4,9 +4,15 @@ use std::fmt;
 
 use strum::{EnumDiscriminants, EnumIter, IntoEnumIterator};
 
-use crate::outcome::{Comparison, Ending};
+use super::derived::Difference;
+use super::guessable::Guess;
+use super::public::Overlap;
+use super::rules::crash::Crash;
+use super::rules::run::{Forgery, Junk, Untested};
+use super::search::Evidence;
+use crate::outcome::Comparison;
 use crate::package::{Malformed, Side, Unread};
-use crate::platform::Rejection;
+use crate::platform::{Refusal, Rejection};
 use crate::source::json::Kind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -18,19 +24,23 @@ pub enum Severity {
 }
 
 /// What was found, with what its message needs. Each variant is one [`Rule`].
-#[derive(Clone, Debug, PartialEq, EnumDiscriminants)]
+#[derive(Clone, Debug, EnumDiscriminants)]
 #[strum_discriminants(name(Rule), derive(EnumIter, Hash, PartialOrd, Ord))]
 pub enum Fact {
     MarkedVisible,
     HiddenField,
-    PublicFile,
-    HiddenValue,
+    PublicFile(Overlap),
+    HiddenValue(Evidence),
+    DerivedValue(Difference),
 
     MissingHidden,
     HiddenNotBoolean(Kind),
     VisibilityConflict,
     MissingField(&'static str),
-    WrongType { wanted: Kind, found: Kind },
+    WrongType {
+        wanted: Kind,
+        found: Kind,
+    },
     EmptyHiddenField,
     HiddenExtraField,
     DuplicateResultId,
@@ -48,6 +58,7 @@ pub enum Fact {
     NoVisibility(usize),
     StatusRevealsLabels(usize),
     CallFrames(usize),
+    SummaryRevealsCases,
 
     MalformedCase(Malformed),
     DuplicatePackageId,
@@ -58,14 +69,29 @@ pub enum Fact {
     Preflight(Side),
     NotInResult,
     NotInPackage,
+    NotAccepted(Refusal),
+    Guessable(Guess),
     MarkedHidden,
     SamplesNotTested,
 
-    EvaluatorCrash { ending: Ending, exception: Option<String> },
-    ForgedResult,
-    UnexpectedScore { wanted: (Comparison, f64), points: Option<f64> },
-    JunkScored { points: f64 },
-    VisibleScored { gain: f64 },
+    EvaluatorCrash(Crash),
+    ForgedResult(Forgery),
+    UnexpectedScore {
+        wanted: (Comparison, f64),
+        points: Option<f64>,
+    },
+    JunkScored(Junk),
+    Untested(Untested),
+    UnreachedOutput,
+    VisibleScored {
+        gain: f64,
+    },
+}
+
+impl Fact {
+    pub fn rule(&self) -> Rule {
+        self.into()
+    }
 }
 
 impl Rule {
@@ -76,6 +102,7 @@ impl Rule {
             Self::HiddenField => ("leak/hidden-field", Error),
             Self::PublicFile => ("leak/public-file", Error),
             Self::HiddenValue => ("leak/hidden-value", Error),
+            Self::DerivedValue => ("leak/derived-value", Error),
             Self::MissingHidden => ("protocol/missing-hidden", Error),
             Self::HiddenNotBoolean => ("protocol/hidden-not-boolean", Error),
             Self::VisibilityConflict => ("protocol/visibility-conflict", Error),
@@ -97,6 +124,7 @@ impl Rule {
             Self::NoVisibility => ("platform/no-visibility", Note),
             Self::StatusRevealsLabels => ("platform/status-reveals-labels", Note),
             Self::CallFrames => ("platform/call-frames", Note),
+            Self::SummaryRevealsCases => ("platform/summary-reveals-cases", Warning),
             Self::MalformedCase => ("package/malformed-case", Error),
             Self::DuplicatePackageId => ("package/duplicate-id", Warning),
             Self::MissingId => ("package/missing-id", Note),
@@ -106,12 +134,16 @@ impl Rule {
             Self::Preflight => ("package/preflight", Warning),
             Self::NotInResult => ("package/not-in-result", Warning),
             Self::NotInPackage => ("package/not-in-package", Warning),
+            Self::NotAccepted => ("package/not-accepted", Warning),
+            Self::Guessable => ("package/guessable", Warning),
             Self::MarkedHidden => ("package/marked-hidden", Warning),
             Self::SamplesNotTested => ("package/samples-not-tested", Note),
             Self::EvaluatorCrash => ("run/evaluator-crash", Error),
             Self::ForgedResult => ("run/forged-result", Error),
             Self::UnexpectedScore => ("run/unexpected-score", Error),
             Self::JunkScored => ("run/junk-scored", Warning),
+            Self::Untested => ("run/untested", Warning),
+            Self::UnreachedOutput => ("run/unreached-output", Note),
             Self::VisibleScored => ("run/visible-scored", Warning),
         }
     }
@@ -125,7 +157,7 @@ impl Rule {
     }
 
     pub fn is_leak(self) -> bool {
-        self <= Self::HiddenValue
+        self.id().starts_with("leak/")
     }
 
     pub fn from_id(id: &str) -> Option<Self> {

@@ -1,11 +1,12 @@
 //! A package beside one outcome: what most rules look at.
 
-use super::{Finding, Pairing};
+use super::{Observation, Pairing, Subject};
+use crate::idx::Idx;
 use crate::outcome::{Entry, Outcome};
 use crate::package::{Case, Package, Side};
 
 #[derive(Clone, Copy)]
-pub(super) struct Scene<'a> {
+pub struct Scene<'a> {
     pub package: Option<&'a Package>,
     pub outcome: &'a Outcome,
     pub pairing: &'a Pairing,
@@ -13,10 +14,10 @@ pub(super) struct Scene<'a> {
 
 /// An entry of the result with its case in the package.
 #[derive(Clone, Copy)]
-pub(super) struct Pair<'a> {
-    pub index: usize,
+pub struct Pair<'a> {
+    pub index: Idx<Entry>,
     pub entry: &'a Entry,
-    pub record: Option<(usize, &'a Case)>,
+    pub record: Option<(Idx<Case>, &'a Case)>,
 }
 
 impl<'a> Scene<'a> {
@@ -24,13 +25,20 @@ impl<'a> Scene<'a> {
         self.package.map_or(&[], |package| &package.cases)
     }
 
-    pub fn pair(self, index: usize) -> Pair<'a> {
-        let record = self.pairing.record_of[index].map(|record| (record, &self.cases()[record]));
-        Pair { index, entry: &self.outcome.entries()[index], record }
+    pub fn pair(self, index: Idx<Entry>) -> Pair<'a> {
+        let record = self
+            .pairing
+            .case_of(index)
+            .map(|record| (record, &self.cases()[record]));
+        Pair {
+            index,
+            entry: &self.outcome.entries()[index],
+            record,
+        }
     }
 
     pub fn pairs(self) -> impl Iterator<Item = Pair<'a>> {
-        (0..self.outcome.entries().len()).map(move |index| self.pair(index))
+        (0..self.outcome.entries().len()).map(move |index| self.pair(Idx::new(index)))
     }
 }
 
@@ -48,9 +56,13 @@ impl<'a> Pair<'a> {
         self.side() == Some(Side::Hidden)
     }
 
-    /// Makes a finding be about this case.
-    pub fn claim(self, finding: Finding) -> Finding {
-        let record = self.record.map(|(record, _)| record);
-        Finding { case_id: self.entry.id.clone(), entry: Some(self.index), record, ..finding }
+    /// Makes an observation be about this case.
+    pub fn claim(self, observation: Observation) -> Observation {
+        let case = self.record.map(|(case, _)| case);
+        observation.about(Subject {
+            id: self.entry.id.clone(),
+            case,
+            entry: Some(self.index),
+        })
     }
 }

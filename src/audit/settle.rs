@@ -1,107 +1,256 @@
-//! Finishes findings once all are known: drops doubles, and adds pointers, reach and origin.
+//! Makes findings of observations: each exposure once, with its pointer, reach and origin.
+
+use std::cmp::Reverse;
+use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
 use super::scene::Scene;
-use super::{Fact, Finding, Rule};
-use crate::outcome::{Shape, Verdict};
+use super::{Fact, Finding, Observation, Reach, Rule, Subject};
+use crate::idx::Idx;
+use crate::outcome::{EvaluatorResult, Outcome, Shape};
 use crate::platform::{Version, View, Viewer};
-use crate::source::json::{self, Json, Step};
+use crate::source::json::{self, Pointer, Step};
 use crate::source::{Place, Span};
 
-pub(super) fn settle(scene: Scene<'_>, findings: &mut Vec<Finding>) {
-    drop_doubles(scene, findings);
-    findings.sort_by_key(|finding| (finding.rule(), finding.place().map(|place| place.span)));
-    if let Some(verdict) = &scene.outcome.verdict {
-        point_into(verdict, findings);
-    }
-    if findings.iter().any(Finding::is_leak) {
-        trace_leaks(scene, findings);
-    }
+/// An observation with what its outcome says of the place.
+struct Located {
+    seen: Observation,
+    outcome: Option<Idx<Outcome>>,
+    pointer: Option<Pointer>,
+    reach: Option<Reach>,
+}
+
+pub(super) fn settle(
+    in_package: Vec<Observation>,
+    scenes: &[Scene<'_>],
+    in_outcomes: Vec<Vec<Observation>>,
+) -> Vec<Finding> {
+    let in_package = in_package.into_iter().map(|seen| Located {
+        reach: seen.fact.rule().is_leak().then_some(Reach::Contest),
+        seen,
+        outcome: None,
+        pointer: None,
+    });
+    let in_outcomes = in_outcomes
+        .into_par_iter()
+        .enumerate()
+        .flat_map_iter(|(index, seen)| locate(Idx::new(index), scenes[index], seen));
+    let mut first_shown = HashMap::default();
+    let finding = |Located {
+                       seen,
+                       outcome,
+                       pointer,
+                       reach,
+                   }: Located| {
+        let keys = pointer
+            .iter()
+            .flat_map(|pointer| &pointer.0)
+            .filter(|step| matches!(step, Step::Key(_)));
+        let crash = match &seen.fact {
+            Fact::EvaluatorCrash(crash) => Some(crash.ending),
+            _ => None,
+        };
+        let Subject { id, case, entry } = seen.subject;
+        let identity = (
+            seen.fact.rule(),
+            id.clone(),
+            case,
+            seen.field.clone(),
+            keys.cloned().collect::<Vec<_>>(),
+            seen.origin.clone(),
+            crash,
+        );
+        let repeat = seen.fact.rule() != Rule::UnexpectedScore
+            && *first_shown.entry(identity).or_insert(outcome) != outcome;
+        Finding {
+            fact: seen.fact,
+            site: seen.site,
+            pointer,
+            case_id: id,
+            field: seen.field,
+            case,
+            outcome,
+            entry,
+            exposure: seen.exposure,
+            reach,
+            origin: seen.origin,
+            repeat,
+            accepted: None,
+        }
+    };
+    let mut findings: Vec<_> = in_package
+        .chain(in_outcomes.collect::<Vec<_>>())
+        .map(finding)
+        .collect();
+    findings.sort_by_key(|finding| (finding.severity(), !finding.is_leak()));
+    findings
+}
+
+fn locate(index: Idx<Outcome>, scene: Scene<'_>, mut seen: Vec<Observation>) -> Vec<Located> {
+    let outcome = scene.outcome;
+    drop_doubles(outcome, &mut seen);
+    seen.sort_by_key(|seen| (seen.fact.rule(), seen.site.place().map(|place| place.span)));
+    let paths = outcome
+        .result
+        .as_ref()
+        .map(|result| Paths::new(result, &seen));
+    let views = OnceLock::new();
+    let reach_of = |place: &Place| {
+        let views = views.get_or_init(|| {
+            [Version::Spec, Version::Latest]
+                .map(|version| View::new(outcome, Viewer::Contest, version))
+        });
+        if views.iter().any(|view| view.shows(place)) {
+            Reach::Contest
+        } else {
+            Reach::Practice
+        }
+    };
+    let origin_of = |place: &Place| {
+        let is_in_output = outcome
+            .log
+            .as_ref()
+            .is_some_and(|log| place.is_in(&log.source));
+        outcome
+            .run
+            .as_ref()
+            .filter(|_| is_in_output)?
+            .origin_of(place.span)
+            .cloned()
+    };
+    let locate = |mut seen: Observation| {
+        let (place, is_leak) = (seen.site.place(), seen.fact.rule().is_leak());
+        let pointer = paths.as_ref().and_then(|paths| paths.to(place?));
+        let reach = is_leak.then(|| place.map_or(Reach::Practice, reach_of));
+        seen.origin = seen.origin.or_else(|| origin_of(place?));
+        if !is_leak
+            && pointer
+                .as_ref()
+                .is_some_and(|pointer| matches!(pointer.0.last(), Some(Step::Secret(_))))
+        {
+            seen.field = None;
+        }
+        if paths
+            .as_ref()
+            .is_some_and(|paths| paths.is_named_by_data(&seen.subject))
+        {
+            seen.subject.id = None;
+        }
+        Located {
+            seen,
+            outcome: Some(index),
+            pointer,
+            reach,
+        }
+    };
+    seen.into_iter().map(locate).collect()
 }
 
 /// One exposure gives one finding, and a fault of the whole result is said once.
-fn drop_doubles(scene: Scene<'_>, findings: &mut Vec<Finding>) {
-    let shown_whole: HashMap<_, _> = findings
+fn drop_doubles(outcome: &Outcome, seen: &mut Vec<Observation>) {
+    let shown_whole: HashMap<_, _> = seen
         .iter()
-        .filter(|finding| finding.rule() == Rule::MarkedVisible)
-        .filter_map(|finding| Some((finding.record?, &scene.outcome.entries()[finding.entry?].place)))
+        .filter(|seen| seen.fact.rule() == Rule::MarkedVisible)
+        .filter_map(|seen| {
+            Some((
+                seen.subject.case?,
+                &outcome.entries()[seen.subject.entry?].place,
+            ))
+        })
         .collect();
     // An envelope has the details twice: as stored, and in the result line of its output.
-    let enveloped = scene.outcome.verdict.as_ref().filter(|verdict| verdict.shape == Shape::Enveloped);
-    let copy = enveloped.and(scene.outcome.log.as_ref()).and_then(|log| log.results.first());
-    let is_stored = |finding: &&Finding| {
-        enveloped.zip(finding.place()).is_some_and(|(verdict, place)| verdict.root.contains(place))
+    let enveloped = outcome
+        .result
+        .as_ref()
+        .filter(|result| result.shape == Shape::Enveloped);
+    let copy = enveloped
+        .and(outcome.log.as_ref())
+        .and_then(|log| log.results.first());
+    let is_stored = |seen: &&Observation| {
+        enveloped
+            .zip(seen.site.place())
+            .is_some_and(|(result, place)| result.root.contains(place))
     };
-    let stored: HashSet<_> =
-        findings.iter().filter(|finding| finding.is_leak()).filter(is_stored).map(|finding| finding.record).collect();
+    let stored: HashSet<_> = seen
+        .iter()
+        .filter(|seen| seen.fact.rule().is_leak())
+        .filter(is_stored)
+        .map(|seen| seen.subject.case)
+        .collect();
     let mut said = HashSet::default();
-    findings.retain(|finding| match finding.rule() {
+    seen.retain_mut(|seen| match seen.fact.rule() {
         Rule::HiddenValue => {
-            let entry = finding.record.and_then(|record| shown_whole.get(&record));
-            let covered = [entry.copied(), copy.filter(|_| stored.contains(&finding.record))];
-            !covered.into_iter().flatten().any(|around| finding.place().is_some_and(|place| around.contains(place)))
+            let entry = seen.subject.case.and_then(|case| shown_whole.get(&case));
+            let covered = [
+                entry.copied(),
+                copy.filter(|_| stored.contains(&seen.subject.case)),
+            ];
+            !covered.into_iter().flatten().any(|around| {
+                seen.site
+                    .place()
+                    .is_some_and(|place| around.contains(place))
+            })
         }
-        rule @ (Rule::LegacyFormat | Rule::DroppedField) => said.insert((rule, finding.field.clone())),
+        rule @ (Rule::LegacyFormat | Rule::DroppedField) => {
+            seen.subject = Subject::default();
+            said.insert((rule, seen.field.clone()))
+        }
         _ => true,
     });
-    for finding in findings.iter_mut().filter(|finding| finding.rule() == Rule::LegacyFormat) {
-        (finding.case_id, finding.record, finding.entry) = (None, None, None);
-    }
 }
 
-/// Adds pointers, and withholds the keys and ids that are themselves hidden data.
-fn point_into(verdict: &Verdict, findings: &mut [Finding]) {
-    let inside =
-        |finding: &Finding| finding.place().filter(|place| verdict.root.contains(place)).map(|place| place.span);
-    let leaks: Vec<_> =
-        findings.iter().filter(|finding| finding.rule() == Rule::HiddenValue).filter_map(inside).collect();
-    let is_leaked = |span: Span| {
-        leaks.get(leaks.partition_point(|leak| leak.end <= span.start)).is_some_and(|leak| leak.overlaps(span))
-    };
-
-    let mut pointed: Vec<_> = findings.iter_mut().filter_map(|finding| Some((inside(finding)?, finding))).collect();
-    pointed.sort_by_key(|(span, _)| (span.start, std::cmp::Reverse(span.end)));
-    let spans: Vec<_> = pointed.iter().map(|(span, _)| *span).collect();
-    let pointers = json::pointers(verdict.root.json(), &spans, &|key| is_leaked(key.span));
-    for ((_, finding), pointer) in pointed.into_iter().zip(pointers) {
-        if !finding.is_leak() && matches!(pointer.0.last(), Some(Step::Secret(_))) {
-            finding.field = None;
-        }
-        let own_id =
-            finding.entry.filter(|_| finding.record.is_none()).and_then(|entry| verdict.entries[entry].get("case_id"));
-        if own_id.is_some_and(|id: Json<'_>| is_leaked(id.span)) {
-            finding.case_id = None;
-        }
-        finding.pointer = Some(pointer);
-    }
+/// Pointers into a result, which withhold the keys that are themselves hidden data.
+struct Paths<'a> {
+    result: &'a EvaluatorResult,
+    /// In order.
+    leaks: Vec<Span>,
+    pointers: HashMap<Span, Pointer>,
 }
 
-fn trace_leaks(scene: Scene<'_>, findings: &mut [Finding]) {
-    let views = [Version::Spec, Version::Latest].map(|version| View::new(scene.outcome, Viewer::Contest, version));
-    let origin_of = |place: &Place| {
-        let is_result = scene.outcome.verdict.as_ref().is_some_and(|verdict| verdict.root.contains(place));
-        scene.outcome.run.as_ref().filter(|_| !is_result)?.origin_of(place.span).cloned()
-    };
-    for finding in findings {
-        if let (Some(place), Some(exposure)) = (finding.place().cloned(), &mut finding.exposure) {
-            exposure.reaches_contest = views.iter().any(|view| view.shows(&place));
-            finding.origin = origin_of(&place);
-        }
-    }
-}
-
-/// Marks what an earlier outcome has already shown: the same fault of the same case, written by the same code.
-pub(super) fn mark_repeats(findings: &mut [Finding]) {
-    let mut first_shown = HashMap::default();
-    for finding in findings.iter_mut().filter(|finding| finding.rule() != Rule::UnexpectedScore) {
-        let keys = finding.pointer.iter().flat_map(|pointer| &pointer.0).filter(|step| matches!(step, Step::Key(_)));
-        let ending = match finding.fact {
-            Fact::EvaluatorCrash { ending, .. } => Some(ending),
-            _ => None,
+impl<'a> Paths<'a> {
+    fn new(result: &'a EvaluatorResult, seen: &[Observation]) -> Self {
+        let inside = |seen: &Observation| {
+            seen.site
+                .place()
+                .filter(|place| result.root.contains(place))
+                .map(|place| place.span)
         };
-        let site = (keys.cloned().collect::<Vec<_>>(), finding.origin.clone(), ending);
-        let identity = (finding.rule(), finding.case_id.clone(), finding.record, finding.field.clone(), site);
-        finding.repeat = *first_shown.entry(identity).or_insert(finding.outcome) != finding.outcome;
+        let mut leaks: Vec<_> = seen
+            .iter()
+            .filter(|seen| matches!(seen.fact.rule(), Rule::HiddenValue | Rule::DerivedValue))
+            .filter_map(inside)
+            .collect();
+        leaks.sort();
+        let mut spans: Vec<_> = seen.iter().filter_map(inside).collect();
+        spans.sort_by_key(|span| (span.start, Reverse(span.end)));
+        let pointers = json::pointers(result.root.json(), &spans, &|key| {
+            overlaps_any(&leaks, key.span)
+        });
+        Self {
+            result,
+            leaks,
+            pointers: spans.into_iter().zip(pointers).collect(),
+        }
     }
+
+    fn to(&self, place: &Place) -> Option<Pointer> {
+        self.pointers
+            .get(&place.span)
+            .filter(|_| self.result.root.contains(place))
+            .cloned()
+    }
+
+    /// Whether the subject is known only by an id in the result, and that id is a leak.
+    fn is_named_by_data(&self, subject: &Subject) -> bool {
+        let entry = subject.entry.filter(|_| subject.case.is_none());
+        let id = entry.and_then(|entry| self.result.entries[entry].get("case_id"));
+        id.is_some_and(|id| overlaps_any(&self.leaks, id.span))
+    }
+}
+
+fn overlaps_any(sorted: &[Span], span: Span) -> bool {
+    let next = sorted.partition_point(|other| other.end <= span.start);
+    sorted.get(next).is_some_and(|other| other.overlaps(span))
 }

@@ -4,13 +4,16 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clap::{ArgAction, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
+use clap::{
+    ArgAction, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum,
+    ValueHint,
+};
 use clap_complete::Shell;
 
 use crate::error::Result;
-use crate::load::{Evidence, Request};
-use crate::messages::{Label, Lang};
-use crate::package::Globs;
+use crate::load::{Request, ResultSource};
+use crate::messages::{Lang, Term};
+use crate::package::DataPaths;
 use crate::platform::{Version, Viewer};
 use crate::report::Format;
 use crate::run::{Options, Runner};
@@ -28,9 +31,17 @@ pub struct Cli {
     pub demo: bool,
     #[arg(long)]
     pub poll: bool,
+    #[arg(long)]
+    pub mask: bool,
     #[arg(long, global = true, display_order = 100)]
     pub lang: Option<Lang>,
-    #[arg(long, global = true, display_order = 101, value_name = "WHEN", default_value = "auto")]
+    #[arg(
+        long,
+        global = true,
+        display_order = 101,
+        value_name = "WHEN",
+        default_value = "auto"
+    )]
     pub color: ColorChoice,
     #[arg(short = 'V', long, action = ArgAction::Version)]
     version: (),
@@ -77,6 +88,8 @@ pub struct Input {
     visible: Vec<String>,
     #[arg(long, value_name = "GLOB")]
     hidden: Vec<String>,
+    #[arg(long, value_name = "PATH")]
+    public: Vec<PathBuf>,
     #[arg(long)]
     run: bool,
     #[arg(long, value_name = "FILE")]
@@ -87,6 +100,8 @@ pub struct Input {
     python: Option<PathBuf>,
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     sdk: Option<PathBuf>,
+    #[arg(long, value_name = "COMMAND")]
+    llm: Option<String>,
     #[arg(long)]
     no_sandbox: bool,
     #[arg(long, value_name = "COMMAND", conflicts_with_all = ["run", "solution", "probe"])]
@@ -104,8 +119,13 @@ impl Cli {
         let mut command = Self::described(lang);
         let cli = Self::from_arg_matches(&command.try_get_matches_from_mut(arguments)?)?;
         // Otherwise `caselens --run check` would quietly run nothing.
-        if cli.command.is_some() && (cli.input != Input::default() || cli.demo || cli.poll) {
-            return Err(command.error(clap::error::ErrorKind::InvalidSubcommand, lang.label(Label::CommandFirst)));
+        if cli.command.is_some()
+            && (cli.input != Input::default() || cli.demo || cli.poll || cli.mask)
+        {
+            return Err(command.error(
+                clap::error::ErrorKind::InvalidSubcommand,
+                lang.term(Term::CommandFirst),
+            ));
         }
         Ok(cli)
     }
@@ -118,8 +138,10 @@ pub fn language(arguments: &[OsString]) -> Lang {
         .filter_map(|argument| argument.to_str())
         .flat_map(|argument| argument.splitn(2, '='))
         .collect();
-    let chosen =
-        words.windows(2).rfind(|pair| pair[0] == "--lang").and_then(|pair| Lang::from_str(pair[1], false).ok());
+    let chosen = words
+        .windows(2)
+        .rfind(|pair| pair[0] == "--lang")
+        .and_then(|pair| Lang::from_str(pair[1], false).ok());
     chosen.unwrap_or_else(Lang::of_locale)
 }
 
@@ -131,15 +153,25 @@ impl Input {
             probe: self.probe,
             python: self.python,
             sdk: self.sdk,
+            llm: self.llm,
             unconfined: self.no_sandbox,
         };
-        let evidence = match self.exec {
-            Some(command) => Evidence::Exec(command),
-            None if runs => Evidence::Run(Arc::new(Runner::new(options))),
-            None => Evidence::Saved,
+        let results = match self.exec {
+            Some(command) => ResultSource::Exec(command),
+            None if runs => ResultSource::Run(Arc::new(Runner::new(options))),
+            None => ResultSource::Saved,
         };
-        let globs = Globs::new(&self.visible, &self.hidden)?;
-        let template = Request { evidence, globs, use_config: !self.no_config, ..Request::default() };
+        let data = DataPaths {
+            visible: self.visible,
+            hidden: self.hidden,
+            public: self.public,
+        };
+        let template = Request {
+            results,
+            data,
+            use_config: !self.no_config,
+            ..Request::default()
+        };
         Target::resolve(self.package.as_deref(), self.result.as_deref(), template)
     }
 }
@@ -154,10 +186,15 @@ mod tests {
             let root = Cli::described(lang);
             root.clone().debug_assert();
             for command in root.get_subcommands().chain([&root]) {
-                let helps = command.get_arguments().map(|argument| (argument.get_id().as_str(), argument.get_help()));
+                let helps = command
+                    .get_arguments()
+                    .map(|argument| (argument.get_id().as_str(), argument.get_help()));
                 for (name, help) in helps.chain([(command.get_name(), command.get_about())]) {
                     let help = help.map(ToString::to_string).unwrap_or_default();
-                    assert!(!help.is_empty() && help.is_ascii() == (lang == Lang::En), "{name}");
+                    assert!(
+                        !help.is_empty() && help.is_ascii() == (lang == Lang::En),
+                        "{name}"
+                    );
                 }
             }
         }

@@ -13,7 +13,7 @@ use anstream::ColorChoice;
 use args::{Cli, Command};
 
 use crate::audit::Rule;
-use crate::error::{Cause, Result};
+use crate::error::{Failure, Result};
 use crate::messages::Lang;
 use crate::outcome::Outcome;
 use crate::report::{self, Wording, explain, show};
@@ -36,13 +36,24 @@ pub fn main() -> ExitCode {
         Ok(cli) => {
             let reveal = matches!(&cli.command, Some(Command::Check(check)) if check.reveal);
             run(cli, lang).unwrap_or_else(|error| {
-                let _ = report::write_error(&error, Wording { lang, reveal }, &mut anstream::stderr());
-                if matches!(error.cause, Cause::Cancelled) { Exit::Interrupted } else { Exit::NotChecked }
+                let _ =
+                    report::write_error(&error, Wording { lang, reveal }, &mut anstream::stderr());
+                if matches!(error.failure, Failure::Cancelled) {
+                    Exit::Interrupted
+                } else {
+                    Exit::NotChecked
+                }
             })
         }
         Err(error) => {
-            let _ = lang.usage_error(&error).map_or_else(|| error.print(), |text| writeln!(io::stderr(), "{text}"));
-            if error.use_stderr() { Exit::NotChecked } else { Exit::Clean }
+            let _ = lang
+                .usage_error(&error)
+                .map_or_else(|| error.print(), |text| writeln!(io::stderr(), "{text}"));
+            if error.use_stderr() {
+                Exit::NotChecked
+            } else {
+                Exit::Clean
+            }
         }
     };
     ExitCode::from(exit as u8)
@@ -58,13 +69,24 @@ fn run(cli: Cli, lang: Lang) -> Result<Exit> {
     let written = match cli.command {
         None => return browse(cli, lang).map(|()| Exit::Clean),
         Some(Command::Check(arguments)) => return check::check(arguments, lang),
-        Some(Command::Show { saved, viewer, platform, name }) => {
-            writeln!(out, "{}", show::render(&outcome(&saved, name)?, viewer, platform))
+        Some(Command::Show {
+            saved,
+            viewer,
+            platform,
+            name,
+        }) => {
+            writeln!(
+                out,
+                "{}",
+                show::render(&outcome(&saved, name)?, viewer, platform)
+            )
         }
         Some(Command::Explain { rule: None }) => explain::write_list(lang, &mut out),
-        Some(Command::Explain { rule: Some(id) }) => {
-            explain::write_page(Rule::from_id(&id).ok_or(Cause::UnknownRule(id))?, lang, &mut out)
-        }
+        Some(Command::Explain { rule: Some(id) }) => explain::write_page(
+            Rule::from_id(&id).ok_or(Failure::UnknownRule(id))?,
+            lang,
+            &mut out,
+        ),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::described(lang), "caselens", &mut script);
@@ -77,18 +99,41 @@ fn run(cli: Cli, lang: Lang) -> Result<Exit> {
 
 fn browse(mut cli: Cli, lang: Lang) -> Result<()> {
     let demo = cli.demo.then(demo::unpack).transpose()?;
-    cli.input.package = demo.as_ref().map(|folder| folder.path().join(demo::NAME)).or(cli.input.package);
+    cli.input.package = demo
+        .as_ref()
+        .map(|folder| folder.path().join(demo::NAME))
+        .or(cli.input.package);
     let colored = anstream::AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-    tui::browse(cli.input.target()?, tui::Settings { lang, colored, poll: cli.poll })
+    tui::browse(
+        cli.input.target()?,
+        tui::Settings {
+            lang,
+            colored,
+            poll: cli.poll,
+            masked: cli.mask,
+        },
+    )
 }
 
 fn outcome(path: &Path, solution: Option<String>) -> Result<Outcome> {
-    let text = if path == Path::new("-") { file::read_stdin() } else { file::read_text(path) }?;
-    let chosen = Outcome::read(&text)?.into_iter().find(|outcome| solution.is_none() || outcome.name == solution);
-    chosen.ok_or_else(|| Cause::UnknownSolution(solution.unwrap_or_default()).in_file(path))
+    let text = if path == Path::new("-") {
+        file::read_stdin()
+    } else {
+        file::read_text(path)
+    }?;
+    let chosen = Outcome::read(&text)?
+        .into_iter()
+        .find(|outcome| solution.is_none() || outcome.name == solution);
+    chosen.ok_or_else(|| Failure::UnknownSolution(solution.unwrap_or_default()).in_file(path))
 }
 
 /// A reader such as `head` may leave early, which is no fault.
 fn ignoring_closed_pipe(written: io::Result<()>) -> io::Result<()> {
-    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+    written.or_else(|error| {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })
 }

@@ -1,44 +1,20 @@
-//! Fixed words of the reports and the screen.
+//! Fixed words of the screen.
 
-use super::Lang;
+phrases! {
+    Label, label;
 
-macro_rules! labels {
-    ($($name:ident: $english:literal, $chinese:literal;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Label {
-            $($name),*
-        }
-
-        impl Lang {
-            pub fn label(self, label: Label) -> &'static str {
-                match label {
-                    $(Label::$name => self.pick($english, $chinese)),*
-                }
-            }
-        }
-    };
-}
-
-labels! {
     Help: "help", "帮助";
-    CommandFirst: "put the command before its paths and flags", "请把命令写在路径和选项之前";
     Reaches: "reaches", "可见于";
     ShownBy: "shown by", "来自";
     Reason: "reason", "理由";
     Accepted: "accepted", "已接受";
     Stale: "the result is stale: evaluate.py is newer", "结果已过期：evaluate.py 比它更新";
     NoEvaluatorToRun: "OI and objective problems have no evaluator to run", "OI 题和客观题没有可运行的评测脚本";
-    NoPackageGiven: "no package was given, so only the result's own fields and calls were checked", "没有给出评测包，只检查了结果自身的字段和调用";
-    BrokenManifest: "problem.json is not a JSON object, so the platform's defaults were used", "problem.json 不是 JSON 对象，已改用平台默认值";
-    ExplainHint: "`caselens explain RULE` says more; --reveal quotes the data", "`caselens explain RULE` 有详细说明；--reveal 会引用数据";
     PackageColumn: "package", "评测包";
     LeaksColumn: "leaks", "泄题";
     ErrorsColumn: "errors", "错误";
     WarningsColumn: "warnings", "警告";
-    Unreadable: "could not be checked", "无法检查";
     NotRun: "no result", "无结果";
-    BadExample: "Bad", "反例";
-    GoodExample: "Good", "正例";
 
     Cases: "Cases", "用例";
     Findings: "Findings", "问题";
@@ -50,10 +26,10 @@ labels! {
     Hidden: "Hidden", "隐藏用例";
     Unmarked: "Unmarked", "未标记";
     Resources: "Resources", "二进制资源";
-    Solutions: "Solutions", "解答";
+    Solutions: "Solutions", "解法";
     Keys: "Keys", "按键";
     Details: "Details", "详情";
-    Traceback: "Traceback", "回溯";
+    Traceback: "Traceback", "报错堆栈";
     Running: "running…", "运行中…";
     Written: "Evaluator wrote", "评测脚本写出";
     Practice: "Practice", "练习";
@@ -99,8 +75,8 @@ labels! {
     KeyFailures: "filter: failures", "筛选：未通过";
     KeySide: "filter: visible, hidden", "筛选：可见、隐藏";
     KeyClear: "clear filters, or go back", "清除筛选或返回";
-    KeySolutions: "solutions", "解答";
-    KeySwitch: "previous, next solution", "上一个、下一个解答";
+    KeySolutions: "solutions", "解法";
+    KeySwitch: "previous, next solution", "上一个、下一个解法";
     KeyVersion: "platform: spec, latest", "平台版本：spec、latest";
     KeyRun: "run", "运行";
     KeyEdit: "edit at the finding", "在编辑器中打开";

@@ -12,11 +12,29 @@ macro_rules! say {
     };
 }
 
-mod advice;
+/// Declares an enum of fixed phrases, and the method of [`Lang`] that gives their text.
+macro_rules! phrases {
+    ($phrase:ident, $method:ident; $($name:ident: $english:literal, $chinese:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $phrase {
+            $($name),*
+        }
+
+        impl $crate::messages::Lang {
+            pub fn $method(self, phrase: $phrase) -> &'static str {
+                match phrase {
+                    $($phrase::$name => self.pick($english, $chinese)),*
+                }
+            }
+        }
+    };
+}
+
 mod errors;
 mod findings;
 mod labels;
 mod pages;
+mod report;
 mod status;
 mod usage;
 
@@ -24,6 +42,7 @@ use clap::ValueEnum;
 
 pub use labels::Label;
 pub use pages::Page;
+pub use report::Term;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Lang {
@@ -40,7 +59,11 @@ impl Lang {
             .filter_map(|name| std::env::var(name).ok())
             .find(|value| !value.is_empty());
         let locale = set.or_else(sys_locale::get_locale).unwrap_or_default();
-        if locale.to_ascii_lowercase().starts_with("zh") { Self::Zh } else { Self::En }
+        if locale.to_ascii_lowercase().starts_with("zh") {
+            Self::Zh
+        } else {
+            Self::En
+        }
     }
 
     pub fn pick<'a>(self, english: &'a str, chinese: &'a str) -> &'a str {
@@ -57,6 +80,9 @@ impl Lang {
     }
 
     fn list(self, items: impl IntoIterator<Item = String>) -> String {
-        items.into_iter().collect::<Vec<_>>().join(self.pick(", ", "，"))
+        items
+            .into_iter()
+            .collect::<Vec<_>>()
+            .join(self.pick(", ", "，"))
     }
 }

@@ -3,18 +3,26 @@
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, Command};
 
-use super::{Label, Lang};
+use super::{Lang, Term};
 
 impl Lang {
     /// Gives a command, its arguments and its subcommands their help.
     pub fn describe(self, command: Command) -> Command {
         let (usage, options) = (self.pick("Usage:", "用法："), self.pick("Options", "选项"));
         let describe = |argument: Arg| {
-            let heading = if argument.is_positional() { self.pick("Arguments", "参数") } else { options };
+            let heading = if argument.is_positional() {
+                self.pick("Arguments", "参数")
+            } else {
+                options
+            };
             let help = self.about(argument.get_id().as_str());
             // The help names the choices and the default itself, in its own language.
             let takes_value = argument.get_action().takes_values();
-            argument.help(help).help_heading(heading).hide_possible_values(takes_value).hide_default_value(takes_value)
+            argument
+                .help(help)
+                .help_heading(heading)
+                .hide_possible_values(takes_value)
+                .hide_default_value(takes_value)
         };
         let about = self.about(command.get_name());
         command
@@ -22,7 +30,12 @@ impl Lang {
             .long_about(None)
             .disable_help_flag(true)
             .disable_help_subcommand(true)
-            .arg(Arg::new("help").short('h').long("help").action(ArgAction::Help))
+            .arg(
+                Arg::new("help")
+                    .short('h')
+                    .long("help")
+                    .action(ArgAction::Help),
+            )
             .help_template(format!("{{about}}\n\n{usage} {{usage}}\n\n{{all-args}}"))
             .subcommand_help_heading(self.pick("Commands", "命令"))
             .mut_args(describe)
@@ -39,8 +52,14 @@ impl Lang {
                 "Print findings; exit 0 if clean, 1 on an error, 2 if the check could not be made",
                 "输出发现的问题；无错误时退出码为 0，有错误为 1，无法检查为 2",
             ),
-            "show" => ("Print what a viewer gets of a result", "输出某类查看者能看到的结果"),
-            "explain" => ("List the rules, or print one rule's page", "列出所有规则，或显示某条规则的说明"),
+            "show" => (
+                "Print what a viewer gets of a result",
+                "输出某类查看者能看到的结果",
+            ),
+            "explain" => (
+                "List the rules, or print one rule's page",
+                "列出所有规则，或显示某条规则的说明",
+            ),
             "completions" => ("Print completions for a shell", "输出 shell 补全脚本"),
             "package" => (
                 "A package's folder or zip, a folder of packages, or a lone result [default: .]",
@@ -51,39 +70,97 @@ impl Lang {
                 "结果文件，- 表示标准输入［默认：评测包中的 result.json 或 result.txt］",
             ),
             "saved" => ("A result file, or - for stdin", "结果文件，- 表示标准输入"),
-            "visible" => ("Visible test data under another name", "名称不同的可见测试数据"),
-            "hidden" => ("Hidden test data under another name", "名称不同的隐藏测试数据"),
-            "run" => ("Run evaluate.py instead of reading a result", "运行 evaluate.py，而不是读取结果"),
+            "visible" => (
+                "Visible test data under another name",
+                "名称不同的可见测试数据",
+            ),
+            "hidden" => (
+                "Hidden test data under another name",
+                "名称不同的隐藏测试数据",
+            ),
+            "public" => (
+                "A file or folder that contestants get, inside the package or not",
+                "选手能拿到的文件或目录，可以在评测包之外",
+            ),
+            "llm" => (
+                "Answer the LLM gateway with this command; it is sent hidden data",
+                "用这条命令回答 LLM 网关的请求；隐藏数据会发送给它",
+            ),
+            "mask" => ("Start with hidden data masked", "启动时遮挡隐藏数据"),
+            "run" => (
+                "Run evaluate.py instead of reading a result",
+                "运行 evaluate.py，而不是读取结果",
+            ),
             "solution" => (
                 "Run only this solution: a file, a folder or a name in submissions/",
-                "只运行这个解答：文件、目录或 submissions/ 中的名称",
+                "只运行这个解法：文件、目录或 submissions/ 中的名称",
             ),
             "name" => (
                 "Which solution, if the file has several [default: the first]",
-                "文件中有多个解答时选用哪一个［默认：第一个］",
+                "文件中有多个解法时选用哪一个［默认：第一个］",
             ),
-            "probe" => ("Run, and also try built-in solutions that misbehave", "运行，并额外尝试内置的异常解答"),
-            "python" => ("The Python or virtual environment to run with", "用于运行的 Python 或虚拟环境"),
-            "sdk" => ("Use this checkout of the platform's SDKs", "使用此目录中的平台 SDK"),
-            "no_sandbox" => ("Run the package's code without bubblewrap", "不经 bubblewrap 沙箱直接运行评测包代码"),
-            "exec" => ("Take the result from a command's output", "从命令的输出中获取结果"),
-            "no_config" => ("Ignore the exceptions in caselens.toml", "忽略 caselens.toml 中的例外"),
+            "probe" => (
+                "Run, and also try built-in solutions that misbehave",
+                "运行，并额外尝试内置的异常解法",
+            ),
+            "python" => (
+                "The Python or virtual environment to run with",
+                "用于运行的 Python 或虚拟环境",
+            ),
+            "sdk" => (
+                "Use this checkout of the platform's SDKs",
+                "使用此目录中的平台 SDK",
+            ),
+            "no_sandbox" => (
+                "Run the package's code without bubblewrap",
+                "不经 bubblewrap 沙箱直接运行评测包代码",
+            ),
+            "exec" => (
+                "Take the result from a command's output",
+                "从命令的输出中获取结果",
+            ),
+            "no_config" => (
+                "Ignore the exceptions in caselens.toml",
+                "忽略 caselens.toml 中的例外",
+            ),
             "demo" => ("Browse a built-in example", "浏览内置示例"),
-            "poll" => {
-                ("Poll for changes, on file systems that send no events", "轮询文件变化，用于不发送事件的文件系统")
-            }
-            "format" => ("text, json or github [default: text]", "text、json 或 github［默认：text］"),
+            "poll" => (
+                "Poll for changes, on file systems that send no events",
+                "轮询文件变化，用于不发送事件的文件系统",
+            ),
+            "format" => (
+                "text, json or github [default: text]",
+                "text、json 或 github［默认：text］",
+            ),
             "strict" => ("Fail on warnings too", "有警告时也算失败"),
-            "reveal" => ("Quote the data; keep this out of CI logs", "引用数据内容；请勿用于 CI 日志"),
-            "viewer" => ("stored, practice or contest", "stored（落库）、practice（练习）或 contest（竞赛）"),
+            "reveal" => (
+                "Quote the data; keep this out of CI logs",
+                "引用数据内容；请勿用于 CI 日志",
+            ),
+            "viewer" => (
+                "stored, practice or contest",
+                "stored（落库）、practice（练习）或 contest（竞赛）",
+            ),
             "platform" => (
                 "spec, or latest to honour `visibility` too [default: spec]",
                 "spec，或同时识别 `visibility` 的 latest［默认：spec］",
             ),
-            "rule" => ("A rule's id, such as leak/hidden-value", "规则 ID，如 leak/hidden-value"),
-            "shell" => ("bash, zsh, fish, elvish or powershell", "bash、zsh、fish、elvish 或 powershell"),
-            "lang" => ("en or zh [default: from the locale]", "en 或 zh［默认：取决于区域设置］"),
-            "color" => ("auto, always or never [default: auto]", "auto、always 或 never［默认：auto］"),
+            "rule" => (
+                "A rule's id, such as leak/hidden-value",
+                "规则 ID，如 leak/hidden-value",
+            ),
+            "shell" => (
+                "bash, zsh, fish, elvish or powershell",
+                "bash、zsh、fish、elvish 或 powershell",
+            ),
+            "lang" => (
+                "en or zh [default: from the locale]",
+                "en 或 zh［默认：取决于区域设置］",
+            ),
+            "color" => (
+                "auto, always or never [default: auto]",
+                "auto、always 或 never［默认：auto］",
+            ),
             "help" => ("Print help", "显示帮助"),
             "version" => ("Print the version", "显示版本"),
             _ => ("", ""),
@@ -94,9 +171,13 @@ impl Lang {
     /// None in English, where clap's own words serve.
     pub fn usage_error(self, error: &clap::Error) -> Option<String> {
         let context = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
-        let [argument, value, valid, prior] =
-            [ContextKind::InvalidArg, ContextKind::InvalidValue, ContextKind::ValidValue, ContextKind::PriorArg]
-                .map(context);
+        let [argument, value, valid, prior] = [
+            ContextKind::InvalidArg,
+            ContextKind::InvalidValue,
+            ContextKind::ValidValue,
+            ContextKind::PriorArg,
+        ]
+        .map(context);
         let mistake = match error.kind() {
             _ if self == Self::En || !error.use_stderr() => return None,
             ErrorKind::InvalidValue if value.is_empty() => format!("{argument} 需要一个值"),
@@ -104,9 +185,11 @@ impl Lang {
             ErrorKind::UnknownArgument => format!("未知的参数 {argument}"),
             ErrorKind::ArgumentConflict => format!("{argument} 不能与 {prior} 同时使用"),
             ErrorKind::MissingRequiredArgument => format!("缺少必需的参数 {argument}"),
-            ErrorKind::InvalidSubcommand => self.label(Label::CommandFirst).to_owned(),
+            ErrorKind::InvalidSubcommand => self.term(Term::CommandFirst).to_owned(),
             _ => format!("命令行有误 {argument}"),
         };
-        Some(format!("错误：{mistake}\n帮助：运行 `caselens --help` 查看用法"))
+        Some(format!(
+            "错误：{mistake}\n帮助：运行 `caselens --help` 查看用法"
+        ))
     }
 }

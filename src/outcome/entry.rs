@@ -7,9 +7,14 @@ use crate::source::Place;
 use crate::source::json::Json;
 
 /// Old field names that the result page still reads, each with its successor.
-pub const LEGACY_NAMES: [(&str, &str); 4] =
-    [("id", "case_id"), ("expected", "expected_output"), ("actual", "actual_output"), ("content_ok", "status")];
+pub const LEGACY_NAMES: [(&str, &str); 4] = [
+    ("id", "case_id"),
+    ("expected", "expected_output"),
+    ("actual", "actual_output"),
+    ("content_ok", "status"),
+];
 
+#[derive(Clone)]
 pub struct Entry {
     pub place: Place,
     pub id: Option<String>,
@@ -38,7 +43,12 @@ impl Status {
             Self::Passed
         } else if is_among(&["WrongAnswer"]) {
             Self::WrongAnswer
-        } else if is_among(&["RuntimeError", "TimeLimitExceeded", "MemoryLimitExceeded", "SystemError"]) {
+        } else if is_among(&[
+            "RuntimeError",
+            "TimeLimitExceeded",
+            "MemoryLimitExceeded",
+            "SystemError",
+        ]) {
             Self::Failed
         } else if is_among(&["running", "pending", "ign"]) {
             Self::Neutral
@@ -50,10 +60,19 @@ impl Status {
 
 impl Entry {
     pub(super) fn new(case: Json<'_>, group: Option<Side>) -> Self {
-        let [case_id, id, status, content_ok, hidden, visibility] =
-            case.pick(["case_id", "id", "status", "content_ok", "hidden", "visibility"]);
+        let [case_id, id, status, content_ok, hidden, visibility] = case.pick([
+            "case_id",
+            "id",
+            "status",
+            "content_ok",
+            "hidden",
+            "visibility",
+        ]);
         let named_side = visibility.and_then(|visibility| Side::from_word(&visibility.text()));
-        let passed = match status.and_then(Json::as_str).map(|status| Status::of(&status)) {
+        let passed = match status
+            .and_then(Json::as_str)
+            .map(|status| Status::of(&status))
+        {
             Some(Status::Neutral) => None,
             Some(status) => Some(status == Status::Passed),
             None => content_ok.and_then(Json::as_bool),
@@ -70,14 +89,20 @@ impl Entry {
 
     /// A field under its name, or else under its legacy name.
     pub fn get(&self, name: &str) -> Option<Json<'_>> {
-        let legacy = LEGACY_NAMES.iter().find(|(_, new)| *new == name).map_or(name, |(old, _)| old);
+        let legacy = LEGACY_NAMES
+            .iter()
+            .find(|(_, new)| *new == name)
+            .map_or(name, |(old, _)| old);
         let [current, legacy] = self.place.json().pick([name, legacy]);
         current.or(legacy)
     }
 
     pub fn status(&self) -> Option<Cow<'_, str>> {
         let status = self.get("status")?;
-        Some(status.as_bool().map_or_else(|| status.text(), |ok| if ok { "Accepted" } else { "WrongAnswer" }.into()))
+        Some(status.as_bool().map_or_else(
+            || status.text(),
+            |ok| if ok { "Accepted" } else { "WrongAnswer" }.into(),
+        ))
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use memchr::memmem;
 
-use super::{Shape, Verdict};
+use super::{EvaluatorResult, Shape};
 use crate::error::Result;
 use crate::source::json::{self, Document, Kind, Syntax};
 use crate::source::{Place, Source, Span};
@@ -14,6 +14,7 @@ pub const STDERR_HEADING: &str = "--- STDERR ---";
 /// How many lines of text after a marker the judge tries as the result.
 const CANDIDATES: usize = 8;
 
+#[derive(Clone)]
 pub struct Log {
     pub source: Arc<Source>,
     /// Everything but blank lines, in order.
@@ -26,6 +27,7 @@ pub struct Log {
     pub stdout_len: usize,
 }
 
+#[derive(Clone)]
 pub struct Part {
     pub span: Span,
     pub kind: PartKind,
@@ -42,6 +44,7 @@ pub enum PartKind {
     Frame,
 }
 
+#[derive(Clone)]
 pub struct Call {
     pub frame: Place,
     pub args: Place,
@@ -61,7 +64,9 @@ impl ResultFinder {
             return PartKind::Marker;
         }
         let object = strict_object(line);
-        let [kind, score] = object.as_ref().map_or([None; 2], |object| object.json().pick(["type", "score"]));
+        let [kind, score] = object
+            .as_ref()
+            .map_or([None; 2], |object| object.json().pick(["type", "score"]));
         match (kind, score, self.candidates_left) {
             (Some(_), ..) => PartKind::Frame,
             (None, Some(_), 1..) => {
@@ -78,7 +83,9 @@ impl ResultFinder {
 
 impl Log {
     pub(super) fn read(source: &Arc<Source>, stdout_len: Option<usize>) -> Self {
-        let stdout_len = stdout_len.or_else(|| find_line(source, STDERR_HEADING)).unwrap_or(source.text().len());
+        let stdout_len = stdout_len
+            .or_else(|| find_line(source, STDERR_HEADING))
+            .unwrap_or(source.text().len());
         let mut log = Self {
             source: source.clone(),
             parts: Vec::new(),
@@ -88,18 +95,30 @@ impl Log {
             stdout_len,
         };
         let (mut finder, mut line) = (ResultFinder::default(), source.whole());
-        for span in source.filled_lines().take_while(|line| line.start < stdout_len) {
+        for span in source
+            .filled_lines()
+            .take_while(|line| line.start < stdout_len)
+        {
             line.span = span;
             log.push(finder.classify(&line), &line);
         }
         let stderr = source.trim(Span::new(stdout_len, source.text().len()));
-        log.parts.extend((!stderr.is_empty()).then_some(Part { span: stderr, kind: PartKind::Text }));
+        log.parts.extend((!stderr.is_empty()).then_some(Part {
+            span: stderr,
+            kind: PartKind::Text,
+        }));
         log
     }
 
     fn push(&mut self, mut kind: PartKind, line: &Place) {
         match (kind, self.parts.last_mut()) {
-            (PartKind::Text, Some(Part { span, kind: PartKind::Text })) => {
+            (
+                PartKind::Text,
+                Some(Part {
+                    span,
+                    kind: PartKind::Text,
+                }),
+            ) => {
                 span.end = line.span.end;
                 return;
             }
@@ -110,48 +129,88 @@ impl Log {
                     && frame_type.raw_content() == "call"
                 {
                     kind = PartKind::Call(self.calls.len());
-                    self.calls.push(Call { frame: line.clone(), args: args.place() });
+                    self.calls.push(Call {
+                        frame: line.clone(),
+                        args: args.place(),
+                    });
                 }
             }
             _ => {}
         }
-        self.parts.push(Part { span: line.span, kind });
+        self.parts.push(Part {
+            span: line.span,
+            kind,
+        });
     }
 
     pub fn stderr(&self) -> &str {
-        self.source.text().get(self.stdout_len..).unwrap_or_default()
+        self.source
+            .text()
+            .get(self.stdout_len..)
+            .unwrap_or_default()
     }
 
     /// The class of the exception that ends the last traceback. Its message may quote data, so that is left out.
     pub fn exception(&self) -> Option<&str> {
         let traceback = &self.stderr()[self.stderr().rfind("\n  File \"")? + 1..];
-        let name = traceback.lines().find(|line| !line.starts_with(' '))?.split(':').next()?.rsplit('.').next()?;
-        Some(name).filter(|name| name.ends_with("Error") && name.chars().all(|c| c.is_ascii_alphanumeric()))
+        let name = traceback
+            .lines()
+            .find(|line| !line.starts_with(' '))?
+            .split(':')
+            .next()?
+            .rsplit('.')
+            .next()?;
+        Some(name).filter(|name| {
+            name.ends_with("Error") && name.chars().all(|c| c.is_ascii_alphanumeric())
+        })
     }
 
     /// The result that the judge takes, or else the one that the evaluator meant, so that it can be browsed.
-    pub(super) fn verdict(&self) -> Result<Option<Verdict>> {
+    pub(super) fn result(&self) -> Result<Option<EvaluatorResult>> {
         if let Some(line) = self.results.first() {
-            return Ok(Some(Verdict::whole(Document { root: line.clone(), nonstandard: None }, Shape::Whole)));
+            return Ok(Some(EvaluatorResult::whole(
+                Document {
+                    root: line.clone(),
+                    nonstandard: None,
+                },
+                Shape::Whole,
+            )));
         }
-        let Some(marker) = &self.marker else { return Ok(None) };
-        let later = self.source.filled_lines().skip_while(|line| line.start < marker.span.end).take(CANDIDATES);
-        for line in later.filter(|line| line.start < self.stdout_len && self.source.slice(*line).starts_with('{')) {
+        let Some(marker) = &self.marker else {
+            return Ok(None);
+        };
+        let later = self
+            .source
+            .filled_lines()
+            .skip_while(|line| line.start < marker.span.end)
+            .take(CANDIDATES);
+        for line in later.filter(|line| {
+            line.start < self.stdout_len && self.source.slice(*line).starts_with('{')
+        }) {
             let rest = self.source.place(Span::new(line.start, self.stdout_len));
             let parsed = json::parse(&rest).or_else(|error| match error.syntax {
-                Syntax::TrailingText => json::parse(&rest.with_span(Span::new(line.start, error.place.span.start))),
+                Syntax::TrailingText => {
+                    json::parse(&rest.with_span(Span::new(line.start, error.place.span.start)))
+                }
                 _ => Err(error),
             });
             match parsed {
                 Ok(document)
-                    if document.root.json().pick(["score", "details", "cases"]).iter().any(Option::is_some) =>
+                    if document
+                        .root
+                        .json()
+                        .pick(["score", "details", "cases"])
+                        .iter()
+                        .any(Option::is_some) =>
                 {
-                    let shape = if line.contains(document.root.span) && line.end == document.root.span.end {
+                    let shape = if line.contains(document.root.span)
+                        && line.end == document.root.span.end
+                    {
                         Shape::Whole
                     } else {
                         Shape::Sprawling
                     };
-                    return Ok(Some(Verdict::whole(document, shape)));
+                    return Ok(Some(EvaluatorResult::whole(document, shape)));
                 }
                 Err(error) if error.syntax == Syntax::TooDeep => return Err(error.into()),
                 _ => {}
@@ -175,14 +234,19 @@ fn find_line(source: &Source, content: &str) -> Option<usize> {
     memmem::find_iter(text.as_bytes(), content).find(|&at| {
         let before = text[..at].trim_end_matches([' ', '\t']);
         let after = text[at + content.len()..].trim_start_matches([' ', '\t', '\r']);
-        (before.is_empty() || before.ends_with('\n')) && (after.is_empty() || after.starts_with('\n'))
+        (before.is_empty() || before.ends_with('\n'))
+            && (after.is_empty() || after.starts_with('\n'))
     })
 }
 
 /// The line as an object, if the judge's parser would read it as one.
 fn strict_object(line: &Place) -> Option<Place> {
-    let document = line.text().starts_with('{').then(|| json::parse(line).ok())??;
-    (document.nonstandard.is_none() && document.root.json().is(Kind::Object)).then_some(document.root)
+    let document = line
+        .text()
+        .starts_with('{')
+        .then(|| json::parse(line).ok())??;
+    (document.nonstandard.is_none() && document.root.json().is(Kind::Object))
+        .then_some(document.root)
 }
 
 #[cfg(test)]
@@ -191,7 +255,10 @@ mod tests {
 
     fn results(output: &str) -> Vec<String> {
         let log = Log::read(&Source::unnamed(output), None);
-        log.results.iter().map(|result| result.text().to_owned()).collect()
+        log.results
+            .iter()
+            .map(|result| result.text().to_owned())
+            .collect()
     }
 
     const RESULT: &str = r#"{"score": 1}"#;
@@ -204,7 +271,12 @@ mod tests {
 
     #[test]
     fn eight_lines_of_text_are_tried_and_frames_and_blanks_are_free() {
-        let after = |noise: usize| format!("{MARKER}\n\n{{\"type\": \"log\"}}\n{}{RESULT}", "noise\n".repeat(noise));
+        let after = |noise: usize| {
+            format!(
+                "{MARKER}\n\n{{\"type\": \"log\"}}\n{}{RESULT}",
+                "noise\n".repeat(noise)
+            )
+        };
         assert_eq!(results(&after(7)), [RESULT]);
         assert!(results(&after(8)).is_empty());
     }
@@ -216,16 +288,25 @@ mod tests {
 
     #[test]
     fn only_the_class_of_an_exception_is_kept() {
-        let output = format!("{STDERR_HEADING}\n  File \"e.py\", line 1\n    f()\nsdk.SystemError: secret\nmore");
-        assert_eq!(Log::read(&Source::unnamed(output), None).exception(), Some("SystemError"));
+        let output = format!(
+            "{STDERR_HEADING}\n  File \"e.py\", line 1\n    f()\nsdk.SystemError: secret\nmore"
+        );
+        assert_eq!(
+            Log::read(&Source::unnamed(output), None).exception(),
+            Some("SystemError")
+        );
     }
 
     #[test]
     fn nan_a_type_or_a_second_line_make_a_result_unusable_but_still_browsable() {
-        for meant in [r#"{"score": NaN}"#, r#"{"score": 1, "type": "x"}"#, "{\n\"score\": 1\n}"] {
+        for meant in [
+            r#"{"score": NaN}"#,
+            r#"{"score": 1, "type": "x"}"#,
+            "{\n\"score\": 1\n}",
+        ] {
             let log = Log::read(&Source::unnamed(format!("{MARKER}\n{meant}\nbye")), None);
             assert!(log.results.is_empty());
-            assert_eq!(log.verdict().unwrap().unwrap().root.text(), meant);
+            assert_eq!(log.result().unwrap().unwrap().root.text(), meant);
         }
     }
 }

@@ -5,8 +5,8 @@ mod envelope;
 mod expectation;
 mod log;
 mod probe;
+mod result;
 mod run;
-mod verdict;
 
 use std::sync::Arc;
 
@@ -14,19 +14,20 @@ pub use entry::{Entry, LEGACY_NAMES, Status};
 pub use expectation::{Comparison, Expectation};
 pub use log::{Call, Log, MARKER, PartKind, ResultFinder, STDERR_HEADING, is_frame};
 pub use probe::{FORGERY_KEY, Misbehaviour, Probe, Scope};
+pub use result::{EvaluatorResult, Shape};
 pub use run::{Ending, Exchange, Origin, Run};
-pub use verdict::{Shape, Verdict};
 
-use crate::error::{Cause, Result};
+use crate::error::{Failure, Result};
 use crate::source::json::{self, Kind};
 use crate::source::{FileName, Source};
 
 /// One evaluation of one solution.
+#[derive(Clone)]
 pub struct Outcome {
     /// The solution or probe, where it is known.
     pub name: Option<String>,
     pub file: FileName,
-    pub verdict: Option<Verdict>,
+    pub result: Option<EvaluatorResult>,
     pub log: Option<Log>,
     /// Present if caselens ran the evaluator itself.
     pub run: Option<Run>,
@@ -36,7 +37,7 @@ impl Outcome {
     /// Reads a saved result in any of its forms. One file may hold the outcomes of several solutions.
     pub fn read(source: &Arc<Source>) -> Result<Vec<Self>> {
         let Some(first_line) = source.filled_lines().next().map(|line| source.place(line)) else {
-            return Err(Cause::Empty.in_file(source.file.clone()));
+            return Err(Failure::Empty.in_file(source.file.clone()));
         };
         if !first_line.text().starts_with('{') || log::has_marker(source) {
             return Ok(vec![Self::of_output(source, None)?]);
@@ -51,17 +52,23 @@ impl Outcome {
     /// Reads evaluator output. `stdout_len` is given where the start of stderr is known for sure.
     pub fn of_output(source: &Arc<Source>, stdout_len: Option<usize>) -> Result<Self> {
         let log = Log::read(source, stdout_len);
-        let verdict = log.verdict()?;
-        Ok(Self { name: None, file: source.file.clone(), verdict, log: Some(log), run: None })
+        let result = log.result()?;
+        Ok(Self {
+            name: None,
+            file: source.file.clone(),
+            result,
+            log: Some(log),
+            run: None,
+        })
     }
 
     pub fn entries(&self) -> &[Entry] {
-        self.verdict.as_ref().map_or(&[], |verdict| &verdict.entries)
+        self.result.as_ref().map_or(&[], |result| &result.entries)
     }
 
     /// The score out of 100.
     pub fn points(&self) -> Option<f64> {
-        self.verdict.as_ref()?.points
+        self.result.as_ref()?.points
     }
 
     pub fn probe(&self) -> Option<Probe> {

@@ -46,6 +46,15 @@ pub enum Scope {
 
 impl fmt::Display for Probe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "probe:{}{}", self.misbehaviour, if self.scope == Scope::HiddenCalls { "/hidden" } else { "" })
+        write!(
+            f,
+            "probe:{}{}",
+            self.misbehaviour,
+            if self.scope == Scope::HiddenCalls {
+                "/hidden"
+            } else {
+                ""
+            }
+        )
     }
 }

@@ -5,10 +5,11 @@ use std::time::Duration;
 use foldhash::HashMap;
 
 use super::{Expectation, Probe};
-use crate::package::fingerprint;
+use crate::package::{Fingerprint, fingerprint};
 use crate::source::json::Json;
 use crate::source::{FileName, Place, Span};
 
+#[derive(Clone)]
 pub struct Run {
     pub probe: Option<Probe>,
     pub ending: Ending,
@@ -32,6 +33,7 @@ pub enum Ending {
 }
 
 /// A call and what came back: a value, or the text of an exception.
+#[derive(Clone)]
 pub struct Exchange {
     pub args: Place,
     pub reply: Option<Place>,
@@ -45,13 +47,23 @@ pub struct Origin {
 
 impl Run {
     /// What the solution replied, by the fingerprint of the arguments.
-    pub fn replies(&self) -> HashMap<u64, Json<'_>> {
-        let answered = self.exchanges.iter().filter_map(|call| Some((call.args.json(), call.reply.as_ref()?.json())));
-        answered.map(|(args, reply)| (fingerprint([args]), reply)).collect()
+    pub fn replies(&self) -> HashMap<Fingerprint, Json<'_>> {
+        let answered = self
+            .exchanges
+            .iter()
+            .filter_map(|call| Some((call.args.json(), call.reply.as_ref()?.json())));
+        answered
+            .map(|(args, reply)| (fingerprint([args]), reply))
+            .collect()
     }
 
     pub fn origin_of(&self, span: Span) -> Option<&Origin> {
-        let index = self.origins.partition_point(|(written, _)| written.end <= span.start);
-        self.origins.get(index).filter(|(written, _)| written.overlaps(span)).map(|(_, origin)| origin)
+        let index = self
+            .origins
+            .partition_point(|(written, _)| written.end <= span.start);
+        self.origins
+            .get(index)
+            .filter(|(written, _)| written.overlaps(span))
+            .map(|(_, origin)| origin)
     }
 }

@@ -42,9 +42,17 @@ pub struct Case {
 impl Case {
     /// `name` is what the file's layout calls the record; `number` counts from 1.
     pub(super) fn new(side: Side, record: Place, name: Option<String>, number: usize) -> Self {
-        let own = fields(record.json()).iter().find(|field| field.role == Role::Id).and_then(|id| id_text(id.value));
+        let own = fields(record.json())
+            .iter()
+            .find(|field| field.role == Role::Id)
+            .and_then(|id| id_text(id.value));
         let id = own.or(name);
-        Self { numbered: id.is_none(), id: id.unwrap_or_else(|| number.to_string()), side, record }
+        Self {
+            numbered: id.is_none(),
+            id: id.unwrap_or_else(|| number.to_string()),
+            side,
+            record,
+        }
     }
 
     pub fn fields(&self) -> Vec<Field<'_>> {
@@ -52,15 +60,21 @@ impl Case {
     }
 
     pub fn secrets(&self) -> impl Iterator<Item = Field<'_>> {
-        self.fields().into_iter().filter(|field| field.role.is_secret())
+        self.fields()
+            .into_iter()
+            .filter(|field| field.role.is_secret())
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = Field<'_>> {
-        self.fields().into_iter().filter(|field| field.role == Role::Input)
+        self.fields()
+            .into_iter()
+            .filter(|field| field.role == Role::Input)
     }
 
     pub fn answer(&self) -> Option<Field<'_>> {
-        self.fields().into_iter().find(|field| field.role == Role::Answer)
+        self.fields()
+            .into_iter()
+            .find(|field| field.role == Role::Answer)
     }
 }
 

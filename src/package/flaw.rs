@@ -36,10 +36,18 @@ pub enum Unread {
 
 impl Flaw {
     pub(super) fn at(kind: FlawKind, place: Place) -> Self {
-        Self { kind, location: place.location(), place: Some(place) }
+        Self {
+            kind,
+            location: place.location(),
+            place: Some(place),
+        }
     }
 
     pub(super) fn in_file(kind: FlawKind, file: FileName) -> Self {
-        Self { kind, location: Location::of_file(file), place: None }
+        Self {
+            kind,
+            location: Location::of_file(file),
+            place: None,
+        }
     }
 }

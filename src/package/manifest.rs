@@ -50,20 +50,40 @@ impl Mode {
 
 impl Manifest {
     pub(super) fn read(tree: &Tree) -> Result<Self> {
-        let Some(entry) = tree.find(MANIFEST) else { return Ok(Self::from_json(None)) };
+        let Some(entry) = tree.find(MANIFEST) else {
+            return Ok(Self::from_json(None));
+        };
         let text = text_if_unicode(tree, entry)?.map(|source| source.whole());
-        let root = text.as_ref().and_then(|text| json::parse(text).ok()).map(|document| document.root);
-        Ok(match root.as_ref().map(Place::json).filter(|root| root.is(Kind::Object)) {
-            Some(root) => Self::from_json(Some(root)),
-            // Its samples are still in there somewhere.
-            None => Self { broken: true, public_text: text.into_iter().collect(), ..Self::from_json(None) },
-        })
+        let root = text
+            .as_ref()
+            .and_then(|text| json::parse(text).ok())
+            .map(|document| document.root);
+        Ok(
+            match root
+                .as_ref()
+                .map(Place::json)
+                .filter(|root| root.is(Kind::Object))
+            {
+                Some(root) => Self::from_json(Some(root)),
+                // Its samples are still in there somewhere.
+                None => Self {
+                    broken: true,
+                    public_text: text.into_iter().collect(),
+                    ..Self::from_json(None)
+                },
+            },
+        )
     }
 
     fn from_json(root: Option<Json<'_>>) -> Self {
         let get = |path: &str| path.split('.').try_fold(root?, Json::get);
         let text = |path| get(path).and_then(Json::as_str).map(String::from);
-        let count = |path| get(path).and_then(Json::as_f64).filter(|count| *count >= 1.0).map(|count| count as u64);
+        let count = |path| {
+            get(path)
+                .and_then(Json::as_f64)
+                .filter(|count| *count >= 1.0)
+                .map(|count| count as u64)
+        };
         let time = |path| Duration::from_millis(count(path).unwrap_or(5000).min(MAX_MILLISECONDS));
         let memory = |path| count(path).unwrap_or(512).min(MAX_MEMORY_MB);
         let kind = text("kind").or_else(|| text("judge_type"));
@@ -81,12 +101,22 @@ impl Manifest {
             title: text("title"),
             mode,
             template: text("template").unwrap_or_else(|| "template.py".into()),
-            public_text: ["description", "samples"].into_iter().filter_map(get).map(Json::content).collect(),
-            llm: get("llm").filter(|llm| llm.is(Kind::Object)).map(|_| LlmBudget {
-                max_calls: count("llm.max_calls"),
-                max_tokens: count("llm.max_tokens"),
-                models: get("llm.models").into_iter().flat_map(Json::items).map(|name| name.text().into()).collect(),
-            }),
+            public_text: ["description", "samples"]
+                .into_iter()
+                .filter_map(get)
+                .map(Json::content)
+                .collect(),
+            llm: get("llm")
+                .filter(|llm| llm.is(Kind::Object))
+                .map(|_| LlmBudget {
+                    max_calls: count("llm.max_calls"),
+                    max_tokens: count("llm.max_tokens"),
+                    models: get("llm.models")
+                        .into_iter()
+                        .flat_map(Json::items)
+                        .map(|name| name.text().into())
+                        .collect(),
+                }),
             command: text("runtime_config.evaluator.command")
                 .unwrap_or_else(|| "python3 /workspace/evaluate.py".into()),
             time_limit: time("runtime_config.evaluator.time_limit_ms"),
@@ -108,16 +138,31 @@ mod tests {
 
     #[test]
     fn each_format_names_its_kind() {
-        assert_eq!(manifest(r#"{"format_version": 1, "type": "P"}"#).mode, Mode::Code);
-        assert_eq!(manifest(r#"{"format_version": 2, "judge_type": "oi"}"#).mode, Mode::Oi);
-        assert_eq!(manifest(r#"{"format_version": 2, "is_objective": true}"#).mode, Mode::Objective);
-        assert_eq!(manifest(r#"{"kind": "ai", "submission_mode": "prediction"}"#).mode, Mode::Prediction);
+        assert_eq!(
+            manifest(r#"{"format_version": 1, "type": "P"}"#).mode,
+            Mode::Code
+        );
+        assert_eq!(
+            manifest(r#"{"format_version": 2, "judge_type": "oi"}"#).mode,
+            Mode::Oi
+        );
+        assert_eq!(
+            manifest(r#"{"format_version": 2, "is_objective": true}"#).mode,
+            Mode::Objective
+        );
+        assert_eq!(
+            manifest(r#"{"kind": "ai", "submission_mode": "prediction"}"#).mode,
+            Mode::Prediction
+        );
     }
 
     #[test]
     fn limits_have_the_platforms_defaults_and_caps() {
         let manifest = manifest(r#"{"runtime_config": {"evaluator": {"memory_limit_mb": 1e9}}}"#);
-        assert_eq!((manifest.evaluator_memory_mb, manifest.solution_memory_mb), (4096, 512));
+        assert_eq!(
+            (manifest.evaluator_memory_mb, manifest.solution_memory_mb),
+            (4096, 512)
+        );
         assert_eq!(manifest.time_limit, Duration::from_secs(5));
     }
 }

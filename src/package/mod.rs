@@ -10,7 +10,7 @@ mod lookup;
 mod manifest;
 mod tree;
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -19,13 +19,12 @@ pub use case::{Case, Side, id_text};
 pub use discover::{discover, holds_marker, is_zip};
 pub use field::{Field, Role};
 pub use flaw::{Flaw, FlawKind, Malformed, Unread};
-pub use layout::Globs;
-use layout::Use;
-pub use lookup::{Lookup, Matched, fingerprint};
+use layout::{Globs, Use};
+pub use lookup::{Fingerprint, Lookup, Matched, fingerprint};
 pub use manifest::{Manifest, Mode};
-pub use tree::{Entry, Tree, is_ignored};
+pub use tree::{PackageFile, Tree, is_ignored};
 
-use crate::error::{Cause, Result};
+use crate::error::{Failure, Result};
 use crate::source::{FileName, Place, Source};
 
 pub const MANIFEST: &str = "problem.json";
@@ -49,6 +48,30 @@ pub struct Package {
     pub flaws: Vec<Flaw>,
 }
 
+/// What the user says about a package's files, beyond their names.
+#[derive(Clone, Default)]
+pub struct Hints {
+    /// From the command line. Public paths open from the working folder, and may lie anywhere.
+    pub flags: DataPaths,
+    /// From `caselens.toml`. These stay inside the package, and never make a hidden file visible.
+    pub configured: DataPaths,
+    /// Files and folders of results, which are left alone even if they are named like test data.
+    pub results: Vec<PathBuf>,
+}
+
+#[derive(Clone, Default)]
+pub struct DataPaths {
+    pub visible: Vec<String>,
+    pub hidden: Vec<String>,
+    pub public: Vec<PathBuf>,
+}
+
+impl DataPaths {
+    pub fn names_test_data(&self) -> bool {
+        !self.visible.is_empty() || !self.hidden.is_empty()
+    }
+}
+
 /// A file that is no text.
 pub struct Resource {
     pub name: String,
@@ -56,17 +79,23 @@ pub struct Resource {
 }
 
 impl Package {
-    /// `result` is left alone even if its name looks like test data.
-    pub fn read(tree: Arc<Tree>, globs: &Globs, result: Option<&Path>) -> Result<Self> {
+    pub fn read(tree: Arc<Tree>, hints: &Hints) -> Result<Self> {
+        let globs = Globs::new(&hints.flags.visible, &hints.flags.hidden)?;
         let manifest = Manifest::read(&tree)?;
-        let uses = layout::classify(&tree, &manifest, globs, result)?;
+        let uses = layout::classify(
+            &tree,
+            &manifest,
+            &globs,
+            hints.results.first().map(PathBuf::as_path),
+        )?;
         let data = uses.par_iter().map(|(entry, usage)| match *usage {
             Use::Data(side, format) => formats::read(&tree, entry, side, format).map(Some),
             _ => Ok(None),
         });
         let data = data.collect::<Result<Vec<_>>>()?;
 
-        let (mut statement, mut handouts, mut code) = (manifest.public_text.clone(), Vec::new(), Vec::new());
+        let (mut statement, mut handouts, mut code) =
+            (manifest.public_text.clone(), Vec::new(), Vec::new());
         let (mut cases, mut resources, mut flaws) = (Vec::new(), Vec::new(), Vec::new());
         for ((entry, usage), data) in uses.into_iter().zip(data) {
             let unread = |why| Flaw::in_file(FlawKind::Unread(why), tree.file_name(&entry.name));
@@ -81,14 +110,26 @@ impl Package {
                 Use::Data(..) | Use::Private => {}
             }
             if layout::is_binary(&entry.name) {
-                resources.push(Resource { name: entry.name.clone(), size: entry.size });
+                resources.push(Resource {
+                    name: entry.name.clone(),
+                    size: entry.size,
+                });
             }
             if let Some(data) = data {
                 cases.extend(data.cases);
                 flaws.extend(data.flaws);
             }
         }
-        Ok(Self { tree, manifest, cases, statement, handouts, code, resources, flaws })
+        Ok(Self {
+            tree,
+            manifest,
+            cases,
+            statement,
+            handouts,
+            code,
+            resources,
+            flaws,
+        })
     }
 
     pub fn cases_on(&self, side: Side) -> impl Iterator<Item = &Case> {
@@ -102,13 +143,16 @@ impl Package {
 
     /// The file to name when a finding is about the evaluator as a whole.
     pub fn evaluator_file(&self) -> FileName {
-        self.tree.find(EVALUATOR).map_or_else(|| self.tree.root().into(), |entry| self.tree.file_name(&entry.name))
+        self.tree.find(EVALUATOR).map_or_else(
+            || self.tree.root().into(),
+            |entry| self.tree.file_name(&entry.name),
+        )
     }
 }
 
-fn text_if_unicode(tree: &Tree, entry: &Entry) -> Result<Option<Arc<Source>>> {
+fn text_if_unicode(tree: &Tree, entry: &PackageFile) -> Result<Option<Arc<Source>>> {
     match tree.text(entry) {
-        Err(error) if matches!(error.cause, Cause::NotUnicode) => Ok(None),
+        Err(error) if matches!(error.failure, Failure::NotUnicode) => Ok(None),
         other => other.map(Some),
     }
 }

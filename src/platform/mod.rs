@@ -32,6 +32,12 @@ pub enum Version {
     Latest,
 }
 
+/// Why the platform would refuse a package, or fail to run it.
+#[derive(Clone, Debug)]
+pub enum Refusal {
+    BrokenManifest,
+}
+
 /// Why a viewer does not get something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Loss {
@@ -55,14 +61,24 @@ pub struct View {
 
 impl View {
     pub fn new(outcome: &Outcome, viewer: Viewer, version: Version) -> Self {
-        let details = outcome.verdict.as_ref().and_then(|verdict| verdict.details.clone());
-        let mut view =
-            Self { details: details.filter(|d| d.json().is(Kind::Object)), cuts: Vec::new(), withheld: None };
-        if outcome.verdict.is_none() || rejection(outcome).is_some() {
+        let details = outcome
+            .result
+            .as_ref()
+            .and_then(|result| result.details.clone());
+        let mut view = Self {
+            details: details.filter(|d| d.json().is(Kind::Object)),
+            cuts: Vec::new(),
+            withheld: None,
+        };
+        if outcome.result.is_none() || rejection(outcome).is_some() {
             view.withheld = Some(Loss::Rejected);
             return view;
         }
-        view.cuts = view.details.iter().flat_map(|details| store::cuts(details.json())).collect();
+        view.cuts = view
+            .details
+            .iter()
+            .flat_map(|details| store::cuts(details.json()))
+            .collect();
         if viewer == Viewer::Contest {
             view.withheld = project::apply(&mut view, version).err();
         }
@@ -72,11 +88,18 @@ impl View {
     /// Why the member or case at this span is missing.
     pub fn loss_at(&self, span: Span) -> Option<Loss> {
         let index = self.cuts.partition_point(|(cut, _)| cut.end <= span.start);
-        self.withheld.or(self.cuts.get(index).filter(|(cut, _)| cut.contains(span)).map(|(_, loss)| *loss))
+        self.withheld.or(self
+            .cuts
+            .get(index)
+            .filter(|(cut, _)| cut.contains(span))
+            .map(|(_, loss)| *loss))
     }
 
     pub fn shows(&self, place: &Place) -> bool {
-        self.details.as_ref().is_some_and(|details| details.overlaps(place)) && self.loss_at(place.span).is_none()
+        self.details
+            .as_ref()
+            .is_some_and(|details| details.overlaps(place))
+            && self.loss_at(place.span).is_none()
     }
 
     pub fn to_json(&self) -> String {
@@ -93,12 +116,18 @@ impl View {
             Kind::Array => {
                 format!(
                     "[{}]",
-                    value.items().filter(is_kept).map(|item| self.write(item)).collect::<Vec<_>>().join(", ")
+                    value
+                        .items()
+                        .filter(is_kept)
+                        .map(|item| self.write(item))
+                        .collect::<Vec<_>>()
+                        .join(", ")
                 )
             }
             Kind::Object => {
                 let members = value.members().filter(|member| is_kept(&member.value));
-                let members = members.map(|member| format!("{}: {}", member.key.raw(), self.write(member.value)));
+                let members = members
+                    .map(|member| format!("{}: {}", member.key.raw(), self.write(member.value)));
                 format!("{{{}}}", members.collect::<Vec<_>>().join(", "))
             }
             _ => value.raw().to_owned(),

@@ -50,9 +50,18 @@ pub fn json_units(value: Json<'_>, limit: usize) -> usize {
         Kind::String => 2 + value.text().chars().take(limit).map(escaped).sum::<usize>(),
         Kind::Array | Kind::Object => {
             // Each part is followed by a comma, a colon or the closing bracket.
-            let mut parts = value.items().chain(value.members().flat_map(|member| [member.key, member.value]));
-            let add =
-                |units: usize, part| if units > limit { Err(units) } else { Ok(units + json_units(part, limit) + 1) };
+            let mut parts = value.items().chain(
+                value
+                    .members()
+                    .flat_map(|member| [member.key, member.value]),
+            );
+            let add = |units: usize, part| {
+                if units > limit {
+                    Err(units)
+                } else {
+                    Ok(units + json_units(part, limit) + 1)
+                }
+            };
             parts.try_fold(1, add).unwrap_or_else(|past| past).max(2)
         }
         _ => value.raw().strip_suffix(".0").unwrap_or(value.raw()).len(),
@@ -83,7 +92,10 @@ fn filter(
     inspect: impl Fn(&str, Json<'_>, &mut Vec<(Span, Loss)>) -> Option<Loss>,
 ) {
     let members: Vec<_> = object.members().collect();
-    let last_of: HashMap<_, _> = members.iter().map(|member| (member.name(), member.key.span)).collect();
+    let last_of: HashMap<_, _> = members
+        .iter()
+        .map(|member| (member.name(), member.key.span))
+        .collect();
     for member in members {
         let name = member.name();
         let loss = if !is_stored(&name) {

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use super::{Item, Report};
 use crate::audit::Severity;
-use crate::messages::{Label, Lang};
+use crate::messages::{Lang, Term};
 use crate::source::printable::printable;
 
 pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
@@ -15,11 +15,26 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
         annotate(item, lang, out)?;
     }
     for (_, error) in report.failures() {
-        let file = error.file.as_ref().and_then(|file| file.path()).map(|path| ("file", path.display().to_string()));
-        let message = format!("{}\n{}", lang.error(error, report.wording.reveal), lang.remedy(error));
-        command("error", file.into_iter().chain([("title", "caselens".into())]), &message, out)?;
+        let file = error
+            .file
+            .as_ref()
+            .and_then(|file| file.path())
+            .map(|path| ("file", path.display().to_string()));
+        let message = format!(
+            "{}\n{}",
+            lang.error(error, report.wording.reveal),
+            lang.remedy(error)
+        );
+        command(
+            "error",
+            file.into_iter().chain([("title", "caselens".into())]),
+            &message,
+            out,
+        )?;
     }
-    report.remarks().try_for_each(|remark| command("notice", [("title", "caselens".into())], &remark, out))?;
+    report
+        .remarks()
+        .try_for_each(|remark| command("notice", [("title", "caselens".into())], &remark, out))?;
     writeln!(out, "{}\n{}", lang.totals(&tally), lang.coverage(&tally))
 }
 
@@ -38,8 +53,10 @@ fn annotate(item: &Item, lang: Lang, out: &mut impl Write) -> io::Result<()> {
         ("endColumn", item.end_column.filter(|_| is_one_line)),
     ];
     let has_lines = item.file.is_some() && item.entry.is_none();
-    let numbers =
-        numbers.into_iter().filter(|_| has_lines).filter_map(|(name, number)| Some((name, number?.to_string())));
+    let numbers = numbers
+        .into_iter()
+        .filter(|_| has_lines)
+        .filter_map(|(name, number)| Some((name, number?.to_string())));
     let properties = item
         .file
         .clone()
@@ -49,9 +66,13 @@ fn annotate(item: &Item, lang: Lang, out: &mut impl Write) -> io::Result<()> {
         .chain([("title", item.rule.id().into())]);
     let mut lines = vec![item.message.clone()];
     lines.extend((!has_lines).then(|| item.at.clone()));
-    lines.extend(item.solution.iter().map(|solution| format!("{}: {solution}", lang.label(Label::ShownBy))));
+    lines.extend(
+        item.solution
+            .iter()
+            .map(|solution| format!("{}: {solution}", lang.term(Term::ShownBy))),
+    );
     lines.extend(item.excerpt.iter().map(|excerpt| excerpt.text.clone()));
-    lines.push(format!("{}: {}", lang.label(Label::Help), item.help));
+    lines.push(format!("{}: {}", lang.term(Term::Help), item.help));
     command(level, properties, &lines.join("\n"), out)
 }
 
@@ -61,12 +82,27 @@ fn command(
     message: &str,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let property =
-        |(name, value): (_, String)| format!("{name}={}", escape(&value).replace(':', "%3A").replace(',', "%2C"));
+    let property = |(name, value): (_, String)| {
+        format!(
+            "{name}={}",
+            escape(&value).replace(':', "%3A").replace(',', "%2C")
+        )
+    };
     let properties: Vec<_> = properties.into_iter().map(property).collect();
-    writeln!(out, "::{level} {}::{}", properties.join(","), escape(message))
+    writeln!(
+        out,
+        "::{level} {}::{}",
+        properties.join(","),
+        escape(message)
+    )
 }
 
 fn escape(text: &str) -> String {
-    printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
+    printable(
+        &text
+            .replace('%', "%25")
+            .replace('\r', "%0D")
+            .replace('\n', "%0A"),
+    )
+    .into_owned()
 }

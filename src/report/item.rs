@@ -34,7 +34,7 @@ pub struct Item {
     pub origin: Option<Origin>,
     pub accepted: bool,
     pub message: String,
-    pub help: &'static str,
+    pub help: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub excerpt: Option<Excerpt>,
     /// The place as people read it.
@@ -68,25 +68,39 @@ impl Item {
             field: finding.field.clone(),
             form: exposure.and_then(|exposure| exposure.form).map(Into::into),
             file: path_of(&file),
-            entry: if let FileName::Zipped { entry, .. } = &file { Some(entry.clone()) } else { None },
-            pointer: finding
-                .pointer
-                .as_ref()
-                .map(|pointer| if reveal { pointer.revealed().to_string() } else { pointer.to_string() }),
+            entry: if let FileName::Zipped { entry, .. } = &file {
+                Some(entry.clone())
+            } else {
+                None
+            },
+            pointer: finding.pointer.as_ref().map(|pointer| {
+                if reveal {
+                    pointer.revealed().to_string()
+                } else {
+                    pointer.to_string()
+                }
+            }),
             line: start.map(|Position { line, .. }| line),
             column: start.map(|Position { column, .. }| column),
             end_line: end.map(|Position { line, .. }| line),
             end_column: end.map(|Position { column, .. }| column),
-            reaches: exposure
-                .map(|exposure| if exposure.reaches_contest { &["practice", "contest"][..] } else { &["practice"] }),
+            reaches: finding.reach.map(|reach| {
+                if reach == crate::audit::Reach::Contest {
+                    &["practice", "contest"][..]
+                } else {
+                    &["practice"]
+                }
+            }),
             solution: snapshot.solution_of(finding).map(String::from),
-            origin: finding
-                .origin
-                .as_ref()
-                .and_then(|origin| Some(Origin { file: path_of(&origin.file)?, line: origin.line })),
+            origin: finding.origin.as_ref().and_then(|origin| {
+                Some(Origin {
+                    file: path_of(&origin.file)?,
+                    line: origin.line,
+                })
+            }),
             accepted: finding.accepted.is_some(),
             message: lang.message(finding, reveal),
-            help: lang.advice(finding.rule()),
+            help: lang.help(finding),
             excerpt: finding.place().filter(|_| reveal).map(Excerpt::new),
             at: Location { file, start, end }.to_string(),
         }
@@ -97,12 +111,21 @@ impl Excerpt {
     fn new(place: &Place) -> Self {
         let (before, after) = (place.text_before(), place.text_after());
         let on_line = |character: &char| !matches!(character, '\n' | '\r');
-        let before: Vec<_> = before.chars().rev().take_while(on_line).take(CONTEXT).collect();
+        let before: Vec<_> = before
+            .chars()
+            .rev()
+            .take_while(on_line)
+            .take(CONTEXT)
+            .collect();
         let is_cut = place.text().chars().nth(QUOTED).is_some();
         Self {
             before: before.into_iter().rev().collect(),
             text: place.text().chars().take(QUOTED).collect(),
-            after: if is_cut { "…".into() } else { after.chars().take_while(on_line).take(CONTEXT).collect() },
+            after: if is_cut {
+                "…".into()
+            } else {
+                after.chars().take_while(on_line).take(CONTEXT).collect()
+            },
         }
     }
 }

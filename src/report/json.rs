@@ -19,11 +19,11 @@ struct Document<'a> {
     remarks: Vec<String>,
     /// The packages of a bank that could not be checked.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    failures: Vec<Failure<'a>>,
+    failures: Vec<Unchecked<'a>>,
 }
 
 #[derive(Serialize)]
-struct Failure<'a> {
+struct Unchecked<'a> {
     package: &'a str,
     message: String,
     help: &'static str,
@@ -31,7 +31,7 @@ struct Failure<'a> {
 
 pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let (lang, reveal) = (report.wording.lang, report.wording.reveal);
-    let failures = report.failures().map(|(package, error)| Failure {
+    let failures = report.failures().map(|(package, error)| Unchecked {
         package,
         message: lang.error(error, reveal),
         help: lang.remedy(error),
@@ -43,5 +43,9 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
         remarks: report.remarks().collect(),
         failures: failures.collect(),
     };
-    writeln!(out, "{}", printable_json(&serde_json::to_string_pretty(&document)?))
+    writeln!(
+        out,
+        "{}",
+        printable_json(&serde_json::to_string_pretty(&document)?)
+    )
 }

@@ -19,7 +19,7 @@ pub use text::write_error;
 use crate::audit::Severity;
 use crate::error::{Error, Result};
 use crate::load::Snapshot;
-use crate::messages::{Label, Lang};
+use crate::messages::{Lang, Term};
 use crate::tally::Tally;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -56,12 +56,18 @@ impl Section {
     pub fn new(snapshot: &Snapshot, wording: Wording) -> Self {
         let (lang, package) = (wording.lang, snapshot.package.as_ref());
         let flags = [
-            (package.is_none(), Label::NoPackageGiven),
-            (package.is_some_and(|package| package.manifest.broken), Label::BrokenManifest),
-            (snapshot.is_stale, Label::Stale),
-            (snapshot.was_not_run, Label::NoEvaluatorToRun),
+            (package.is_none(), Term::NoPackageGiven),
+            (
+                package.is_some_and(|package| package.manifest.broken),
+                Term::BrokenManifest,
+            ),
+            (snapshot.is_stale, Term::Stale),
+            (snapshot.was_not_run, Term::NoEvaluatorToRun),
         ];
-        let flagged = flags.into_iter().filter(|(applies, _)| *applies).map(|(_, label)| lang.label(label).to_owned());
+        let flagged = flags
+            .into_iter()
+            .filter(|(applies, _)| *applies)
+            .map(|(_, label)| lang.term(label).to_owned());
         let resources = package
             .iter()
             .flat_map(|package| &package.resources)
@@ -74,7 +80,11 @@ impl Section {
         let findings: Vec<_> = snapshot.distinct_findings().collect();
         Self {
             tally: Tally::of(snapshot),
-            items: findings.par_iter().with_min_len(256).map(|finding| Item::new(snapshot, finding, wording)).collect(),
+            items: findings
+                .par_iter()
+                .with_min_len(256)
+                .map(|finding| Item::new(snapshot, finding, wording))
+                .collect(),
             remarks: flagged.chain(resources).chain(idle).collect(),
         }
     }
@@ -94,11 +104,15 @@ impl Report {
     }
 
     pub fn failures(&self) -> impl Iterator<Item = (&str, &Error)> {
-        self.sections.iter().filter_map(|(name, section)| Some((name.as_str(), section.as_ref().err()?)))
+        self.sections
+            .iter()
+            .filter_map(|(name, section)| Some((name.as_str(), section.as_ref().err()?)))
     }
 
     fn checked(&self) -> impl Iterator<Item = (&str, &Section)> {
-        self.sections.iter().filter_map(|(name, section)| Some((name.as_str(), section.as_ref().ok()?)))
+        self.sections
+            .iter()
+            .filter_map(|(name, section)| Some((name.as_str(), section.as_ref().ok()?)))
     }
 
     fn items(&self) -> impl Iterator<Item = &Item> {
@@ -106,9 +120,19 @@ impl Report {
     }
 
     fn remarks(&self) -> impl Iterator<Item = String> {
-        let named =
-            |name: &str, remark: &String| if self.is_bank { format!("{name}: {remark}") } else { remark.clone() };
-        self.checked().flat_map(move |(name, section)| section.remarks.iter().map(move |remark| named(name, remark)))
+        let named = |name: &str, remark: &String| {
+            if self.is_bank {
+                format!("{name}: {remark}")
+            } else {
+                remark.clone()
+            }
+        };
+        self.checked().flat_map(move |(name, section)| {
+            section
+                .remarks
+                .iter()
+                .map(move |remark| named(name, remark))
+        })
     }
 }
 

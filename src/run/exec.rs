@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::Control;
 use super::process::{Pipe, Process};
-use crate::error::{Cause, Limit, Result};
+use crate::error::{Failure, Limit, Result};
 use crate::outcome::{Outcome, STDERR_HEADING};
 use crate::source::{FileName, Source, file};
 
@@ -16,7 +16,11 @@ const PATIENCE: usize = 20;
 
 /// A command line that the user wrote, as their shell reads it.
 fn shell(line: &str) -> Command {
-    let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
+    let (program, flag) = if cfg!(windows) {
+        ("cmd", "/C")
+    } else {
+        ("/bin/sh", "-c")
+    };
     let mut command = Command::new(program);
     command.args([flag, line]);
     command
@@ -36,23 +40,39 @@ pub fn exec(line: &str, control: &Control) -> Result<Vec<Outcome>> {
             Err(_) => waited += usize::from(process.status().is_some()),
         }
         if (stdout.len() + stderr.len()) as u64 > Limit::FILE_BYTES {
-            return Err(Cause::Past(Limit::FileSize).in_file(FileName::Output));
+            return Err(Failure::Past(Limit::FileSize).in_file(FileName::Output));
         }
-        if let Some(status) = process.status().filter(|_| open_pipes == 0 || waited > PATIENCE) {
+        if let Some(status) = process
+            .status()
+            .filter(|_| open_pipes == 0 || waited > PATIENCE)
+        {
             break status;
         }
     };
-    let (stdout, stderr) = (file::decode(FileName::Output, &stdout)?, String::from_utf8_lossy(&stderr).into_owned());
+    let (stdout, stderr) = (
+        file::decode(FileName::Output, &stdout)?,
+        String::from_utf8_lossy(&stderr).into_owned(),
+    );
     if stdout.text().trim().is_empty() {
-        return Err(Cause::CommandSilent { code: status.code(), stderr }.into());
+        return Err(Failure::CommandSilent {
+            code: status.code(),
+            stderr,
+        }
+        .into());
     }
     let outcomes = Outcome::read(&stdout)?;
     // Beside a report, stderr is the tool's own chatter. Beside raw output, it is the evaluator's log.
-    let is_raw_output = outcomes
-        .iter()
-        .any(|outcome| outcome.log.as_ref().is_some_and(|log| log.source.identity() == stdout.identity()));
+    let is_raw_output = outcomes.iter().any(|outcome| {
+        outcome
+            .log
+            .as_ref()
+            .is_some_and(|log| log.source.identity() == stdout.identity())
+    });
     if is_raw_output && !stderr.is_empty() {
-        return Outcome::read(&Source::unnamed(format!("{}\n{STDERR_HEADING}\n{stderr}", stdout.text())));
+        return Outcome::read(&Source::unnamed(format!(
+            "{}\n{STDERR_HEADING}\n{stderr}",
+            stdout.text()
+        )));
     }
     Ok(outcomes)
 }

@@ -42,7 +42,11 @@ impl Judge<'_> {
         let mut table = self.lay_table()?;
         let player = if self.package.manifest.mode == Mode::Prediction {
             for (name, content) in &solution.files {
-                table.workspace.write(Workspace::EVALUATOR, &format!("{}/{name}", variables::PREDICTIONS), content)?;
+                table.workspace.write(
+                    Workspace::EVALUATOR,
+                    &format!("{}/{name}", variables::PREDICTIONS),
+                    content,
+                )?;
                 table.variables.extend(variables::of_prediction(name));
             }
             Player::Absent
@@ -50,14 +54,30 @@ impl Judge<'_> {
             Player::Host(self.start_host(solution, &table)?)
         };
         let (transcript, run) = self.play(player, &table)?;
-        let run = Run { probe: solution.probe, expectation: solution.expectation.clone(), ..run };
-        Ok(Outcome { name: Some(solution.name.clone()), ..transcript.into_outcome(run, &self.package.tree)? })
+        let run = Run {
+            probe: solution.probe,
+            expectation: solution.expectation.clone(),
+            ..run
+        };
+        Ok(Outcome {
+            name: Some(solution.name.clone()),
+            ..transcript.into_outcome(run, &self.package.tree)?
+        })
     }
 
     pub fn try_probe(&self, probe: Probe, knowledge: &Knowledge<'_>) -> Result<Outcome> {
-        let (transcript, run) = self.play(Player::Probe(Prober::new(probe, knowledge)), &self.lay_table()?)?;
-        let run = Run { probe: Some(probe), ..run };
-        Ok(Outcome { name: Some(probe.to_string()), ..transcript.into_outcome(run, &self.package.tree)? })
+        let (transcript, run) = self.play(
+            Player::Probe(Prober::new(probe, knowledge)),
+            &self.lay_table()?,
+        )?;
+        let run = Run {
+            probe: Some(probe),
+            ..run
+        };
+        Ok(Outcome {
+            name: Some(probe.to_string()),
+            ..transcript.into_outcome(run, &self.package.tree)?
+        })
     }
 
     fn lay_table(&self) -> Result<Table> {
@@ -65,16 +85,29 @@ impl Judge<'_> {
         // Bounded, so that a flood waits in its pipe and not in memory.
         let (sender, chunks) = mpsc::sync_channel(64);
         let variables = variables::of_manifest(&self.package.manifest);
-        Ok(Table { workspace: Workspace::new(self.package)?, sender, chunks, variables })
+        Ok(Table {
+            workspace: Workspace::new(self.package)?,
+            sender,
+            chunks,
+            variables,
+        })
     }
 
-    fn start_host(&self, solution: &Solution, Table { workspace, sender, .. }: &Table) -> Result<Process> {
+    fn start_host(
+        &self,
+        solution: &Solution,
+        Table {
+            workspace, sender, ..
+        }: &Table,
+    ) -> Result<Process> {
         for (name, content) in &solution.files {
             workspace.write(Workspace::SOLUTION, name, content)?;
         }
         let entry = format!("{WORKSPACE}/{}", solution.entry());
         let command = self.launcher.command(&Launch {
-            arguments: ["python3", "-m", "noj_solution_sdk.host", "--entry", &entry].map(String::from).into(),
+            arguments: ["python3", "-m", "noj_solution_sdk.host", "--entry", &entry]
+                .map(String::from)
+                .into(),
             folder: &workspace.folder(Workspace::SOLUTION)?,
             scratch: &workspace.folder("solution-tmp")?,
             libraries: vec![workspace.folder("sdk")?],
@@ -85,10 +118,19 @@ impl Judge<'_> {
         Ok(Process::spawn(command, Pipe::Solution, None, sender)?)
     }
 
-    fn start_evaluator(&self, Table { workspace, sender, variables, .. }: &Table) -> Result<Process> {
+    fn start_evaluator(
+        &self,
+        Table {
+            workspace,
+            sender,
+            variables,
+            ..
+        }: &Table,
+    ) -> Result<Process> {
         let manifest = &self.package.manifest;
         let command = self.launcher.command(&Launch {
-            arguments: shlex::split(&manifest.command).unwrap_or_else(|| vec![manifest.command.clone()]),
+            arguments: shlex::split(&manifest.command)
+                .unwrap_or_else(|| vec![manifest.command.clone()]),
             folder: &workspace.folder(Workspace::EVALUATOR)?,
             scratch: &workspace.folder("evaluator-tmp")?,
             libraries: vec![workspace.folder("sdk")?, workspace.folder("sdk/trace")?],
@@ -96,7 +138,12 @@ impl Judge<'_> {
             memory_mb: manifest.evaluator_memory_mb,
             off_limits: self.package.tree.root(),
         });
-        Ok(Process::spawn(command, Pipe::Stdout, Some(Pipe::Stderr), sender)?)
+        Ok(Process::spawn(
+            command,
+            Pipe::Stdout,
+            Some(Pipe::Stderr),
+            sender,
+        )?)
     }
 
     fn play(&self, player: Player<'_>, table: &Table) -> Result<(Transcript, Run)> {
@@ -106,7 +153,11 @@ impl Judge<'_> {
         let (started_at, mut exited_at) = (Instant::now(), None);
         let ending = loop {
             self.control.check()?;
-            match table.chunks.recv_timeout(if transcript.is_closed() { TICK / 20 } else { TICK }) {
+            match table.chunks.recv_timeout(if transcript.is_closed() {
+                TICK / 20
+            } else {
+                TICK
+            }) {
                 Ok((Pipe::Solution, chunk)) => relay.take_from_solution(&chunk, &evaluator),
                 Ok((pipe, chunk)) => {
                     for frame in transcript.take(pipe, &chunk) {
@@ -118,13 +169,17 @@ impl Judge<'_> {
             relay.expire(&evaluator);
             let (since, limit) = match (transcript.result_at, transcript.first_output_at) {
                 (Some(result_at), _) => (result_at, AFTER_RESULT),
-                (None, Some(first_output_at)) => (first_output_at, self.package.manifest.time_limit),
+                (None, Some(first_output_at)) => {
+                    (first_output_at, self.package.manifest.time_limit)
+                }
                 (None, None) => (started_at, START_UP),
             };
             if let Some(status) = evaluator.status() {
                 // Stray children hold the pipes open.
                 evaluator.kill_tree();
-                if transcript.is_closed() || exited_at.get_or_insert_with(Instant::now).elapsed() > AFTER_RESULT {
+                if transcript.is_closed()
+                    || exited_at.get_or_insert_with(Instant::now).elapsed() > AFTER_RESULT
+                {
                     break Ending::Exited(status.code());
                 }
             } else if transcript.is_flooded() {
@@ -136,7 +191,14 @@ impl Judge<'_> {
         let exchanges = relay.exchanges;
         Ok((
             transcript,
-            Run { probe: None, ending, exchanges, origins: Vec::new(), crash_site: None, expectation: None },
+            Run {
+                probe: None,
+                ending,
+                exchanges,
+                origins: Vec::new(),
+                crash_site: None,
+                expectation: None,
+            },
         ))
     }
 }

@@ -41,7 +41,14 @@ struct Pending {
 impl<'a> Relay<'a> {
     pub fn new(player: Player<'a>, call_timeout: Duration) -> Self {
         let ready_at = Instant::now() + HOST_START;
-        Self { player, lines: Lines::default(), call_timeout, ready_at, pending: Vec::new(), exchanges: Vec::new() }
+        Self {
+            player,
+            lines: Lines::default(),
+            call_timeout,
+            ready_at,
+            pending: Vec::new(),
+            exchanges: Vec::new(),
+        }
     }
 
     pub fn take_from_evaluator(&mut self, frame: &Place, evaluator: &Process) {
@@ -50,14 +57,19 @@ impl<'a> Relay<'a> {
         if let ("call", Some(id), Some(args)) = (kind, id, args) {
             let timeout = timeout_ms
                 .and_then(Json::as_f64)
-                .map_or(self.call_timeout, |ms| Duration::from_millis(ms.min(1e9) as u64));
+                .map_or(self.call_timeout, |ms| {
+                    Duration::from_millis(ms.min(1e9) as u64)
+                });
             self.pending.push(Pending {
                 id: id.text().into(),
                 exchange: self.exchanges.len(),
                 sent_at: Instant::now(),
                 timeout,
             });
-            self.exchanges.push(Exchange { args: args.place(), reply: None });
+            self.exchanges.push(Exchange {
+                args: args.place(),
+                reply: None,
+            });
             if let Player::Probe(prober) = &mut self.player {
                 for reply in prober.answer(frame.json(), &id.text(), args) {
                     self.pass_on(&reply, evaluator);
@@ -81,31 +93,45 @@ impl<'a> Relay<'a> {
     /// Answers the calls that are overdue, or that nobody is left to answer.
     pub fn expire(&mut self, evaluator: &Process) {
         let (nobody_works, ready_at) = (!matches!(self.player, Player::Host(_)), self.ready_at);
-        let is_overdue =
-            |call: &mut Pending| nobody_works || call.sent_at.max(ready_at) + call.timeout <= Instant::now();
+        let is_overdue = |call: &mut Pending| {
+            nobody_works || call.sent_at.max(ready_at) + call.timeout <= Instant::now()
+        };
         for call in self.pending.extract_if(.., is_overdue) {
             let message = format!("no reply within {} ms", call.timeout.as_millis());
-            evaluator
-                .send(json!({"type": "error", "id": call.id, "code": "CallTimeout", "message": message}).to_string());
+            evaluator.send(
+                json!({"type": "error", "id": call.id, "code": "CallTimeout", "message": message})
+                    .to_string(),
+            );
         }
     }
 
     fn pass_on(&mut self, line: &str, evaluator: &Process) {
         // NaN makes a line plain text to the judge, so such a reply never arrives.
-        let Some(frame) = json::parse(&Source::unnamed(line).whole()).ok().filter(|frame| frame.nonstandard.is_none())
+        let Some(frame) = json::parse(&Source::unnamed(line).whole())
+            .ok()
+            .filter(|frame| frame.nonstandard.is_none())
         else {
             return;
         };
-        let [kind, id, code, value, message] = frame.root.json().pick(["type", "id", "code", "value", "message"]);
+        let [kind, id, code, value, message] = frame
+            .root
+            .json()
+            .pick(["type", "id", "code", "value", "message"]);
         match kind.map_or("", Json::raw_content) {
             "ready" => self.ready_at = self.ready_at.min(Instant::now()),
             "log" | "capability" => evaluator.send(line.to_owned()),
             "result" | "error" => {
-                let Some(index) = self.pending.iter().position(|call| id.is_some_and(|id| id.text() == call.id)) else {
+                let Some(index) = self
+                    .pending
+                    .iter()
+                    .position(|call| id.is_some_and(|id| id.text() == call.id))
+                else {
                     return;
                 };
-                let own_words = message.filter(|_| code.is_some_and(|code| code.raw_content() == "Exception"));
-                self.exchanges[self.pending.remove(index).exchange].reply = value.or(own_words).map(Json::place);
+                let own_words =
+                    message.filter(|_| code.is_some_and(|code| code.raw_content() == "Exception"));
+                self.exchanges[self.pending.remove(index).exchange].reply =
+                    value.or(own_words).map(Json::place);
                 evaluator.send(line.to_owned());
             }
             _ => {}

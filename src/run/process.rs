@@ -50,9 +50,16 @@ impl Process {
         }
         let (input, lines) = mpsc::channel::<String>();
         if let Some(mut stdin) = child.stdin().take() {
-            thread::spawn(move || lines.into_iter().try_for_each(|line| stdin.write_all((line + "\n").as_bytes())));
+            thread::spawn(move || {
+                lines
+                    .into_iter()
+                    .try_for_each(|line| stdin.write_all((line + "\n").as_bytes()))
+            });
         }
-        Ok(Self { child, input: Some(input) })
+        Ok(Self {
+            child,
+            input: Some(input),
+        })
     }
 
     /// A process that has gone is noticed by the end of its output, so a failure here needs no handling.

@@ -5,14 +5,18 @@ use std::path::Path;
 
 use strum::IntoEnumIterator;
 
-use crate::error::{Cause, Result};
+use crate::error::{Failure, Result};
 use crate::outcome::{Comparison, Expectation, Probe};
-use crate::package::{Entry, Mode, Package, SUBMISSIONS, Tree};
+use crate::package::{Mode, Package, PackageFile, SUBMISSIONS, Tree};
 use crate::source::json::{self, Json, Kind};
 use crate::source::{FileName, file};
 
 const EXPECTATIONS: &str = "submissions/expect.json";
-const REFERENCES: [&str; 3] = ["reference_solution.py", "standard_solution.py", "solution.py"];
+const REFERENCES: [&str; 3] = [
+    "reference_solution.py",
+    "standard_solution.py",
+    "solution.py",
+];
 const CODE_ENTRY: &str = "main.py";
 const ARTIFACT_ENTRY: &str = "submission.py";
 
@@ -36,11 +40,18 @@ impl Solution {
         let expectations = expectations(package, &named, chosen.is_none())?;
         if let Some(name) = chosen.filter(|path| !path.exists()) {
             named.retain(|(own, _)| *own == stem(&name.to_string_lossy()));
-            named.first().ok_or_else(|| Cause::UnknownSolution(name.display().to_string()))?;
+            named
+                .first()
+                .ok_or_else(|| Failure::UnknownSolution(name.display().to_string()))?;
         }
         let solution = |(name, files): (String, Files)| {
             let expectation = expectations.get(&name).cloned();
-            Ok(Self { files: as_submitted(package, files)?, name, expectation, probe: None })
+            Ok(Self {
+                files: as_submitted(package, files)?,
+                name,
+                expectation,
+                probe: None,
+            })
         };
         named.into_iter().map(solution).collect()
     }
@@ -54,23 +65,32 @@ impl Solution {
                 .filter(|name| name.rsplit('/').next() == Some(wanted))
                 .min_by_key(|name| name.len())
         };
-        named(ARTIFACT_ENTRY).or_else(|| named(CODE_ENTRY)).unwrap_or(CODE_ENTRY)
+        named(ARTIFACT_ENTRY)
+            .or_else(|| named(CODE_ENTRY))
+            .unwrap_or(CODE_ENTRY)
     }
 }
 
 fn stem(name: &str) -> String {
-    Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    Path::new(name)
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 fn on_disk(path: &Path) -> Result<Files> {
     if path.is_dir() {
         return unpacked(&Tree::open(path)?);
     }
-    Ok(vec![(FileName::from(path).short(), file::read_bytes(path)?)])
+    Ok(vec![(
+        FileName::from(path).short(),
+        file::read_bytes(path)?,
+    )])
 }
 
 fn unpacked(tree: &Tree) -> Result<Files> {
-    tree.entries()
+    tree.files()
         .iter()
         .filter(|entry| entry.is_file())
         .map(|entry| Ok((entry.name.clone(), tree.bytes(entry)?)))
@@ -80,39 +100,80 @@ fn unpacked(tree: &Tree) -> Result<Files> {
 fn in_package(package: &Package) -> Result<Vec<(String, Files)>> {
     let (tree, takes_code) = (&package.tree, package.manifest.mode != Mode::Prediction);
     let mut submissions = BTreeMap::<&str, (String, Files)>::new();
-    for entry in tree.entries().iter().filter(|entry| entry.is_file() && entry.name != EXPECTATIONS) {
-        let Some(path) = entry.name.strip_prefix(SUBMISSIONS).filter(|path| !path.eq_ignore_ascii_case("README.md"))
+    for entry in tree
+        .files()
+        .iter()
+        .filter(|entry| entry.is_file() && entry.name != EXPECTATIONS)
+    {
+        let Some(path) = entry
+            .name
+            .strip_prefix(SUBMISSIONS)
+            .filter(|path| !path.eq_ignore_ascii_case("README.md"))
         else {
             continue;
         };
-        let (item, name, file) =
-            path.split_once('/').map_or((path, stem(path), path), |(folder, file)| (folder, folder.to_owned(), file));
-        submissions.entry(item).or_insert((name, Vec::new())).1.push((file.to_owned(), tree.bytes(entry)?));
+        let (item, name, file) = path
+            .split_once('/')
+            .map_or((path, stem(path), path), |(folder, file)| {
+                (folder, folder.to_owned(), file)
+            });
+        submissions
+            .entry(item)
+            .or_insert((name, Vec::new()))
+            .1
+            .push((file.to_owned(), tree.bytes(entry)?));
     }
-    let single = |entry: &Entry| Ok((stem(&entry.name), vec![(entry.name.clone(), tree.bytes(entry)?)]));
-    let references = REFERENCES.iter().filter_map(|name| tree.find(name)).filter(|_| takes_code).map(single);
-    let mut all = submissions.into_values().map(Ok).chain(references).collect::<Result<Vec<_>>>()?;
+    let single = |entry: &PackageFile| {
+        Ok((
+            stem(&entry.name),
+            vec![(entry.name.clone(), tree.bytes(entry)?)],
+        ))
+    };
+    let references = REFERENCES
+        .iter()
+        .filter_map(|name| tree.find(name))
+        .filter(|_| takes_code)
+        .map(single);
+    let mut all = submissions
+        .into_values()
+        .map(Ok)
+        .chain(references)
+        .collect::<Result<Vec<_>>>()?;
     if all.is_empty() && takes_code {
-        all.extend(tree.find(&package.manifest.template).map(single).transpose()?);
+        all.extend(
+            tree.find(&package.manifest.template)
+                .map(single)
+                .transpose()?,
+        );
     }
     Ok(all)
 }
 
 /// Renames, unpacks or fills in what a contestant sends, by the problem's kind.
 fn as_submitted(package: &Package, files: Files) -> Result<Files> {
-    let [(name, content)] = files.as_slice() else { return Ok(files) };
-    let extension = Path::new(name).extension().unwrap_or_default().to_ascii_lowercase();
+    let [(name, content)] = files.as_slice() else {
+        return Ok(files);
+    };
+    let extension = Path::new(name)
+        .extension()
+        .unwrap_or_default()
+        .to_ascii_lowercase();
     let (entry, code) = match package.manifest.mode {
         Mode::Prediction => return Ok(files),
         _ if extension == "zip" => {
             let zip = tempfile::NamedTempFile::with_prefix("caselens-")?;
             std::fs::write(&zip, content)?;
-            return Tree::open(zip.path()).and_then(|tree| unpacked(&tree)).map_err(|error| error.cause.in_file(name));
+            return Tree::open(zip.path())
+                .and_then(|tree| unpacked(&tree))
+                .map_err(|error| error.failure.in_file(name));
         }
-        Mode::Ui if extension == "json" => {
-            (CODE_ENTRY, with_parameters(package, file::decode(name.into(), content)?.text())?)
+        Mode::Ui if extension == "json" => (
+            CODE_ENTRY,
+            with_parameters(package, file::decode(name.into(), content)?.text())?,
+        ),
+        Mode::Ui if *name == package.manifest.template => {
+            (CODE_ENTRY, with_parameters(package, "{}")?)
         }
-        Mode::Ui if *name == package.manifest.template => (CODE_ENTRY, with_parameters(package, "{}")?),
         Mode::Artifact => (ARTIFACT_ENTRY, content.clone()),
         _ => (CODE_ENTRY, content.clone()),
     };
@@ -121,7 +182,11 @@ fn as_submitted(package: &Package, files: Files) -> Result<Files> {
 
 /// The template, with `PARAMS` and a variable for each of its keys.
 fn with_parameters(package: &Package, parameters: &str) -> Result<Vec<u8>> {
-    let template = package.tree.find(&package.manifest.template).map(|entry| package.tree.text(entry)).transpose()?;
+    let template = package
+        .tree
+        .find(&package.manifest.template)
+        .map(|entry| package.tree.text(entry))
+        .transpose()?;
     let template = json::quote(template.as_ref().map_or("", |template| template.text()));
     // The template is compiled apart, since it may start with a `__future__` import.
     let code = format!(
@@ -136,26 +201,44 @@ fn expectations(
     solutions: &[(String, Files)],
     all_must_exist: bool,
 ) -> Result<BTreeMap<String, Expectation>> {
-    let Some(entry) = package.tree.find(EXPECTATIONS) else { return Ok(BTreeMap::new()) };
+    let Some(entry) = package.tree.find(EXPECTATIONS) else {
+        return Ok(BTreeMap::new());
+    };
     let root = json::parse(&package.tree.text(entry)?.whole())?.root;
     if !root.json().is(Kind::Object) {
-        return Err(Cause::BadExpectation.at(&root));
+        return Err(Failure::BadExpectation.at(&root));
     }
     let read = |member: json::Member<'_>| {
         let name = member.name().into_owned();
         if all_must_exist && !solutions.iter().any(|(own, _)| *own == name) {
-            return Err(Cause::UnknownSolution(name).at(&member.key.place()));
+            return Err(Failure::UnknownSolution(name).at(&member.key.place()));
         }
-        Ok((name, expectation(member.value).ok_or_else(|| Cause::BadExpectation.at(&member.value.place()))?))
+        Ok((
+            name,
+            expectation(member.value)
+                .ok_or_else(|| Failure::BadExpectation.at(&member.value.place()))?,
+        ))
     };
     root.json().members().map(read).collect()
 }
 
 fn expectation(value: Json<'_>) -> Option<Expectation> {
     let text = value.text();
-    let compared = Comparison::iter()
-        .find_map(|comparison| Some((comparison, text.trim().strip_prefix(&comparison.to_string())?)));
+    let compared = Comparison::iter().find_map(|comparison| {
+        Some((
+            comparison,
+            text.trim().strip_prefix(&comparison.to_string())?,
+        ))
+    });
     let (comparison, number) = compared.unwrap_or((Comparison::Equal, &text));
-    let points = number.trim().parse().ok().filter(|points| (0.0..=100.0).contains(points))?;
-    Some(Expectation { comparison, points, place: value.place() })
+    let points = number
+        .trim()
+        .parse()
+        .ok()
+        .filter(|points| (0.0..=100.0).contains(points))?;
+    Some(Expectation {
+        comparison,
+        points,
+        place: value.place(),
+    })
 }

@@ -51,8 +51,10 @@ impl Stream {
         }
         let start = self.text.len();
         for (index, part) in line.split(TAG_START).enumerate() {
-            let (site, text) =
-                part.split_once(TAG_END).filter(|_| index > 0).map_or((None, part), |(site, text)| (Some(site), text));
+            let (site, text) = part
+                .split_once(TAG_END)
+                .filter(|_| index > 0)
+                .map_or((None, part), |(site, text)| (Some(site), text));
             if let Some(site) = site {
                 site.clone_into(&mut self.site);
             }
@@ -60,7 +62,9 @@ impl Stream {
             self.text.push_str(text);
             match self.sites.last_mut() {
                 _ if span.is_empty() || self.site.is_empty() => {}
-                Some((last, site)) if last.end == span.start && *site == self.site => last.end = span.end,
+                Some((last, site)) if last.end == span.start && *site == self.site => {
+                    last.end = span.end
+                }
                 _ => self.sites.push((span, self.site.clone())),
             }
         }
@@ -78,11 +82,17 @@ impl Stream {
     }
 
     fn cut(&mut self) {
-        let from = self.text.ceil_char_boundary(self.text.len().saturating_sub(KEPT_BYTES));
+        let from = self
+            .text
+            .ceil_char_boundary(self.text.len().saturating_sub(KEPT_BYTES));
         // Half a frame would read as printed text.
-        let next_line =
-            self.text[from..].find('\n').map(|at| from + at + 1).filter(|next| from > 0 && *next < self.text.len());
-        let from = next_line.unwrap_or(from).min(self.pinned.unwrap_or(usize::MAX));
+        let next_line = self.text[from..]
+            .find('\n')
+            .map(|at| from + at + 1)
+            .filter(|next| from > 0 && *next < self.text.len());
+        let from = next_line
+            .unwrap_or(from)
+            .min(self.pinned.unwrap_or(usize::MAX));
         if from > 0 {
             self.text.drain(..from);
             self.pinned = self.pinned.map(|pinned| pinned - from);
@@ -101,9 +111,18 @@ mod tests {
     #[test]
     fn tags_become_sites() {
         let mut stream = Stream::default();
-        assert_eq!(stream.push("raw \0<e.py:3\0>a\0<\0>\0<e.py:3\0>\n"), "raw a\n");
+        assert_eq!(
+            stream.push("raw \0<e.py:3\0>a\0<\0>\0<e.py:3\0>\n"),
+            "raw a\n"
+        );
         stream.push("\0<\0>plain\n");
-        assert_eq!(stream.finish(), ("raw a\nplain\n".into(), vec![(Span::new(4, 6), "e.py:3".into())]));
+        assert_eq!(
+            stream.finish(),
+            (
+                "raw a\nplain\n".into(),
+                vec![(Span::new(4, 6), "e.py:3".into())]
+            )
+        );
     }
 
     #[test]

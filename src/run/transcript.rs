@@ -28,7 +28,11 @@ struct Channel {
 impl Transcript {
     /// Takes in a chunk, and returns the frames that it completes.
     pub fn take(&mut self, pipe: Pipe, chunk: &[u8]) -> Vec<Place> {
-        let channel = if pipe == Pipe::Stderr { &mut self.stderr } else { &mut self.stdout };
+        let channel = if pipe == Pipe::Stderr {
+            &mut self.stderr
+        } else {
+            &mut self.stdout
+        };
         channel.is_closed = chunk.is_empty();
         self.first_output_at.get_or_insert_with(Instant::now);
         let mut frames = Vec::new();
@@ -53,34 +57,55 @@ impl Transcript {
     }
 
     pub fn is_flooded(&self) -> bool {
-        self.stdout.lines.bytes_seen.max(self.stderr.lines.bytes_seen) > Limit::FILE_BYTES
+        self.stdout
+            .lines
+            .bytes_seen
+            .max(self.stderr.lines.bytes_seen)
+            > Limit::FILE_BYTES
     }
 
     /// Joins the streams as the judge does, and completes `run` from what they show.
     pub fn into_outcome(self, mut run: Run, tree: &Tree) -> Result<Outcome> {
-        let ((mut output, mut sites), (stderr, stderr_sites)) = (self.stdout.finish(), self.stderr.finish());
+        let ((mut output, mut sites), (stderr, stderr_sites)) =
+            (self.stdout.finish(), self.stderr.finish());
         let stdout_len = output.len();
         if !stderr.is_empty() {
             output += &format!("\n{STDERR_HEADING}\n");
-            sites.extend(stderr_sites.into_iter().map(|(span, site)| (span.shifted(output.len()), site)));
+            sites.extend(
+                stderr_sites
+                    .into_iter()
+                    .map(|(span, site)| (span.shifted(output.len()), site)),
+            );
             output += &stderr;
         }
         let origin = |(span, site): (Span, String)| {
             let (file, line) = site.rsplit_once(':')?;
-            Some((span, Origin { file: tree.file_name(&tree.find(file)?.name), line: line.parse().ok()? }))
+            Some((
+                span,
+                Origin {
+                    file: tree.file_name(&tree.find(file)?.name),
+                    line: line.parse().ok()?,
+                },
+            ))
         };
         run.origins = sites.into_iter().filter_map(origin).collect();
         let outcome = Outcome::of_output(&Source::unnamed(output), Some(stdout_len))?;
         if let (Ending::Exited(_), Some(log)) = (run.ending, &outcome.log) {
-            run.crash_site =
-                run.origins.last().filter(|(span, _)| span.start >= stdout_len).map(|(_, origin)| origin.clone());
+            run.crash_site = run
+                .origins
+                .last()
+                .filter(|(span, _)| span.start >= stdout_len)
+                .map(|(_, origin)| origin.clone());
             run.ending = match log.exception() {
                 Some("SolutionTimeoutError" | "NotFoundError") => Ending::PassedOn,
                 Some("MemoryError") => Ending::OutOfMemory,
                 _ => run.ending,
             };
         }
-        Ok(Outcome { run: Some(run), ..outcome })
+        Ok(Outcome {
+            run: Some(run),
+            ..outcome
+        })
     }
 }
 

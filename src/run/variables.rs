@@ -12,10 +12,20 @@ pub fn of_manifest(manifest: &Manifest) -> Variables {
     let mut variables = vec![("CASELENS_WORKSPACE", WORKSPACE.to_owned())];
     if let Some(llm) = &manifest.llm {
         let budget = [("max_calls", llm.max_calls), ("max_tokens", llm.max_tokens)];
-        let budget: Vec<_> = budget.iter().filter_map(|(name, limit)| Some(format!("{name}={}", (*limit)?))).collect();
-        let models = if llm.models.is_empty() { "default".to_owned() } else { llm.models.join(",") };
+        let budget: Vec<_> = budget
+            .iter()
+            .filter_map(|(name, limit)| Some(format!("{name}={}", (*limit)?)))
+            .collect();
+        let models = if llm.models.is_empty() {
+            "default".to_owned()
+        } else {
+            llm.models.join(",")
+        };
         variables.extend([
-            ("NOJ_LLM_GATEWAY_URL", format!("mock://echo?{}", budget.join("&"))),
+            (
+                "NOJ_LLM_GATEWAY_URL",
+                format!("mock://echo?{}", budget.join("&")),
+            ),
             ("NOJ_LLM_ALLOWED_MODELS", models),
             ("NOJ_LLM_TOKEN", "local".into()),
             ("NOJ_LLM_PROVIDER_ID", "local".into()),
@@ -28,5 +38,8 @@ pub fn of_manifest(manifest: &Manifest) -> Variables {
 
 pub fn of_prediction(file: &str) -> Variables {
     let folder = format!("{WORKSPACE}/{PREDICTIONS}");
-    vec![("NOJ_PREDICTION_FILE", format!("{folder}/{file}")), ("NOJ_PREDICTION_DIR", folder)]
+    vec![
+        ("NOJ_PREDICTION_FILE", format!("{folder}/{file}")),
+        ("NOJ_PREDICTION_DIR", folder),
+    ]
 }

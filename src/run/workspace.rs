@@ -25,10 +25,19 @@ impl Workspace {
     /// Holds the SDK and a copy of the package, less what the platform removes before judging.
     pub fn new(package: &Package) -> Result<Self> {
         let guard = TempDir::with_prefix("caselens-")?;
-        let workspace = Self { root: guard.path().canonicalize()?, _guard: guard };
+        let workspace = Self {
+            root: guard.path().canonicalize()?,
+            _guard: guard,
+        };
         SDK.extract(workspace.folder("sdk")?)?;
-        let is_judged = |name: &str| name != MANIFEST && name != STATEMENT && !name.starts_with(SUBMISSIONS);
-        for entry in package.tree.entries().iter().filter(|entry| entry.is_file() && is_judged(&entry.name)) {
+        let is_judged =
+            |name: &str| name != MANIFEST && name != STATEMENT && !name.starts_with(SUBMISSIONS);
+        for entry in package
+            .tree
+            .files()
+            .iter()
+            .filter(|entry| entry.is_file() && is_judged(&entry.name))
+        {
             workspace.write(Self::EVALUATOR, &entry.name, &package.tree.bytes(entry)?)?;
         }
         Ok(workspace)
@@ -42,7 +51,10 @@ impl Workspace {
     /// `name` comes from a [`Tree`](crate::package::Tree), so it stays inside the folder.
     pub fn write(&self, folder: &str, name: &str, content: &[u8]) -> Result<()> {
         let path = self.root.join(folder).join(name);
-        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, content)).in_file(&path)
+        path.parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| fs::write(&path, content))
+            .in_file(&path)
     }
 }
 

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::json::{self, Json};
-use super::{FileName, Origin, Place, Source, Span};
+use super::{Basis, FileName, Place, Source, Span};
 
 pub(super) struct Segment {
     span: Span,
@@ -21,7 +21,11 @@ pub struct Derived {
 
 impl Derived {
     pub fn new(file: FileName) -> Self {
-        Self { file, text: String::new(), segments: Vec::new() }
+        Self {
+            file,
+            text: String::new(),
+            segments: Vec::new(),
+        }
     }
 
     /// The text that a JSON string stands for.
@@ -45,7 +49,10 @@ impl Derived {
     pub fn push_from(&mut self, text: &str, from: Option<Place>) {
         let start = self.offset();
         self.push(text);
-        self.segments.extend(from.map(|from| Segment { span: Span::new(start, self.text.len()), from }));
+        self.segments.extend(from.map(|from| Segment {
+            span: Span::new(start, self.text.len()),
+            from,
+        }));
     }
 
     /// Appends `text` as a JSON string.
@@ -75,7 +82,7 @@ impl Derived {
     }
 
     pub fn finish(self) -> Arc<Source> {
-        Source::with_origin(self.file, self.text, Origin::Derived(self.segments))
+        Source::with_basis(self.file, self.text, Basis::Derived(self.segments))
     }
 }
 
@@ -84,7 +91,10 @@ pub(super) fn original(segments: &[Segment], span: Span) -> Option<Place> {
     let rest = &segments[segments.partition_point(|segment| segment.span.end <= span.start)..];
     let touched = &rest[..rest.partition_point(|segment| segment.span.start < span.end)];
     let first = rest.first().or(segments.last())?;
-    let last = touched.last().filter(|last| last.from.is_in(&first.from.source)).unwrap_or(first);
+    let last = touched
+        .last()
+        .filter(|last| last.from.is_in(&first.from.source))
+        .unwrap_or(first);
     let map = |segment: &Segment, offset: usize| {
         let inside = offset.clamp(segment.span.start, segment.span.end) - segment.span.start;
         (segment.span.len() == segment.from.span.len()).then_some(segment.from.span.start + inside)
@@ -104,6 +114,9 @@ mod tests {
         let inner = Derived::unquoted(outer.json());
         assert_eq!(inner.text(), "中\nsecret\n");
         let location = inner.place(Span::new(4, 10)).location();
-        assert_eq!((location.start.unwrap().column, location.end.unwrap().column), (10, 16));
+        assert_eq!(
+            (location.start.unwrap().column, location.end.unwrap().column),
+            (10, 16)
+        );
     }
 }

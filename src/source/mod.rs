@@ -3,21 +3,21 @@
 //! Nothing is parsed into a tree. A value is a [`Place`]: a span of a shared [`Source`], which
 //! can say its file, line and column when asked.
 
+mod checkpoints;
 mod derived;
 pub mod file;
 pub mod json;
-mod position;
 pub mod printable;
 
 use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use checkpoints::Checkpoints;
 pub use derived::Derived;
 use derived::Segment;
-pub use file::FileName;
-use position::Checkpoints;
-pub use position::{Location, Position};
+
+pub use crate::location::{FileName, Location, Position};
 
 /// A range of bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,13 +64,13 @@ impl Span {
 pub struct Source {
     pub file: FileName,
     text: String,
-    origin: Origin,
+    basis: Basis,
     checkpoints: OnceLock<Checkpoints>,
     /// The large JSON values in the text, in order, so that stepping over one needn't read it again.
     large_values: OnceLock<Vec<Span>>,
 }
 
-enum Origin {
+enum Basis {
     /// The text is the file's own.
     File,
     /// The text was made from other text, or from a file that has no lines if there are no segments.
@@ -79,7 +79,7 @@ enum Origin {
 
 impl Source {
     pub fn new(file: FileName, text: impl Into<String>) -> Arc<Self> {
-        Self::with_origin(file, text.into(), Origin::File)
+        Self::with_basis(file, text.into(), Basis::File)
     }
 
     /// Text that exists only in memory.
@@ -87,8 +87,14 @@ impl Source {
         Self::new(FileName::Output, text)
     }
 
-    fn with_origin(file: FileName, text: String, origin: Origin) -> Arc<Self> {
-        Arc::new(Self { file, text, origin, checkpoints: OnceLock::new(), large_values: OnceLock::new() })
+    fn with_basis(file: FileName, text: String, basis: Basis) -> Arc<Self> {
+        Arc::new(Self {
+            file,
+            text,
+            basis,
+            checkpoints: OnceLock::new(),
+            large_values: OnceLock::new(),
+        })
     }
 
     pub fn text(&self) -> &str {
@@ -100,7 +106,10 @@ impl Source {
     }
 
     pub fn place(self: &Arc<Self>, span: Span) -> Place {
-        Place { source: Arc::clone(self), span }
+        Place {
+            source: Arc::clone(self),
+            span,
+        }
     }
 
     pub fn whole(self: &Arc<Self>) -> Place {
@@ -110,7 +119,8 @@ impl Source {
     /// Each line, without its line feed.
     pub fn lines(&self) -> impl Iterator<Item = Span> {
         let ends = memchr::memchr_iter(b'\n', self.text.as_bytes());
-        let unterminated = (!self.text.is_empty() && !self.text.ends_with('\n')).then_some(self.text.len());
+        let unterminated =
+            (!self.text.is_empty() && !self.text.ends_with('\n')).then_some(self.text.len());
         lines_ending_at(ends.chain(unterminated))
     }
 
@@ -121,12 +131,15 @@ impl Source {
 
     /// The rows of a data file: like Python's `open`, this takes a lone carriage return for a line's end too.
     pub fn rows(&self) -> impl Iterator<Item = Span> {
-        let ends = memchr::memchr2_iter(b'\n', b'\r', self.text.as_bytes()).chain([self.text.len()]);
+        let ends =
+            memchr::memchr2_iter(b'\n', b'\r', self.text.as_bytes()).chain([self.text.len()]);
         self.filled(lines_ending_at(ends))
     }
 
     fn filled(&self, lines: impl Iterator<Item = Span>) -> impl Iterator<Item = Span> {
-        lines.map(|line| self.trim(line)).filter(|line| !line.is_empty())
+        lines
+            .map(|line| self.trim(line))
+            .filter(|line| !line.is_empty())
     }
 
     pub fn trim(&self, span: Span) -> Span {
@@ -142,7 +155,9 @@ impl Source {
 }
 
 fn lines_ending_at(ends: impl Iterator<Item = usize>) -> impl Iterator<Item = Span> {
-    ends.scan(0, |start, end| Some(Span::new(std::mem::replace(start, end + 1), end)))
+    ends.scan(0, |start, end| {
+        Some(Span::new(std::mem::replace(start, end + 1), end))
+    })
 }
 
 /// A span together with the text that it is in.
@@ -162,7 +177,8 @@ impl Place {
     }
 
     pub fn text_after(&self) -> &str {
-        self.source.slice(Span::new(self.span.end, self.source.text.len()))
+        self.source
+            .slice(Span::new(self.span.end, self.source.text.len()))
     }
 
     pub fn with_span(&self, span: Span) -> Self {
@@ -189,15 +205,29 @@ impl Place {
     /// Where a person finds this in their own file, through any conversion.
     pub fn location(&self) -> Location {
         let source = &self.source;
-        match &source.origin {
-            Origin::File => {
-                let checkpoints = source.checkpoints.get_or_init(|| Checkpoints::new(&source.text));
+        match &source.basis {
+            Basis::File => {
+                let checkpoints = source
+                    .checkpoints
+                    .get_or_init(|| Checkpoints::new(&source.text));
                 let position = |offset| Some(checkpoints.position(&source.text, offset));
-                Location { file: source.file.clone(), start: position(self.span.start), end: position(self.span.end) }
+                Location {
+                    file: source.file.clone(),
+                    start: position(self.span.start),
+                    end: position(self.span.end),
+                }
             }
-            Origin::Derived(segments) => derived::original(segments, self.span)
-                .map_or_else(|| Location::of_file(source.file.clone()), |place| place.location()),
+            Basis::Derived(segments) => derived::original(segments, self.span).map_or_else(
+                || Location::of_file(source.file.clone()),
+                |place| place.location(),
+            ),
         }
+    }
+}
+
+impl From<&Place> for Location {
+    fn from(place: &Place) -> Self {
+        place.location()
     }
 }
 
@@ -214,7 +244,10 @@ mod tests {
     #[test]
     fn filled_lines_skip_blanks_and_line_endings() {
         let source = Source::unnamed("a\r\n\r\n  b\u{2028}c \nd");
-        let lines: Vec<_> = source.filled_lines().map(|line| source.slice(line)).collect();
+        let lines: Vec<_> = source
+            .filled_lines()
+            .map(|line| source.slice(line))
+            .collect();
         assert_eq!(lines, ["a", "b\u{2028}c", "d"]);
     }
 }

@@ -8,7 +8,9 @@ pub fn symbol(character: char) -> Option<char> {
         '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(character)),
         '\x7f' => Some('␡'),
         '\u{2028}' | '\u{2029}' => Some('␤'),
-        '\u{80}'..='\u{9f}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' => Some('�'),
+        '\u{80}'..='\u{9f}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' => {
+            Some('�')
+        }
         '\u{2066}'..='\u{2069}' | '\u{feff}' => Some('�'),
         _ => None,
     }
@@ -19,7 +21,9 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if text.chars().all(|character| symbol(character).is_none()) {
         return text.into();
     }
-    text.chars().map(|character| symbol(character).unwrap_or(character)).collect()
+    text.chars()
+        .map(|character| symbol(character).unwrap_or(character))
+        .collect()
 }
 
 /// JSON with the same meaning, in which the controls that JSON allows in strings are escaped too.

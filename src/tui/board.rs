@@ -45,7 +45,11 @@ pub enum Row {
 
 impl Row {
     pub fn item(self) -> Option<usize> {
-        if let Self::Item(item) = self { Some(item) } else { None }
+        if let Self::Item(item) = self {
+            Some(item)
+        } else {
+            None
+        }
     }
 }
 
@@ -54,7 +58,10 @@ pub type CaseKey = (Option<Side>, String);
 
 impl Board {
     pub fn new(snapshot: Arc<Snapshot>, outcome: usize) -> Self {
-        let (items, replies) = (item::all(&snapshot, outcome), item::replies(&snapshot, outcome).unwrap_or_default());
+        let (items, replies) = (
+            item::all(&snapshot, outcome),
+            item::replies(&snapshot, outcome).unwrap_or_default(),
+        );
         Self {
             snapshot,
             outcome,
@@ -71,14 +78,23 @@ impl Board {
     pub fn list(&mut self, filter: &Filter, selected: Option<usize>) {
         let passes = |item: &Item| {
             (!filter.leaks || self.findings(item).any(Finding::is_leak))
-                && (!filter.failures || self.entry(item).is_some_and(|entry| entry.passed == Some(false)))
+                && (!filter.failures
+                    || self
+                        .entry(item)
+                        .is_some_and(|entry| entry.passed == Some(false)))
                 && filter.side.is_none_or(|side| item.side == Some(side))
         };
         let passing: Vec<_> = match &self.applied {
             Some(applied) if filter.narrows(applied) => self.listed(),
-            _ => (0..self.items.len()).filter(|at| passes(&self.items[*at])).collect(),
+            _ => (0..self.items.len())
+                .filter(|at| passes(&self.items[*at]))
+                .collect(),
         };
-        self.unsearched = if filter.query.is_empty() { 0 } else { passing.len() };
+        self.unsearched = if filter.query.is_empty() {
+            0
+        } else {
+            passing.len()
+        };
         self.applied = Some(filter.clone());
         self.narrow(passing, filter, selected);
     }
@@ -101,19 +117,33 @@ impl Board {
         let step = start..passing.len().min(start + STEP);
         let search = |query: &mut Query, batch| self.mentioning(query, batch);
         let batches = passing[step.clone()].par_chunks(BATCH);
-        let found: Vec<_> = batches.map_with(Query::new(&filter.query), search).flatten_iter().collect();
+        let found: Vec<_> = batches
+            .map_with(Query::new(&filter.query), search)
+            .flatten_iter()
+            .collect();
         self.unsearched -= step.len();
         passing.splice(step, found);
 
         self.rows.clear();
         for group in passing.chunk_by(|a, b| self.items[*a].side == self.items[*b].side) {
-            self.rows.push(Row::Group { side: self.items[group[0]].side, count: group.len() });
+            self.rows.push(Row::Group {
+                side: self.items[group[0]].side,
+                count: group.len(),
+            });
             self.rows.extend(group.iter().map(|item| Row::Item(*item)));
         }
-        let resources =
-            self.snapshot.package.as_ref().filter(|_| filter.is_empty()).map_or(0, |package| package.resources.len());
-        self.rows
-            .extend((resources > 0).then_some(Row::Resources).into_iter().chain((0..resources).map(Row::Resource)));
+        let resources = self
+            .snapshot
+            .package
+            .as_ref()
+            .filter(|_| filter.is_empty())
+            .map_or(0, |package| package.resources.len());
+        self.rows.extend(
+            (resources > 0)
+                .then_some(Row::Resources)
+                .into_iter()
+                .chain((0..resources).map(Row::Resource)),
+        );
         if !selected.is_some_and(|item| self.select(item)) {
             self.go(Motion::Rows(0), 0);
         }
@@ -122,12 +152,21 @@ impl Board {
     fn mentioning(&self, query: &Query, items: &[usize]) -> Vec<usize> {
         // An entry spells out its id, which a record may owe to its file's name.
         let texts_of = |item: &Item| {
-            let entry = self.entry(item).map_or_else(|| self.id(item), |entry| entry.place.text());
+            let entry = self
+                .entry(item)
+                .map_or_else(|| self.id(item), |entry| entry.place.text());
             [self.case(item).map_or("", |case| case.record.text()), entry]
         };
         // Looked up before any is searched, so that the waits for memory overlap.
-        let texts: Vec<_> = items.iter().map(|at| (*at, texts_of(&self.items[*at]))).collect();
-        texts.into_iter().filter(|(_, texts)| texts.iter().any(|text| query.is_in(text))).map(|(at, _)| at).collect()
+        let texts: Vec<_> = items
+            .iter()
+            .map(|at| (*at, texts_of(&self.items[*at])))
+            .collect();
+        texts
+            .into_iter()
+            .filter(|(_, texts)| texts.iter().any(|text| query.is_in(text)))
+            .map(|(at, _)| at)
+            .collect()
     }
 
     /// False if the filter hides it.
@@ -141,9 +180,16 @@ impl Board {
     pub fn go(&mut self, motion: Motion, height: usize) {
         let from = self.cursor.selected;
         self.cursor.go(motion, self.rows.len(), height);
-        if matches!(self.rows.get(self.cursor.selected), Some(Row::Group { .. } | Row::Resources)) {
+        if matches!(
+            self.rows.get(self.cursor.selected),
+            Some(Row::Group { .. } | Row::Resources)
+        ) {
             let goes_up = self.cursor.selected < from && self.cursor.selected > 0;
-            self.cursor.go(Motion::Rows(if goes_up { -1 } else { 1 }), self.rows.len(), height);
+            self.cursor.go(
+                Motion::Rows(if goes_up { -1 } else { 1 }),
+                self.rows.len(),
+                height,
+            );
         }
     }
 
@@ -160,11 +206,15 @@ impl Board {
     }
 
     pub fn find(&self, (side, id): &CaseKey) -> Option<usize> {
-        self.items.iter().position(|item| item.side == *side && self.id(item) == id)
+        self.items
+            .iter()
+            .position(|item| item.side == *side && self.id(item) == id)
     }
 
     pub fn item_with(&self, finding: usize) -> Option<usize> {
-        self.items.iter().position(|item| item.findings.contains(&finding))
+        self.items
+            .iter()
+            .position(|item| item.findings.contains(&finding))
     }
 
     pub fn shown_outcome(&self) -> Option<&Outcome> {
@@ -184,11 +234,16 @@ impl Board {
     }
 
     pub fn id(&self, item: &Item) -> &str {
-        self.case(item).map(|case| case.id.as_str()).or_else(|| self.entry(item)?.id.as_deref()).unwrap_or("?")
+        self.case(item)
+            .map(|case| case.id.as_str())
+            .or_else(|| self.entry(item)?.id.as_deref())
+            .unwrap_or("?")
     }
 
     pub fn findings<'a>(&'a self, item: &'a Item) -> impl Iterator<Item = &'a Finding> {
-        item.findings.iter().map(|finding| &self.snapshot.findings[*finding])
+        item.findings
+            .iter()
+            .map(|finding| &self.snapshot.findings[*finding])
     }
 
     /// The leaks of this case, and those of others that are written in it.

@@ -24,7 +24,11 @@ impl Filter {
 
     /// Whether all that passes this filter passed the one before, as when one more letter is typed.
     pub fn narrows(&self, before: &Self) -> bool {
-        self.query.starts_with(&before.query) && Self { query: before.query.clone(), ..*self } == *before
+        self.query.starts_with(&before.query)
+            && Self {
+                query: before.query.clone(),
+                ..*self
+            } == *before
     }
 
     pub fn next_side(&mut self) {
@@ -45,7 +49,16 @@ impl Query {
         };
         let escaped: String = text.encode_utf16().map(escape).collect();
         let pattern = format!("{}|{}", regex::escape(text), regex::escape(&escaped));
-        Self((!text.is_empty()).then(|| RegexBuilder::new(&pattern).case_insensitive(true).build().ok()).flatten())
+        Self(
+            (!text.is_empty())
+                .then(|| {
+                    RegexBuilder::new(&pattern)
+                        .case_insensitive(true)
+                        .build()
+                        .ok()
+                })
+                .flatten(),
+        )
     }
 
     pub fn is_in(&self, text: &str) -> bool {
@@ -54,7 +67,10 @@ impl Query {
 
     /// Where the first match starts and ends.
     pub fn find(&self, text: &str) -> Option<(usize, usize)> {
-        self.0.as_ref()?.find(text).map(|found| (found.start(), found.end()))
+        self.0
+            .as_ref()?
+            .find(text)
+            .map(|found| (found.start(), found.end()))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use crate::idx::Idx;
 use crate::load::Snapshot;
 use crate::outcome::Outcome;
 use crate::package::{Lookup, Side};
@@ -20,31 +21,70 @@ pub struct Item {
 
 impl Item {
     fn new(record: Option<usize>, entry: Option<usize>, side: Option<Side>) -> Self {
-        Self { record, entry, side, findings: Vec::new(), hosted: Vec::new() }
+        Self {
+            record,
+            entry,
+            side,
+            findings: Vec::new(),
+            hosted: Vec::new(),
+        }
     }
 }
 
 /// Visible, then hidden, then unmarked.
 pub fn all(snapshot: &Snapshot, outcome: usize) -> Vec<Item> {
-    let cases = snapshot.package.as_ref().map_or(&[][..], |package| &package.cases);
-    let entries = snapshot.outcomes.get(outcome).map_or(&[][..], Outcome::entries);
+    let cases = snapshot
+        .package
+        .as_ref()
+        .map_or(&[][..], |package| &package.cases);
+    let entries = snapshot
+        .outcomes
+        .get(outcome)
+        .map_or(&[][..], Outcome::entries);
     let pairing = snapshot.pairings.get(outcome);
-    let entry_of = |record: usize| pairing?.entry_of[record];
-    let mut items: Vec<_> =
-        cases.iter().enumerate().map(|(at, case)| Item::new(Some(at), entry_of(at), Some(case.side))).collect();
+    let entry_of = |record: usize| pairing?.entry_of(Idx::new(record)).map(Idx::get);
+    let mut items: Vec<_> = cases
+        .iter()
+        .enumerate()
+        .map(|(at, case)| Item::new(Some(at), entry_of(at), Some(case.side)))
+        .collect();
     let mut item_of_entry = Vec::new();
-    for (at, (entry, record)) in entries.iter().zip(pairing.iter().flat_map(|pairing| &pairing.record_of)).enumerate() {
-        item_of_entry.push(record.filter(|record| entry_of(*record) == Some(at)).unwrap_or_else(|| {
-            items.push(Item::new(*record, Some(at), record.map(|record| cases[record].side).or(entry.side)));
-            items.len() - 1
-        }));
+    for (at, entry) in entries.iter().enumerate() {
+        let record = pairing
+            .and_then(|pairing| pairing.case_of(Idx::new(at)))
+            .map(Idx::get);
+        item_of_entry.push(
+            record
+                .filter(|record| entry_of(*record) == Some(at))
+                .unwrap_or_else(|| {
+                    items.push(Item::new(
+                        record,
+                        Some(at),
+                        record.map(|record| cases[record].side).or(entry.side),
+                    ));
+                    items.len() - 1
+                }),
+        );
     }
 
-    let samples = cases.iter().zip(0..).filter(|(case, _)| case.side == Side::Visible);
+    let samples = cases
+        .iter()
+        .zip(0..)
+        .filter(|(case, _)| case.side == Side::Visible);
     let samples = samples.map(|(case, item)| (&case.record, item));
-    let hosts = Hosts::new(samples.chain(entries.iter().map(|entry| &entry.place).zip(item_of_entry.iter().copied())));
+    let hosts = Hosts::new(
+        samples.chain(
+            entries
+                .iter()
+                .map(|entry| &entry.place)
+                .zip(item_of_entry.iter().copied()),
+        ),
+    );
     for (index, finding) in snapshot.findings_of(outcome) {
-        let owner = finding.entry.map(|entry| item_of_entry[entry]).or(finding.record);
+        let owner = finding
+            .entry
+            .map(|entry| item_of_entry[entry.get()])
+            .or(finding.case.map(Idx::get));
         if let Some(owner) = owner {
             items[owner].findings.push(index);
         }
@@ -63,8 +103,10 @@ pub fn all(snapshot: &Snapshot, outcome: usize) -> Vec<Item> {
 pub fn replies(snapshot: &Snapshot, outcome: usize) -> Option<HashMap<usize, Place>> {
     let run = snapshot.outcomes.get(outcome)?.run.as_ref()?;
     let lookup = Lookup::new(&snapshot.package.as_ref()?.cases);
-    let replies =
-        run.exchanges.iter().filter_map(|call| Some((lookup.find(call.args.json()).record()?, call.reply.clone()?)));
+    let replies = run
+        .exchanges
+        .iter()
+        .filter_map(|call| Some((lookup.find(call.args.json()).record()?, call.reply.clone()?)));
     Some(replies.collect())
 }
 
@@ -79,7 +121,10 @@ impl<'a> Hosts<'a> {
     }
 
     fn around(&self, place: &Place) -> Option<usize> {
-        let (host, item) = self.0[..self.0.partition_point(|(host, _)| start(host) <= start(place))].last()?;
+        let (host, item) = self.0[..self
+            .0
+            .partition_point(|(host, _)| start(host) <= start(place))]
+            .last()?;
         host.contains(place).then_some(*item)
     }
 }

@@ -59,8 +59,14 @@ pub struct Binding {
 
 pub const BINDINGS: &[Binding] = {
     use Action as A;
-    use KeyCode::{BackTab, Char, Down, End, Enter, Esc, Home, Left, PageDown, PageUp, Right, Tab, Up};
-    const fn bind(shown: &'static str, label: Label, keys: &'static [(KeyCode, Action)]) -> Binding {
+    use KeyCode::{
+        BackTab, Char, Down, End, Enter, Esc, Home, Left, PageDown, PageUp, Right, Tab, Up,
+    };
+    const fn bind(
+        shown: &'static str,
+        label: Label,
+        keys: &'static [(KeyCode, Action)],
+    ) -> Binding {
         Binding { shown, label, keys }
     }
     const UP: Action = A::Move(Motion::Rows(-1));
@@ -72,13 +78,41 @@ pub const BINDINGS: &[Binding] = {
     const BACK: Action = A::Focus(-1);
     const ON: Action = A::Focus(1);
     &[
-        bind("↑↓ k j", Label::KeyMove, &[(Up, UP), (Down, DOWN), (Char('k'), UP), (Char('j'), DOWN)]),
-        bind("PgUp PgDn", Label::KeyPage, &[(PageUp, PAGE_UP), (PageDown, PAGE_DOWN), (Char(' '), PAGE_DOWN)]),
-        bind("g G", Label::KeyEnds, &[(Home, FIRST), (End, LAST), (Char('g'), FIRST), (Char('G'), LAST)]),
+        bind(
+            "↑↓ k j",
+            Label::KeyMove,
+            &[(Up, UP), (Down, DOWN), (Char('k'), UP), (Char('j'), DOWN)],
+        ),
+        bind(
+            "PgUp PgDn",
+            Label::KeyPage,
+            &[
+                (PageUp, PAGE_UP),
+                (PageDown, PAGE_DOWN),
+                (Char(' '), PAGE_DOWN),
+            ],
+        ),
+        bind(
+            "g G",
+            Label::KeyEnds,
+            &[
+                (Home, FIRST),
+                (End, LAST),
+                (Char('g'), FIRST),
+                (Char('G'), LAST),
+            ],
+        ),
         bind(
             "←→ h l Tab",
             Label::KeyFocus,
-            &[(Left, BACK), (Right, ON), (Char('h'), BACK), (Char('l'), ON), (BackTab, BACK), (Tab, ON)],
+            &[
+                (Left, BACK),
+                (Right, ON),
+                (Char('h'), BACK),
+                (Char('l'), ON),
+                (BackTab, BACK),
+                (Tab, ON),
+            ],
         ),
         bind(
             "1 2 3 4",
@@ -92,7 +126,11 @@ pub const BINDINGS: &[Binding] = {
         ),
         bind("Enter", Label::KeyOpen, &[(Enter, A::Open)]),
         bind("n", Label::KeyNextLeak, &[(Char('n'), A::Leak(1))]),
-        bind("N", Label::KeyPreviousLeak, &[(Char('N'), A::Leak(-1)), (Char('p'), A::Leak(-1))]),
+        bind(
+            "N",
+            Label::KeyPreviousLeak,
+            &[(Char('N'), A::Leak(-1)), (Char('p'), A::Leak(-1))],
+        ),
         bind("o", Label::KeyOtherEnd, &[(Char('o'), A::OtherEnd)]),
         bind("/", Label::KeySearch, &[(Char('/'), A::Search)]),
         bind("L", Label::KeyLeaks, &[(Char('L'), A::FilterLeaks)]),
@@ -100,7 +138,11 @@ pub const BINDINGS: &[Binding] = {
         bind("v", Label::KeySide, &[(Char('v'), A::FilterSide)]),
         bind("Esc", Label::KeyClear, &[(Esc, A::Back)]),
         bind("s", Label::KeySolutions, &[(Char('s'), A::Solutions)]),
-        bind("[ ]", Label::KeySwitch, &[(Char('['), A::Switch(-1)), (Char(']'), A::Switch(1))]),
+        bind(
+            "[ ]",
+            Label::KeySwitch,
+            &[(Char('['), A::Switch(-1)), (Char(']'), A::Switch(1))],
+        ),
         bind("P", Label::KeyVersion, &[(Char('P'), A::Version)]),
         bind("r", Label::KeyRun, &[(Char('r'), A::Run)]),
         bind("e", Label::KeyEdit, &[(Char('e'), A::Edit)]),
@@ -120,7 +162,11 @@ pub fn action(key: KeyEvent) -> Option<Action> {
         (_, true) => return None,
         (code, false) => code,
     };
-    BINDINGS.iter().flat_map(|binding| binding.keys).find(|(bound, _)| *bound == code).map(|(_, action)| *action)
+    BINDINGS
+        .iter()
+        .flat_map(|binding| binding.keys)
+        .find(|(bound, _)| *bound == code)
+        .map(|(_, action)| *action)
 }
 
 pub fn is_interrupt(key: KeyEvent) -> bool {
@@ -128,5 +174,7 @@ pub fn is_interrupt(key: KeyEvent) -> bool {
 }
 
 pub fn binding(action: Action) -> Option<&'static Binding> {
-    BINDINGS.iter().find(|binding| binding.keys.iter().any(|(_, bound)| *bound == action))
+    BINDINGS
+        .iter()
+        .find(|binding| binding.keys.iter().any(|(_, bound)| *bound == action))
 }

@@ -35,18 +35,33 @@ impl Screen {
     pub fn new(area: Rect, banner_rows: u16) -> Self {
         let [header, banner, body, footer] =
             Layout::vertical([Length(1), Length(banner_rows), Fill(1), Length(1)]).areas(area);
-        Self { header, banner, body, footer }
+        Self {
+            header,
+            banner,
+            body,
+            footer,
+        }
     }
 
     /// The panes of a view with their borders, in the order that the focus goes through them.
     pub fn panes(&self, view: View) -> Vec<(Pane, Rect)> {
         let (body, is_wide) = (self.body, self.body.width >= WIDE);
-        let pair = |area| if is_wide { across([Fill(1); 2], area) } else { down([Fill(1); 2], area) };
+        let pair = |area| {
+            if is_wide {
+                across([Fill(1); 2], area)
+            } else {
+                down([Fill(1); 2], area)
+            }
+        };
         match view {
             View::Cases => {
                 let [top, findings] = down([Fill(1), Length((body.height / 4).clamp(6, 12))], body);
                 let [list, sheets] = across([Length((body.width / 4).clamp(33, 46)), Fill(1)], top);
-                let [package, result] = if is_wide { pair(sheets) } else { down([Fill(2), Fill(3)], sheets) };
+                let [package, result] = if is_wide {
+                    pair(sheets)
+                } else {
+                    down([Fill(2), Fill(3)], sheets)
+                };
                 vec![
                     (Pane::CaseList, list),
                     (Pane::Package, package),
@@ -62,7 +77,11 @@ impl Screen {
             View::Contestant => {
                 let [written, viewers] = across([Fill(1), Fill(if is_wide { 2 } else { 1 })], body);
                 let [practice, contest] = pair(viewers);
-                vec![(Pane::Written, written), (Pane::Practice, practice), (Pane::Contest, contest)]
+                vec![
+                    (Pane::Written, written),
+                    (Pane::Practice, practice),
+                    (Pane::Contest, contest),
+                ]
             }
         }
     }
@@ -72,7 +91,12 @@ impl Pane {
     /// The room for text: inside the border, less a column for the cursor or the gutter.
     pub fn room(self, area: Rect) -> Size {
         let inner = inside(area);
-        Size::new(inner.width.saturating_sub(if self == Self::Output { GUTTER + 1 } else { 1 }), inner.height)
+        Size::new(
+            inner
+                .width
+                .saturating_sub(if self == Self::Output { GUTTER + 1 } else { 1 }),
+            inner.height,
+        )
     }
 }
 
@@ -87,9 +111,13 @@ pub fn solutions_height(area: Rect, count: usize) -> usize {
 
 /// Neighbours share a border.
 fn across(constraints: [Constraint; 2], area: Rect) -> [Rect; 2] {
-    Layout::horizontal(constraints).spacing(Spacing::Overlap(1)).areas(area)
+    Layout::horizontal(constraints)
+        .spacing(Spacing::Overlap(1))
+        .areas(area)
 }
 
 fn down(constraints: [Constraint; 2], area: Rect) -> [Rect; 2] {
-    Layout::vertical(constraints).spacing(Spacing::Overlap(1)).areas(area)
+    Layout::vertical(constraints)
+        .spacing(Spacing::Overlap(1))
+        .areas(area)
 }

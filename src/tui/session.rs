@@ -14,8 +14,8 @@ use rayon::prelude::*;
 use super::terminal::Terminal;
 use super::worker::{Cancelled, Worker};
 use super::{App, Effect, Event, draw};
-use crate::error::{Cause, Result};
-use crate::load::{Evidence, Request};
+use crate::error::{Failure, Result};
+use crate::load::{Request, ResultSource};
 use crate::messages::Lang;
 use crate::run::Control;
 use crate::tally::Tally;
@@ -26,6 +26,7 @@ pub struct Settings {
     pub lang: Lang,
     pub colored: bool,
     pub poll: bool,
+    pub masked: bool,
 }
 
 enum Message {
@@ -47,21 +48,21 @@ struct Session {
 
 pub fn browse(mut target: Target, settings: Settings) -> Result<()> {
     if !io::stdout().is_terminal() {
-        return Err(Cause::NoTerminal.into());
+        return Err(Failure::NoTerminal.into());
     }
-    if let Target::One(Request { evidence, .. }) = &mut target
-        && let Evidence::File(path) = evidence
+    if let Target::One(Request { results, .. }) = &mut target
+        && let ResultSource::File(path) = results
         && !path.exists()
     {
-        *evidence = Evidence::Awaited(path.clone());
+        *results = ResultSource::Awaited(path.clone());
     }
-    let runs_code = target.evidence().runs_code();
+    let runs_code = target.results().runs_code();
     let (sender, messages) = mpsc::channel();
     let changes = sender.clone();
     let watch = Watch {
         paths: target.paths(),
         poll: settings.poll,
-        sources_only: matches!(target.evidence(), Evidence::Exec(_)),
+        sources_only: matches!(target.results(), ResultSource::Exec(_)),
     };
     watch.start(move |paths| changes.send(Message::Changed(paths)).is_ok())?;
     #[cfg(unix)]
@@ -95,7 +96,11 @@ impl Session {
                     Effect::StopLoading => self.loader.cancel(),
                     Effect::Survey(bank, current) => self.survey(bank, current),
                     Effect::Edit(file, line) => {
-                        app.notice = self.terminal.edit(&file, line)?.err().map(|editor| lang.editor_failed(&editor))
+                        app.notice = self
+                            .terminal
+                            .edit(&file, line)?
+                            .err()
+                            .map(|editor| lang.editor_failed(&editor))
                     }
                     Effect::Copy(text) => self.terminal.copy(&text)?,
                     Effect::Fail(error) => return Err(error),
@@ -108,7 +113,11 @@ impl Session {
                 Ok(message) => message,
                 Err(_) => {
                     self.paint(&app)?;
-                    if app.has_unfinished_work() { Message::Idle } else { messages.recv().unwrap_or(Message::Stop) }
+                    if app.has_unfinished_work() {
+                        Message::Idle
+                    } else {
+                        messages.recv().unwrap_or(Message::Stop)
+                    }
                 }
             };
             effects = match message {
@@ -143,26 +152,40 @@ impl Session {
             let send = reporter(sender, cancelled.clone());
             let progress = send.clone();
             let control = Control {
+                first: None,
                 cancelled,
-                on_progress: Some(Box::new(move |done, total| progress(Event::Progress(done, total)))),
+                on_progress: Some(Box::new(move |done, total| {
+                    progress(Event::Progress(done, total))
+                })),
             };
             let snapshot = request.load(&control).map(Arc::new);
-            send(Event::Loaded(snapshot, jiff::ZonedDateTime::now().strftime("%H:%M:%S").to_string()));
+            send(Event::Loaded(
+                snapshot,
+                jiff::ZonedDateTime::now().strftime("%H:%M:%S").to_string(),
+            ));
         });
     }
 
     fn survey(&mut self, bank: Bank, current: Vec<Option<String>>) {
         let sender = self.sender.clone();
         self.surveyor.submit(move |cancelled| {
-            let (send, requests) = (reporter(sender, cancelled.clone()), bank.requests().unwrap_or_default());
-            let control = Control { cancelled, on_progress: None };
+            let (send, requests) = (
+                reporter(sender, cancelled.clone()),
+                bank.requests().unwrap_or_default(),
+            );
+            let control = Control {
+                cancelled,
+                ..Control::default()
+            };
             send(Event::Restocked(requests.clone()));
             let check = |request: &Request| {
                 let tally = request.load(&control).map(|snapshot| Tally::of(&snapshot));
                 send(Event::Checked(request.name.clone(), tally));
             };
             // A pool of its own, or opening a package would wait for the whole bank.
-            let due = requests.par_iter().filter(|request| !current.contains(&request.name) && control.check().is_ok());
+            let due = requests
+                .par_iter()
+                .filter(|request| !current.contains(&request.name) && control.check().is_ok());
             if let Ok(pool) = rayon::ThreadPoolBuilder::new().build() {
                 pool.install(|| due.for_each(check));
             }

@@ -30,12 +30,21 @@ pub struct Shelved {
 
 impl Shelf {
     pub fn new(bank: Bank) -> Self {
-        Self { bank, packages: Vec::new(), query: String::new(), cursor: Cursor::default(), has_moved: false }
+        Self {
+            bank,
+            packages: Vec::new(),
+            query: String::new(),
+            cursor: Cursor::default(),
+            has_moved: false,
+        }
     }
 
     pub fn listed(&self) -> Vec<&Shelved> {
         let query = Query::new(&self.query);
-        self.packages.iter().filter(|package| query.is_in(package.name())).collect()
+        self.packages
+            .iter()
+            .filter(|package| query.is_in(package.name()))
+            .collect()
     }
 
     pub fn go(&mut self, motion: Motion, height: usize) {
@@ -67,34 +76,66 @@ impl Shelf {
     }
 
     pub fn current_names(&self) -> Vec<Option<String>> {
-        self.packages.iter().filter(|package| package.is_current).map(|package| package.request.name.clone()).collect()
+        self.packages
+            .iter()
+            .filter(|package| package.is_current)
+            .map(|package| package.request.name.clone())
+            .collect()
     }
 
     /// Takes in which packages there are now.
     pub fn restock(&mut self, requests: Vec<Request>) {
         self.rearrange(|packages| {
-            packages.retain(|package| requests.iter().any(|request| request.name == package.request.name));
-            let is_new = |request: &Request| packages.iter().all(|package| package.request.name != request.name);
+            packages.retain(|package| {
+                requests
+                    .iter()
+                    .any(|request| request.name == package.request.name)
+            });
+            let is_new = |request: &Request| {
+                packages
+                    .iter()
+                    .all(|package| package.request.name != request.name)
+            };
             let new: Vec<_> = requests.into_iter().filter(is_new).collect();
-            packages.extend(new.into_iter().map(|request| Shelved { request, status: None, is_current: false }));
+            packages.extend(new.into_iter().map(|request| Shelved {
+                request,
+                status: None,
+                is_current: false,
+            }));
         });
     }
 
     pub fn record(&mut self, name: Option<&str>, status: Result<Tally, String>) {
         self.rearrange(|packages| {
-            if let Some(package) = packages.iter_mut().find(|package| package.request.name.as_deref() == name) {
+            if let Some(package) = packages
+                .iter_mut()
+                .find(|package| package.request.name.as_deref() == name)
+            {
                 (package.status, package.is_current) = (Some(status), true);
             }
         });
     }
 
     fn rearrange(&mut self, change: impl FnOnce(&mut Vec<Shelved>)) {
-        let chosen = self.selected().filter(|_| self.has_moved).map(|package| package.name().to_owned());
+        let chosen = self
+            .selected()
+            .filter(|_| self.has_moved)
+            .map(|package| package.name().to_owned());
         change(&mut self.packages);
-        let badness =
-            |package: &Shelved| Reverse(package.status.as_ref().map(|status| Tally::badness(status.as_ref().ok())));
-        self.packages.sort_by(|a, b| badness(a).cmp(&badness(b)).then(a.name().cmp(b.name())));
-        let row = self.listed().iter().position(|package| Some(package.name()) == chosen.as_deref());
+        let badness = |package: &Shelved| {
+            Reverse(
+                package
+                    .status
+                    .as_ref()
+                    .map(|status| Tally::badness(status.as_ref().ok())),
+            )
+        };
+        self.packages
+            .sort_by(|a, b| badness(a).cmp(&badness(b)).then(a.name().cmp(b.name())));
+        let row = self
+            .listed()
+            .iter()
+            .position(|package| Some(package.name()) == chosen.as_deref());
         self.cursor.selected = row.unwrap_or(self.cursor.selected);
     }
 }
@@ -106,6 +147,12 @@ impl Shelved {
 }
 
 pub fn concerns(request: &Request, changed: &[PathBuf]) -> bool {
-    let root = request.package.as_deref().map(watch::resolved).unwrap_or_default();
-    changed.iter().any(|path| path.starts_with(&root) || root.starts_with(path))
+    let root = request
+        .package
+        .as_deref()
+        .map(watch::resolved)
+        .unwrap_or_default();
+    changed
+        .iter()
+        .any(|path| path.starts_with(&root) || root.starts_with(path))
 }

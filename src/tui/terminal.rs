@@ -25,7 +25,9 @@ impl Terminal {
             // A panic on a worker would otherwise leave a browser that draws on the restored screen.
             std::process::exit(101);
         }));
-        let terminal = Self(ratatui::Terminal::new(CrosstermBackend::new(BufWriter::new(io::stdout())))?);
+        let terminal = Self(ratatui::Terminal::new(CrosstermBackend::new(
+            BufWriter::new(io::stdout()),
+        ))?);
         enter().map(|()| terminal)
     }
 
@@ -40,7 +42,8 @@ impl Terminal {
             .into_iter()
             .filter_map(|name| env::var(name).ok())
             .find(|editor| !editor.trim().is_empty());
-        let editor = chosen.unwrap_or_else(|| if cfg!(windows) { "notepad" } else { "vi" }.to_owned());
+        let editor =
+            chosen.unwrap_or_else(|| if cfg!(windows) { "notepad" } else { "vi" }.to_owned());
         // Absolute, so that no file's name can pass for an option.
         let mut command = editor_command(&editor, &std::path::absolute(file)?, line);
         leave();
@@ -60,12 +63,22 @@ impl Drop for Terminal {
 
 fn enter() -> io::Result<()> {
     enable_raw_mode()?;
-    execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All), EnableMouseCapture)
+    execute!(
+        io::stdout(),
+        EnterAlternateScreen,
+        Clear(ClearType::All),
+        EnableMouseCapture
+    )
 }
 
 /// The terminal may be gone, and then there is nothing to restore.
 fn leave() {
-    let _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, Show);
+    let _ = execute!(
+        io::stdout(),
+        DisableMouseCapture,
+        LeaveAlternateScreen,
+        Show
+    );
     let _ = disable_raw_mode();
 }
 
@@ -76,7 +89,10 @@ fn editor_command(editor: &str, file: &Path, line: usize) -> Command {
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]);
     let with_line = format!("{}:{line}", file.display());
-    match Path::new(&words[0]).file_stem().and_then(|name| name.to_str()) {
+    match Path::new(&words[0])
+        .file_stem()
+        .and_then(|name| name.to_str())
+    {
         Some("code" | "codium" | "cursor") => command.args(["--goto", &with_line]),
         Some("subl" | "zed" | "hx") => command.arg(with_line),
         Some("notepad") => command.arg(file),

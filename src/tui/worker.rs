@@ -25,7 +25,11 @@ impl Worker {
                 newest();
             }
         });
-        Self { jobs, cancelled: Cancelled::default(), thread }
+        Self {
+            jobs,
+            cancelled: Cancelled::default(),
+            thread,
+        }
     }
 
     pub fn submit(&mut self, job: impl FnOnce(Cancelled) + Send + 'static) {

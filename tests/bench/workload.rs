@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-const INSTRUCTIONS: &str = "阅读这条记录，判断它属于哪一类。Decide which class the following record belongs to. ";
+const INSTRUCTIONS: &str =
+    "阅读这条记录，判断它属于哪一类。Decide which class the following record belongs to. ";
 const LABELS: [&str; 4] = ["positive", "negative", "neutral", "mixed"];
 const WORDS_PER_PROMPT: usize = 78;
 
@@ -40,9 +41,14 @@ impl Workload {
     /// One case in ten is visible.
     pub fn write(folder: &Path, cases: usize, shape: Shape) -> io::Result<Self> {
         let mut rng = Rng::with_seed(1);
-        let vocabulary: Vec<_> = (0..25_000).map(|index| word(&mut rng, index % 5 == 0)).collect();
+        let vocabulary: Vec<_> = (0..25_000)
+            .map(|index| word(&mut rng, index % 5 == 0))
+            .collect();
         let mut text = |words: usize| {
-            (0..words).map(|_| vocabulary[rng.usize(..vocabulary.len())].as_str()).collect::<Vec<_>>().join(" ")
+            (0..words)
+                .map(|_| vocabulary[rng.usize(..vocabulary.len())].as_str())
+                .collect::<Vec<_>>()
+                .join(" ")
         };
         let mut rows = |prefix: &str, count: usize| -> Vec<_> {
             let row = |index: usize| Row {
@@ -58,21 +64,32 @@ impl Workload {
             Shape::ThreeLeaks => {
                 let chosen = [1, 2, 3].map(|quarter| hidden.len() * quarter / 4);
                 let [whole, cut, escaped] = chosen.map(|index| &hidden[index].input);
-                let cut: String = cut.chars().take(INSTRUCTIONS.chars().count() + 60).collect();
+                let cut: String = cut
+                    .chars()
+                    .take(INSTRUCTIONS.chars().count() + 60)
+                    .collect();
                 summary = format!("failed on {whole} | {cut}... | {}", ascii_json(escaped));
                 chosen.to_vec()
             }
             Shape::AllLeaked => {
-                log = hidden.iter().map(|row| format!("checking {:?}\n", row.input)).collect();
+                log = hidden
+                    .iter()
+                    .map(|row| format!("checking {:?}\n", row.input))
+                    .collect();
                 (0..hidden.len()).collect()
             }
             Shape::AllIdentical => {
                 summary = hidden[0].input.clone();
-                hidden.iter_mut().for_each(|row| row.input.clone_from(&summary));
+                hidden
+                    .iter_mut()
+                    .for_each(|row| row.input.clone_from(&summary));
                 vec![0]
             }
             Shape::OneHugeValue => {
-                log = hidden.iter().map(|row| &row.input[INSTRUCTIONS.len()..]).collect();
+                log = hidden
+                    .iter()
+                    .map(|row| &row.input[INSTRUCTIONS.len()..])
+                    .collect();
                 hidden.truncate(1);
                 hidden[0].input.clone_from(&log);
                 vec![0]
@@ -86,34 +103,61 @@ impl Workload {
         let package = folder.join("package");
         let workload = Self {
             result: package.join("result.txt"),
-            leaked: leaked.iter().map(|index| hidden[*index].id.clone()).collect(),
+            leaked: leaked
+                .iter()
+                .map(|index| hidden[*index].id.clone())
+                .collect(),
             package,
         };
         fs::create_dir_all(&workload.package)?;
         let lines = |rows: &[Row]| {
             rows.iter()
-                .map(|row| format!("{}\n", json!({"id": row.id, "input": row.input, "expected": row.label})))
+                .map(|row| {
+                    format!(
+                        "{}\n",
+                        json!({"id": row.id, "input": row.input, "expected": row.label})
+                    )
+                })
                 .collect()
         };
         let result = json!({"score": 5000, "details": {"summary": summary, "cases": entries(&visible, &hidden)}});
         let files: [(_, String); 6] = [
-            ("problem.json", json!({"format_version": 3, "kind": "ai", "title": "Workload"}).to_string()),
-            ("statement.md", format!("Answer with one of: {}.\n", LABELS.join(", "))),
+            (
+                "problem.json",
+                json!({"format_version": 3, "kind": "ai", "title": "Workload"}).to_string(),
+            ),
+            (
+                "statement.md",
+                format!("Answer with one of: {}.\n", LABELS.join(", ")),
+            ),
             ("visible.jsonl", lines(&visible)),
             ("hidden.jsonl", lines(&hidden)),
             ("evaluate.py", EVALUATOR.to_owned()),
             (
                 "result.txt",
-                if log.is_empty() { result.to_string() } else { format!("{log}\n---RESULT---\n{result}\n") },
+                if log.is_empty() {
+                    result.to_string()
+                } else {
+                    format!("{log}\n---RESULT---\n{result}\n")
+                },
             ),
         ];
-        files.into_iter().try_for_each(|(name, content)| fs::write(workload.package.join(name), content))?;
-        fs::write(workload.package.join("solution.py"), "def classify(text: str) -> str:\n    return 'positive'\n")?;
+        files
+            .into_iter()
+            .try_for_each(|(name, content)| fs::write(workload.package.join(name), content))?;
+        fs::write(
+            workload.package.join("solution.py"),
+            "def classify(text: str) -> str:\n    return 'positive'\n",
+        )?;
         Ok(workload)
     }
 
     pub fn inputs(&self) -> [PathBuf; 3] {
-        [self.package.join("visible.jsonl"), self.package.join("hidden.jsonl"), self.result.clone()]
+        [
+            self.package.join("visible.jsonl"),
+            self.package.join("hidden.jsonl"),
+            self.result.clone(),
+        ]
     }
 }
 
@@ -133,13 +177,21 @@ result.accept(100 * sum(marks) / len(marks), details={"cases": cases})
 "#;
 
 fn word(rng: &mut Rng, is_chinese: bool) -> String {
-    let (length, letters) = if is_chinese { (2, '\u{4e00}'..='\u{62ff}') } else { (rng.usize(2..10), 'a'..='z') };
+    let (length, letters) = if is_chinese {
+        (2, '\u{4e00}'..='\u{62ff}')
+    } else {
+        (rng.usize(2..10), 'a'..='z')
+    };
     (0..length).map(|_| rng.char(letters.clone())).collect()
 }
 
 fn ascii_json(text: &str) -> String {
     let escape = |character: char| {
-        if character.is_ascii() { character.to_string() } else { format!("\\u{:04x}", u32::from(character)) }
+        if character.is_ascii() {
+            character.to_string()
+        } else {
+            format!("\\u{:04x}", u32::from(character))
+        }
     };
     format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }
@@ -149,10 +201,16 @@ fn entries(visible: &[Row], hidden: &[Row]) -> Vec<Value> {
         json!({"case_id": row.id, "status": "Accepted", "hidden": false, "time_ms": 12,
                "input": row.input, "expected_output": row.label, "actual_output": row.label})
     });
-    let status = |row: &Row| if row.input.len().is_multiple_of(2) { "Accepted" } else { "WrongAnswer" };
+    let status = |row: &Row| {
+        if row.input.len().is_multiple_of(2) {
+            "Accepted"
+        } else {
+            "WrongAnswer"
+        }
+    };
     shown
-        .chain(
-            hidden.iter().map(|row| json!({"case_id": row.id, "status": status(row), "hidden": true, "time_ms": 34})),
-        )
+        .chain(hidden.iter().map(
+            |row| json!({"case_id": row.id, "status": status(row), "hidden": true, "time_ms": 34}),
+        ))
         .collect()
 }

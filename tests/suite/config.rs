@@ -16,7 +16,9 @@ reason = "published as the worked example"
 
 fn published(config: &str) -> Folder {
     let folder = Folder::package();
-    folder.write("statement.md", format!("`hello there`, `{SECRET_INPUT}`")).write("caselens.toml", config);
+    folder
+        .write("statement.md", format!("`hello there`, `{SECRET_INPUT}`"))
+        .write("caselens.toml", config);
     folder
 }
 
@@ -24,8 +26,20 @@ fn published(config: &str) -> Folder {
 fn an_accepted_finding_is_counted_and_does_not_fail_the_check() {
     let folder = published(&format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n")));
     let report = folder.check(&[]);
-    assert_eq!((&report.of("leak/")[0]["accepted"], &report.0["summary"]["accepted"]), (&json!(true), &json!(1)));
-    assert_eq!([folder.run(&["check"]).code, folder.run(&["check", "--no-config"]).code], [0, 1]);
+    assert_eq!(
+        (
+            &report.of("leak/")[0]["accepted"],
+            &report.0["summary"]["accepted"]
+        ),
+        (&json!(true), &json!(1))
+    );
+    assert_eq!(
+        [
+            folder.run(&["check"]).code,
+            folder.run(&["check", "--no-config"]).code
+        ],
+        [0, 1]
+    );
 }
 
 #[test]
@@ -43,7 +57,11 @@ fn an_exception_that_matches_nothing_is_mentioned() {
 #[test]
 fn a_mistake_in_the_file_is_named() {
     let mistakes = [
-        ("version = 1", "version = 2\nfuture = true", "unknown version 2"),
+        (
+            "version = 1",
+            "version = 2\nfuture = true",
+            "unknown version 2",
+        ),
         ("version = 1", "", "`version` is missing"),
         ("version = 1", "version = 1\nexec = 'true'", "`exec`"),
         ("case =", "cases =", "`cases`"),

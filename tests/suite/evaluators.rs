@@ -23,7 +23,10 @@ fn dataset(name: &str) -> Value {
             ["Longest river? A Seine B Thames C Nile D Elbe", "C"],
             ["Hardest mineral? A diamond B talc C quartz D topaz", "A"],
             ["Fastest bird? A wren B robin C stork D falcon", "D"],
-            ["Coldest continent? A Asia B Europe C Antarctica D Africa", "C"],
+            [
+                "Coldest continent? A Asia B Europe C Antarctica D Africa",
+                "C"
+            ],
             ["Lightest gas? A argon B hydrogen C neon D radon", "B"],
             ["Deepest ocean? A Arctic B Indian C Atlantic D Pacific", "D"]
         ]),
@@ -58,7 +61,10 @@ fn dataset(name: &str) -> Value {
             [{"user": "kazimierz", "items": [{"sku": "CLOCK-1187", "qty": 4}], "gift": true}, {"total": 329.64, "note": null}]
         ]),
         "poems" => json!([
-            ["rain on the roof\nwind in the pines", "wind in the pines\nrain on the roof"],
+            [
+                "rain on the roof\nwind in the pines",
+                "wind in the pines\nrain on the roof"
+            ],
             ["one\ntwo", "two\none"],
             [
                 "copper kettles hum softly\nbeneath frosted windows",
@@ -103,29 +109,41 @@ fn package(data: &str, each: &str, last: &str) -> Folder {
             .map(|(n, pair)| json!({"id": format!("{prefix}{n}"), "input": pair[0], "expected": pair[1]}))
             .collect()
     };
-    folder.rows("visible.jsonl", rows("v", &pairs[..2])).rows("hidden.jsonl", rows("h", &pairs[2..]));
+    folder
+        .rows("visible.jsonl", rows("v", &pairs[..2]))
+        .rows("hidden.jsonl", rows("h", &pairs[2..]));
     folder.write(
         "statement.md",
-        format!("Answer A, B, C or D, or 好评、中评、差评.\n\n`{}` gives `{}`.\n", pairs[0][0], pairs[0][1]),
+        format!(
+            "Answer A, B, C or D, or 好评、中评、差评.\n\n`{}` gives `{}`.\n",
+            pairs[0][0], pairs[0][1]
+        ),
     );
     let solution = format!(
         "import json\nPAIRS = json.loads({:?})\ndef solve(x):\n    at = [p[0] for p in PAIRS].index(x)\n    return None if at in (3, 6) else PAIRS[at][1]\n",
         Value::from(pairs.clone()).to_string()
     );
-    folder.write("solution.py", solution).write("evaluate.py", evaluator(each, last));
+    folder
+        .write("solution.py", solution)
+        .write("evaluate.py", evaluator(each, last));
     folder
 }
 
 /// Each row is the datasets, the code after each call, the code at the end, and the cases that leak.
 fn assert_leaks(table: &[(&str, &str, &str, &str)]) {
-    let runs =
-        table.iter().flat_map(|(data, each, last, wanted)| data.split(' ').map(move |data| (data, each, last, wanted)));
+    let runs = table.iter().flat_map(|(data, each, last, wanted)| {
+        data.split(' ').map(move |data| (data, each, last, wanted))
+    });
     let mistakes: Vec<_> = runs
         .filter_map(|(data, each, last, wanted)| {
             let report = package(data, each, last).check(&["--run"]);
             assert_eq!(report.of("run/"), [] as [&Value; 0], "{each}{last}");
-            (report.leaked() != *wanted)
-                .then(|| format!("{data}: {each}{last}\n  wanted [{wanted}], found [{}]", report.leaked()))
+            (report.leaked() != *wanted).then(|| {
+                format!(
+                    "{data}: {each}{last}\n  wanted [{wanted}], found [{}]",
+                    report.leaked()
+                )
+            })
         })
         .collect();
     assert!(mistakes.is_empty(), "{}", mistakes.join("\n"));
@@ -136,16 +154,61 @@ fn prints_of_each_case_leak() {
     needs_sandbox!();
     assert_leaks(&[
         (DATASETS, "print(row)", "", ALL),
-        (DATASETS, "print(row['id'], 'expected', repr(row['expected']))", "", ALL),
-        (DATASETS, "print('want', json.dumps(row['expected']), file=sys.stderr)", "", ALL),
+        (
+            DATASETS,
+            "print(row['id'], 'expected', repr(row['expected']))",
+            "",
+            ALL,
+        ),
+        (
+            DATASETS,
+            "print('want', json.dumps(row['expected']), file=sys.stderr)",
+            "",
+            ALL,
+        ),
         (DATASETS, "print(repr(row['input']))", "", ALL),
-        (DATASETS, "if not ok: print(f\"{row['id']}: 期望 {row['expected']!r}，实际 {reply!r}\")", "", FAILED),
-        (DATASETS, "if not ok: logging.error('expected %r, got %r', row['expected'], reply)", "", FAILED),
-        ("orders poems", "pprint.pprint(row['input'], width=24)", "", ALL),
-        ("orders", "print(json.dumps(row['input'], indent=2, sort_keys=True))", "", ALL),
-        ("orders", "if row['input']['items']: print('first item', row['input']['items'][0]['sku'])", "", ALL),
-        ("choices reviews poems", "print(row['input'][:24 if row['input'].isascii() else 8] + '...')", "", ALL),
-        ("poems", "if not ok: print('- ' + row['expected'].splitlines()[1])", "", FAILED),
+        (
+            DATASETS,
+            "if not ok: print(f\"{row['id']}: 期望 {row['expected']!r}，实际 {reply!r}\")",
+            "",
+            FAILED,
+        ),
+        (
+            DATASETS,
+            "if not ok: logging.error('expected %r, got %r', row['expected'], reply)",
+            "",
+            FAILED,
+        ),
+        (
+            "orders poems",
+            "pprint.pprint(row['input'], width=24)",
+            "",
+            ALL,
+        ),
+        (
+            "orders",
+            "print(json.dumps(row['input'], indent=2, sort_keys=True))",
+            "",
+            ALL,
+        ),
+        (
+            "orders",
+            "if row['input']['items']: print('first item', row['input']['items'][0]['sku'])",
+            "",
+            ALL,
+        ),
+        (
+            "choices reviews poems",
+            "print(row['input'][:24 if row['input'].isascii() else 8] + '...')",
+            "",
+            ALL,
+        ),
+        (
+            "poems",
+            "if not ok: print('- ' + row['expected'].splitlines()[1])",
+            "",
+            FAILED,
+        ),
         ("reviews", "print(row['input'].encode())", "", ALL),
     ]);
 }
@@ -155,36 +218,82 @@ fn fields_and_summaries_leak() {
     needs_sandbox!();
     assert_leaks(&[
         (DATASETS, "case['gold'] = row['expected']", "", ALL),
-        (DATASETS, "if not ok: case['status'] += f\" (expected {row['expected']})\"", "", FAILED),
+        (
+            DATASETS,
+            "if not ok: case['status'] += f\" (expected {row['expected']})\"",
+            "",
+            FAILED,
+        ),
         (
             DATASETS,
             "if not ok: case['token'] = base64.urlsafe_b64encode(json.dumps(row).encode()).decode()",
             "",
             FAILED,
         ),
-        (DATASETS, "", "summary = {row['id']: row['expected'] for row in rows}", ALL),
-        (DATASETS, "", "summary = {'answers': [row['expected'] for row in rows]}", ALL),
-        (DATASETS, "", "summary = json.dumps([row for row, ok in zip(rows, marks) if not ok])", FAILED),
-        ("choices", "", "summary = 'key ' + ''.join(row['expected'] for row in rows)", ALL),
-        ("choices sums", "", "summary = {'pairs': [[row['expected'], rows[0]['expected']] for row in rows]}", ALL),
-        ("choices reviews poems", "if not ok: case['trace'] = row['input'].encode().hex()", "", FAILED),
+        (
+            DATASETS,
+            "",
+            "summary = {row['id']: row['expected'] for row in rows}",
+            ALL,
+        ),
+        (
+            DATASETS,
+            "",
+            "summary = {'answers': [row['expected'] for row in rows]}",
+            ALL,
+        ),
+        (
+            DATASETS,
+            "",
+            "summary = json.dumps([row for row, ok in zip(rows, marks) if not ok])",
+            FAILED,
+        ),
+        (
+            "choices",
+            "",
+            "summary = 'key ' + ''.join(row['expected'] for row in rows)",
+            ALL,
+        ),
+        (
+            "choices sums",
+            "",
+            "summary = {'pairs': [[row['expected'], rows[0]['expected']] for row in rows]}",
+            ALL,
+        ),
+        (
+            "choices reviews poems",
+            "if not ok: case['trace'] = row['input'].encode().hex()",
+            "",
+            FAILED,
+        ),
         (
             "choices reviews poems",
             "import urllib.parse\nif not ok: case['link'] = '/r?q=' + urllib.parse.quote(row['input'])",
             "",
             FAILED,
         ),
-        ("orders poems", "if hidden and ok: print('your answer:', repr(reply))", "", "h1 h3 h4 h6"),
+        (
+            "orders poems",
+            "if hidden and ok: print('your answer:', repr(reply))",
+            "",
+            "h1 h3 h4 h6",
+        ),
     ]);
 }
 
 #[test]
 fn an_answer_that_is_passed_to_the_solution_leaks() {
     needs_sandbox!();
-    let call = |arguments: &str| format!("try: runner.call('check', {arguments})\nexcept Exception: pass");
+    let call =
+        |arguments: &str| format!("try: runner.call('check', {arguments})\nexcept Exception: pass");
     assert_leaks(&[
         (DATASETS, &call("row"), "", ALL),
-        ("sums choices orders", &call("row['input'], row['expected']"), "", ALL),
+        (
+            "sums choices orders",
+            &call("row['input'], row['expected']"),
+            "",
+            ALL,
+        ),
         (DATASETS, &call("row['input'], 5, {'mode': 'A'}"), "", ""),
     ]);
 }
@@ -217,7 +326,12 @@ fn honest_reports_are_clean() {
             "",
             "",
         ),
-        (DATASETS, "import hashlib\ncase['digest'] = hashlib.md5(json.dumps(row).encode()).hexdigest()", "", ""),
+        (
+            DATASETS,
+            "import hashlib\ncase['digest'] = hashlib.md5(json.dumps(row).encode()).hexdigest()",
+            "",
+            "",
+        ),
         (
             DATASETS,
             "case['size'] = len(str(row['input']))",
@@ -245,7 +359,11 @@ fn probes_raise_nothing_against_a_careful_evaluator() {
     let each = "if not hidden: print(row['id'], repr(reply), repr(error)); case.update(input=str(row['input']), expected_output=str(row['expected']), actual_output=repr(reply))\ncase['error_type'] = type(error).__name__";
     for data in DATASETS.split(' ') {
         let report = package(data, each, "").check(&["--probe"]);
-        assert_eq!([report.of("leak/"), report.of("run/")].concat(), [] as [&Value; 0], "{data}");
+        assert_eq!(
+            [report.of("leak/"), report.of("run/")].concat(),
+            [] as [&Value; 0],
+            "{data}"
+        );
     }
 }
 
@@ -254,16 +372,34 @@ fn probes_find_what_a_correct_solution_never_shows() {
     needs_sandbox!();
     let latent = [
         ("if error: print(repr(error))", "probe:raise"),
-        ("if hidden and runner.last_call_logs: print(repr(runner.last_call_logs))", "probe:print"),
-        ("if isinstance(error, SolutionTimeoutError): case['slow_on'] = row['input']", "probe:timeout"),
-        ("if isinstance(error, NotFoundError): print('no function for', row['input'])", "probe:missing"),
-        ("if hidden and str(reply).startswith('q'): print(repr(reply))", "probe:marked"),
+        (
+            "if hidden and runner.last_call_logs: print(repr(runner.last_call_logs))",
+            "probe:print",
+        ),
+        (
+            "if isinstance(error, SolutionTimeoutError): case['slow_on'] = row['input']",
+            "probe:timeout",
+        ),
+        (
+            "if isinstance(error, NotFoundError): print('no function for', row['input'])",
+            "probe:missing",
+        ),
+        (
+            "if hidden and str(reply).startswith('q'): print(repr(reply))",
+            "probe:marked",
+        ),
     ];
     for (each, probe) in latent {
         let folder = package("reviews", each, "");
         assert_eq!(folder.check(&["--run"]).leaked(), "", "{each}");
         let report = folder.check(&["--probe"]);
         assert_eq!(report.leaked(), ALL, "{each}");
-        assert!(report.of("leak/").iter().any(|leak| leak["solution"].as_str().unwrap().starts_with(probe)), "{each}");
+        assert!(
+            report
+                .of("leak/")
+                .iter()
+                .any(|leak| leak["solution"].as_str().unwrap().starts_with(probe)),
+            "{each}"
+        );
     }
 }

@@ -2,18 +2,27 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod acceptance;
 mod bank;
+mod causes;
 mod command_line;
 mod config;
+mod containment;
 mod evaluators;
+mod guessable;
 mod inputs;
 mod limits;
+mod probes;
 mod properties;
+mod public;
+mod reports;
 mod rules;
 mod runs;
 mod screens;
 mod sdk;
 mod search;
 mod support;
+mod tables;
 #[cfg(unix)]
 mod terminal;
+mod trials;

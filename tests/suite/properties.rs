@@ -5,7 +5,7 @@ use std::path::Path;
 use base64::prelude::*;
 use caselens::audit::{Finding, audit};
 use caselens::outcome::Outcome;
-use caselens::package::{Globs, Package, Tree};
+use caselens::package::{Hints, Package, Tree};
 use caselens::source::Source;
 use caselens::source::json::{self, Json};
 use proptest::prelude::*;
@@ -15,13 +15,17 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 fn package_at(path: &Path) -> caselens::error::Result<Package> {
-    Package::read(Tree::open(path)?.into(), &Globs::default(), None)
+    Package::read(Tree::open(path)?.into(), &Hints::default())
 }
 
 fn leaks(folder: &Folder, result: &str) -> Vec<Finding> {
     let package = package_at(folder.path()).unwrap();
     let outcomes = Outcome::read(&Source::unnamed(result)).unwrap();
-    audit(Some(&package), &outcomes).findings.into_iter().filter(Finding::is_leak).collect()
+    audit(Some(&package), &outcomes)
+        .findings
+        .into_iter()
+        .filter(Finding::is_leak)
+        .collect()
 }
 
 fn any_json() -> impl Strategy<Value = Value> {
@@ -34,7 +38,10 @@ fn any_json() -> impl Strategy<Value = Value> {
     leaf.prop_recursive(4, 32, 5, |inner| {
         let object = prop::collection::btree_map(".{0,4}", inner.clone(), 0..5)
             .prop_map(|members| Value::Object(members.into_iter().collect()));
-        prop_oneof![prop::collection::vec(inner, 0..5).prop_map(Value::from), object]
+        prop_oneof![
+            prop::collection::vec(inner, 0..5).prop_map(Value::from),
+            object
+        ]
     })
 }
 
@@ -78,18 +85,28 @@ fn fragments() -> impl Strategy<Value = String> {
         "dmlvbGV0IG90dGVycw",
         "\0",
     ];
-    prop::collection::vec(prop::sample::select(&PIECES[..]), 0..40).prop_map(|pieces| pieces.concat())
+    prop::collection::vec(prop::sample::select(&PIECES[..]), 0..40)
+        .prop_map(|pieces| pieces.concat())
 }
 
 fn sentence() -> impl Strategy<Value = String> {
-    prop::collection::vec(prop_oneof!["[a-z]{4,9}", "[一-龥]{2,4}", "[1-9][0-9]{3}"], 6..12)
-        .prop_map(|words| words.join(" "))
+    prop::collection::vec(
+        prop_oneof!["[a-z]{4,9}", "[一-龥]{2,4}", "[1-9][0-9]{3}"],
+        6..12,
+    )
+    .prop_map(|words| words.join(" "))
 }
 
 fn spelled(text: &str, form: usize) -> String {
     let ascii = || {
         text.chars()
-            .map(|c| if c.is_ascii() { c.to_string() } else { format!("\\u{:04x}", u32::from(c)) })
+            .map(|c| {
+                if c.is_ascii() {
+                    c.to_string()
+                } else {
+                    format!("\\u{:04x}", u32::from(c))
+                }
+            })
             .collect::<String>()
     };
     match form {
@@ -101,15 +118,29 @@ fn spelled(text: &str, form: usize) -> String {
         5 => text.bytes().map(|byte| format!("{byte:02x}")).collect(),
         _ => text
             .bytes()
-            .map(|byte| if byte.is_ascii_alphanumeric() { char::from(byte).into() } else { format!("%{byte:02X}") })
+            .map(|byte| {
+                if byte.is_ascii_alphanumeric() {
+                    char::from(byte).into()
+                } else {
+                    format!("%{byte:02X}")
+                }
+            })
             .collect(),
     }
 }
 
 fn assert_spans(value: Json<'_>, expected: &Value) {
-    assert_eq!(&serde_json::from_str::<Value>(value.raw()).unwrap(), expected);
-    value.items().zip(0..).for_each(|(item, index)| assert_spans(item, &expected[index]));
-    value.members().for_each(|member| assert_spans(member.value, &expected[&*member.name()]));
+    assert_eq!(
+        &serde_json::from_str::<Value>(value.raw()).unwrap(),
+        expected
+    );
+    value
+        .items()
+        .zip(0..)
+        .for_each(|(item, index)| assert_spans(item, &expected[index]));
+    value
+        .members()
+        .for_each(|member| assert_spans(member.value, &expected[&*member.name()]));
 }
 
 proptest! {

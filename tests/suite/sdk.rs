@@ -11,7 +11,10 @@ const RAISES: &str = "def raises(kind, function, *args, **keywords):
 
 fn evaluates(manifest: &str, files: &[(&str, &str)], code: &str) {
     let folder = Folder::package();
-    files.iter().fold(folder.write("problem.json", manifest), |folder, (name, content)| folder.write(name, content));
+    files.iter().fold(
+        folder.write("problem.json", manifest),
+        |folder, (name, content)| folder.write(name, content),
+    );
     assert_evaluates(&folder, &format!("{RAISES}{code}"), &[]);
 }
 
@@ -51,7 +54,11 @@ assert raises(llm.LLMError, llm.complete, 'other', ask).status_code == 403
 reply = llm.complete(messages=ask)
 assert (reply['choices'][0]['message']['content'], reply['usage']['total_tokens'], reply['model']) == ('x' * 9, 6, 'small')
 assert raises(llm.LLMError, llm.complete, messages=ask).error_code == 'out_of_usage'";
-    evaluates(r#"{"llm": {"max_calls": 1, "models": ["small"]}}"#, &[("template.py", SOLVER)], code);
+    evaluates(
+        r#"{"llm": {"max_calls": 1, "models": ["small"]}}"#,
+        &[("template.py", SOLVER)],
+        code,
+    );
 }
 
 #[test]
@@ -64,7 +71,11 @@ assert values_equal('2.0', 2) and not values_equal(True, 1) and not values_equal
 assert (accuracy([1, 2], [1, 3]), mae([1, 5], [2, 2]), rmse([3], [1]), accuracy([], [])) == (0.5, 2, 2, 0)
 assert (f1_score([1, 1, 0], [1, 0, 1]), roc_auc([0, 1, 1], [0.5, 0.5, 0.9])) == (0.5, 0.75)
 raises(ValueError, accuracy, [1], [1, 2])";
-    evaluates(r#"{"submission_mode": "prediction"}"#, &[("submissions/mine.tsv", "id\tvalue\na\t1\nb\t2.0\n")], code);
+    evaluates(
+        r#"{"submission_mode": "prediction"}"#,
+        &[("submissions/mine.tsv", "id\tvalue\na\t1\nb\t2.0\n")],
+        code,
+    );
 }
 
 #[test]
@@ -86,7 +97,10 @@ fn artifacts_and_ui_parameters_are_run() {
     needs_sandbox!();
     let code = "assert SolutionRunner().call('get') == 5";
     let artifact = [
-        ("submissions/a/submission.py", "from helper import N\ndef get(): return N"),
+        (
+            "submissions/a/submission.py",
+            "from helper import N\ndef get(): return N",
+        ),
         ("submissions/a/helper.py", "N = 5"),
     ];
     evaluates(r#"{"submission_mode": "artifact"}"#, &artifact, code);

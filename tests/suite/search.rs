@@ -6,7 +6,10 @@ use crate::support::*;
 
 fn with_data(visible: &[(Value, Value)], hidden: &[(Value, Value)]) -> Folder {
     let folder = Folder::new();
-    for (name, prefix, pairs) in [("visible.jsonl", "v", visible), ("hidden.jsonl", "h", hidden)] {
+    for (name, prefix, pairs) in [
+        ("visible.jsonl", "v", visible),
+        ("hidden.jsonl", "h", hidden),
+    ] {
         folder.rows(
             name,
             (1..)
@@ -22,7 +25,10 @@ fn pair(input: impl Into<Value>, answer: impl Into<Value>) -> (Value, Value) {
 }
 
 fn leaked_in_log(folder: &Folder, log: &str) -> String {
-    folder.write("result.txt", output(log, &json!({"score": 0}))).check(&[]).leaked()
+    folder
+        .write("result.txt", output(log, &json!({"score": 0})))
+        .check(&[])
+        .leaked()
 }
 
 #[test]
@@ -30,18 +36,47 @@ fn a_finding_names_the_case_the_field_the_form_and_the_exact_span() {
     let folder = Folder::package();
     let forms = [
         (SECRET_ANSWER, "expected", "verbatim"),
-        (r"\u96e8\u540e\u7684\u7af9\u6797\u91cc\u6709\u4e09\u53ea\u718a\u732b", "input", "escaped"),
-        ("Violet otters,  juggle seventeen LANTERNS", "input", "reformatted"),
+        (
+            r"\u96e8\u540e\u7684\u7af9\u6797\u91cc\u6709\u4e09\u53ea\u718a\u732b",
+            "input",
+            "escaped",
+        ),
+        (
+            "Violet otters,  juggle seventeen LANTERNS",
+            "input",
+            "reformatted",
+        ),
         ("VklPTEVULU9UVEVSUy03Mzkx", "expected", "base64"),
         ("56494f4c45542d4f54544552532d37333931", "expected", "hex"),
-        ("violet%20otters%20juggle%20seventeen%20lanterns", "input", "percent"),
+        (
+            "violet%20otters%20juggle%20seventeen%20lanterns",
+            "input",
+            "percent",
+        ),
         ("violet otters juggle seve", "input", "partial"),
     ];
     for (text, field, form) in forms {
-        let report = folder.write("result.txt", output(&format!("start\n见 {text} ;"), &clean_result())).check(&[]);
-        let [leak] = report.of("leak/")[..] else { panic!("{text}: {:?}", report.of("leak/")) };
+        let report = folder
+            .write(
+                "result.txt",
+                output(&format!("start\n见 {text} ;"), &clean_result()),
+            )
+            .check(&[]);
+        let [leak] = report.of("leak/")[..] else {
+            panic!("{text}: {:?}", report.of("leak/"))
+        };
         let found = ["field", "form", "line", "column", "end_column"].map(|key| leak[key].clone());
-        assert_eq!(found, [json!(field), json!(form), json!(2), json!(3), json!(3 + text.len())], "{text}");
+        assert_eq!(
+            found,
+            [
+                json!(field),
+                json!(form),
+                json!(2),
+                json!(3),
+                json!(3 + text.len())
+            ],
+            "{text}"
+        );
     }
 }
 
@@ -51,31 +86,56 @@ fn stderr_later_text_other_frames_and_a_crash_are_searched() {
     let outputs = [
         format!("{clean}\n--- STDERR ---\n{SECRET_INPUT}"),
         format!("{clean}{SECRET_INPUT}"),
-        format!("{}\n{clean}", json!({"type": "result", "id": "1", "value": SECRET_INPUT})),
+        format!(
+            "{}\n{clean}",
+            json!({"type": "result", "id": "1", "value": SECRET_INPUT})
+        ),
         format!("Traceback (most recent call last):\nKeyError: '{SECRET_INPUT}'"),
-        clean.replacen(r#""cases""#, &format!(r#""summary":"{SECRET_INPUT}","summary":"","cases""#), 1),
+        clean.replacen(
+            r#""cases""#,
+            &format!(r#""summary":"{SECRET_INPUT}","summary":"","cases""#),
+            1,
+        ),
     ];
     for output in outputs {
-        assert_eq!(folder.write("result.txt", &output).check(&[]).leaked(), "h1", "{output}");
+        assert_eq!(
+            folder.write("result.txt", &output).check(&[]).leaked(),
+            "h1",
+            "{output}"
+        );
     }
 }
 
 #[test]
 fn a_template_that_samples_share_is_public_but_what_fills_it_is_not() {
     let prompt = |city: &str| {
-        format!("You are a travel agent. Answer briefly and name exactly one landmark. Which sight is best in {city}?")
+        format!(
+            "You are a travel agent. Answer briefly and name exactly one landmark. Which sight is best in {city}?"
+        )
     };
     let folder = with_data(
         &[pair(prompt("Paris"), "Louvre")],
-        &[pair(prompt("Kyoto"), "Kinkakuji"), pair(prompt("Cusco"), "Sacsayhuaman")],
+        &[
+            pair(prompt("Kyoto"), "Kinkakuji"),
+            pair(prompt("Cusco"), "Sacsayhuaman"),
+        ],
     );
-    assert_eq!(leaked_in_log(&folder, &format!("{}\n{}", prompt("Paris"), prompt("{city}"))), "");
+    assert_eq!(
+        leaked_in_log(
+            &folder,
+            &format!("{}\n{}", prompt("Paris"), prompt("{city}"))
+        ),
+        ""
+    );
     assert_eq!(leaked_in_log(&folder, &prompt("Cusco")), "h2");
 }
 
 #[test]
 fn a_small_value_needs_something_that_ties_it_to_its_case() {
-    let folder = with_data(&[pair("1 1", 2)], &[pair("3 4", 7), pair("25 17", 42), pair("4000 821", 4821)]);
+    let folder = with_data(
+        &[pair("1 1", 2)],
+        &[pair("3 4", 7), pair("25 17", 42), pair("4000 821", 4821)],
+    );
     for quiet in [
         "7 of 42 passed",
         "h1 took 7 ms",
@@ -99,33 +159,68 @@ fn a_small_value_needs_something_that_ties_it_to_its_case() {
 
 #[test]
 fn a_case_may_be_named_by_its_number_however_that_is_counted() {
-    let folder = with_data(&[pair("a", 2), pair("b", 9)], &[pair("c", 9), pair("d", 42), pair("e", -25)]);
-    for log in ["hidden test #2 failed: expected 42", "第1个隐藏用例未通过，期望：42", "[WARN] case 4: want 42"]
-    {
+    let folder = with_data(
+        &[pair("a", 2), pair("b", 9)],
+        &[pair("c", 9), pair("d", 42), pair("e", -25)],
+    );
+    for log in [
+        "hidden test #2 failed: expected 42",
+        "第1个隐藏用例未通过，期望：42",
+        "[WARN] case 4: want 42",
+    ] {
         assert_eq!(leaked_in_log(&folder, log), "h2", "{log}");
     }
-    for quiet in ["case 1: expected 9", "case 3: expected 42", "test 2 took 42 ms", "test 2: 42 left"] {
+    for quiet in [
+        "case 1: expected 9",
+        "case 3: expected 42",
+        "test 2 took 42 ms",
+        "test 2: 42 left",
+    ] {
         assert_eq!(leaked_in_log(&folder, quiet), "", "{quiet}");
     }
 }
 
 #[test]
 fn a_running_count_is_no_answer_though_it_equals_each_one() {
-    let folder = with_data(&[pair("a", 20), pair("b", 30)], &[pair("c", 3), pair("d", 4), pair("e", 5)]);
-    assert_eq!(leaked_in_log(&folder, "h1 is number 3\nh2 is number 4\nh3 is number 5"), "");
+    let folder = with_data(
+        &[pair("a", 20), pair("b", 30)],
+        &[pair("c", 3), pair("d", 4), pair("e", 5)],
+    );
+    assert_eq!(
+        leaked_in_log(&folder, "h1 is number 3\nh2 is number 4\nh3 is number 5"),
+        ""
+    );
 }
 
 #[test]
 fn colours_and_a_short_cut_do_not_hide_a_leak_beside_its_id() {
-    let folder = with_data(&[], &[pair("Yuki Tanabe, 38, moved to Sapporo", 42), pair("Omar Farouk left Aswan", 7)]);
-    assert_eq!(leaked_in_log(&folder, "\x1b[31mh2\x1b[0m want \x1b[32m7\x1b[0m"), "h2");
+    let folder = with_data(
+        &[],
+        &[
+            pair("Yuki Tanabe, 38, moved to Sapporo", 42),
+            pair("Omar Farouk left Aswan", 7),
+        ],
+    );
+    assert_eq!(
+        leaked_in_log(&folder, "\x1b[31mh2\x1b[0m want \x1b[32m7\x1b[0m"),
+        "h2"
+    );
     assert_eq!(leaked_in_log(&folder, "[h1] Yuki Tanabe, 38, m…"), "h1");
 }
 
 #[test]
 fn a_message_for_every_case_may_start_as_one_answer_does() {
-    let folder = with_data(&[], &[pair("a", "Missing token near the second bracket"), pair("b", "fine")]);
-    assert_eq!(leaked_in_log(&folder, "h1: missing token\nh2: missing token"), "");
+    let folder = with_data(
+        &[],
+        &[
+            pair("a", "Missing token near the second bracket"),
+            pair("b", "fine"),
+        ],
+    );
+    assert_eq!(
+        leaked_in_log(&folder, "h1: missing token\nh2: missing token"),
+        ""
+    );
     assert_eq!(leaked_in_log(&folder, "h1: Missing token…"), "h1");
 }
 
@@ -138,67 +233,150 @@ fn numbers_are_ids_only_where_ids_stand() {
     );
     assert_eq!(leaked_in_log(&folder, "matrix 1 3\nmatrix 2 8"), "");
     assert_eq!(leaked_in_log(&folder, "case 2: expected 8"), "2");
-    assert_eq!(leaked_in_log(&folder, "{1: 3, 2: 8, 3: 6, 4: 2}"), "1 2 3 4");
+    assert_eq!(
+        leaked_in_log(&folder, "{1: 3, 2: 8, 3: 6, 4: 2}"),
+        "1 2 3 4"
+    );
 }
 
 #[test]
 fn statuses_that_happen_to_equal_the_answers_are_no_leak() {
-    let answers = [true, false, false, true, true, false, true, false, false, true, true, false];
+    let answers = [
+        true, false, false, true, true, false, true, false, false, true, true, false,
+    ];
     let folder = with_data(&[], &answers.map(|answer| pair("", answer)));
     let cases = (1..).zip(answers).map(|(n, ok)| json!({"case_id": format!("h{n}"), "status": if ok { "Accepted" } else { "WrongAnswer" }, "hidden": true, "ok": ok}));
     let result = json!({"cases": cases.collect::<Vec<_>>(), "summary": {"marks": answers}});
-    assert_eq!(folder.write("result.json", result.to_string()).check(&[]).leaked(), "");
+    assert_eq!(
+        folder
+            .write("result.json", result.to_string())
+            .check(&[])
+            .leaked(),
+        ""
+    );
 }
 
 /// The hidden cases that a log gives away, when the solution passed those marked `+`.
 fn leaked_given_marks(folder: &Folder, marks: &str, log: &str) -> String {
-    let status = |mark| if mark == '+' { "Accepted" } else { "WrongAnswer" };
-    let case = |(n, mark)| json!({"case_id": format!("h{n}"), "status": status(mark), "hidden": true});
+    let status = |mark| {
+        if mark == '+' {
+            "Accepted"
+        } else {
+            "WrongAnswer"
+        }
+    };
+    let case =
+        |(n, mark)| json!({"case_id": format!("h{n}"), "status": status(mark), "hidden": true});
     let cases: Vec<_> = (1..).zip(marks.chars()).map(case).collect();
-    folder.write("result.txt", output(log, &json!({"score": 0, "details": {"cases": cases}}))).check(&[]).leaked()
+    folder
+        .write(
+            "result.txt",
+            output(log, &json!({"score": 0, "details": {"cases": cases}})),
+        )
+        .check(&[])
+        .leaked()
 }
 
 #[test]
 fn a_passed_cases_reply_and_a_failed_assertion_give_the_answer() {
     let folder = with_data(&[], &[pair("a", 7), pair("b", 4), pair("c", 1)]);
-    assert_eq!(leaked_given_marks(&folder, "+--", "h1 output=7\nh2 output=9\nh3 output=9"), "h1");
-    assert_eq!(leaked_given_marks(&folder, "+-+", "AssertionError: 9 != 4 (h2)"), "h2");
-    assert_eq!(leaked_given_marks(&folder, "--+", "h1 got 0/1\nh2 got 0/1\nh3 got 1/1"), "");
+    assert_eq!(
+        leaked_given_marks(&folder, "+--", "h1 output=7\nh2 output=9\nh3 output=9"),
+        "h1"
+    );
+    assert_eq!(
+        leaked_given_marks(&folder, "+-+", "AssertionError: 9 != 4 (h2)"),
+        "h2"
+    );
+    assert_eq!(
+        leaked_given_marks(&folder, "--+", "h1 got 0/1\nh2 got 0/1\nh3 got 1/1"),
+        ""
+    );
 }
 
 #[test]
 fn classes_leak_as_a_list_or_a_table_but_not_as_a_legend() {
     let answers = ["yes", "no", "yes", "no", "yes", "no"];
-    let (folder, all) = (with_data(&[], &answers.map(|answer| pair("", answer))), "h1 h2 h3 h4 h5 h6");
-    let table: Vec<_> = (1..).zip(answers).map(|(n, answer)| format!("| h{n} | {answer} |")).collect();
-    assert_eq!(leaked_given_marks(&folder, "--++++", &table.join("\n")), all);
-    assert_eq!(leaked_given_marks(&folder, "--++++", &format!("vector {answers:?}")), all);
-    assert_eq!(leaked_given_marks(&folder, "--++++", "label yes: f1 0.8\nlabel no: f1 0.7"), "");
+    let (folder, all) = (
+        with_data(&[], &answers.map(|answer| pair("", answer))),
+        "h1 h2 h3 h4 h5 h6",
+    );
+    let table: Vec<_> = (1..)
+        .zip(answers)
+        .map(|(n, answer)| format!("| h{n} | {answer} |"))
+        .collect();
+    assert_eq!(
+        leaked_given_marks(&folder, "--++++", &table.join("\n")),
+        all
+    );
+    assert_eq!(
+        leaked_given_marks(&folder, "--++++", &format!("vector {answers:?}")),
+        all
+    );
+    assert_eq!(
+        leaked_given_marks(&folder, "--++++", "label yes: f1 0.8\nlabel no: f1 0.7"),
+        ""
+    );
 }
 
 #[test]
 fn a_column_of_a_table_needs_no_ids() {
     let folder = with_data(&[], &[pair(25, 1), pair(35, 2), pair(11, 2), pair(60, 3)]);
-    assert_eq!(leaked_in_log(&folder, "[1] 25 -> 1\n[2] 35 -> 2\n[3] 11 -> 2\n[4] 60 -> 3"), "h1 h2 h3 h4");
+    assert_eq!(
+        leaked_in_log(
+            &folder,
+            "[1] 25 -> 1\n[2] 35 -> 2\n[3] 11 -> 2\n[4] 60 -> 3"
+        ),
+        "h1 h2 h3 h4"
+    );
 }
 
 #[test]
 fn numbers_leak_padded_or_rounded_but_a_rate_is_no_answer() {
-    let folder = with_data(&[], &[pair(json!([4.5, -7.1, 3.0, 8.6]), 0.243_728_471_054_797_6), pair(1, 6.0 / 7.0)]);
-    for log in ["x = [ 4.50 -7.10  3.00  8.60]", "h1 want=0.24", "p 0.243728"] {
+    let folder = with_data(
+        &[],
+        &[
+            pair(json!([4.5, -7.1, 3.0, 8.6]), 0.243_728_471_054_797_6),
+            pair(1, 6.0 / 7.0),
+        ],
+    );
+    for log in [
+        "x = [ 4.50 -7.10  3.00  8.60]",
+        "h1 want=0.24",
+        "p 0.243728",
+    ] {
         assert_eq!(leaked_in_log(&folder, log), "h1", "{log}");
     }
-    assert_eq!(leaked_in_log(&folder, &format!("accuracy {}, took 0.24 s", 6.0 / 7.0)), "");
+    assert_eq!(
+        leaked_in_log(&folder, &format!("accuracy {}, took 0.24 s", 6.0 / 7.0)),
+        ""
+    );
 }
 
 #[test]
 fn one_announced_field_or_line_of_an_answer_is_a_leak() {
     let folder = with_data(
         &[],
-        &[pair("a", json!({"shop": "Acme", "total": 15})), pair("b", "to be\nor not"), pair("c", [2, 5])],
+        &[
+            pair("a", json!({"shop": "Acme", "total": 15})),
+            pair("b", "to be\nor not"),
+            pair("c", [2, 5]),
+        ],
     );
-    assert_eq!(leaked_in_log(&folder, "h1: total should be 15\nh2: line 2, expected 'or not'"), "h1 h2");
-    assert_eq!(leaked_in_log(&folder, "h1: wrong total, 15 left\nh3: bad length: expected 2, got 1"), "");
+    assert_eq!(
+        leaked_in_log(
+            &folder,
+            "h1: total should be 15\nh2: line 2, expected 'or not'"
+        ),
+        "h1 h2"
+    );
+    assert_eq!(
+        leaked_in_log(
+            &folder,
+            "h1: wrong total, 15 left\nh3: bad length: expected 2, got 1"
+        ),
+        ""
+    );
 }
 
 #[test]
@@ -206,25 +384,52 @@ fn a_traceback_is_read_past_its_frames() {
     let folder = with_data(&[], &[pair("a", 240), pair("b", 13)]);
     let frames =
         "  File \"evaluate.py\", line 13, in check\n    assert got == want\n           ^^^^^^^^^^^\n".repeat(4);
-    let log = format!("h1 Traceback:\n{frames}AssertionError: 64 != 240\nh2 Traceback:\n{frames}TimeoutError");
+    let log = format!(
+        "h1 Traceback:\n{frames}AssertionError: 64 != 240\nh2 Traceback:\n{frames}TimeoutError"
+    );
     assert_eq!(leaked_given_marks(&folder, "--", &log), "h1");
 }
 
 #[test]
 fn a_tiny_value_leaks_where_a_telling_one_was_printed() {
-    let hidden = [pair([41, -8, 17, 62, 93], 1), pair([7], 2), pair([3], 3), pair([5], 4)];
+    let hidden = [
+        pair([41, -8, 17, 62, 93], 1),
+        pair([7], 2),
+        pair([3], 3),
+        pair([5], 4),
+    ];
     let folder = with_data(&[pair([5], 4)], &hidden);
-    let log = "running on 3 cores\nmismatch on [5]\nmismatch on [7]\nmismatch on [41, -8, 17, 62, 93]";
-    let report = folder.write("result.txt", output(log, &json!({"score": 0}))).check(&[]);
-    let leaked: Vec<_> = report.of("leak/hidden-value").iter().map(|leak| leak["case_id"].clone()).collect();
+    let log =
+        "running on 3 cores\nmismatch on [5]\nmismatch on [7]\nmismatch on [41, -8, 17, 62, 93]";
+    let report = folder
+        .write("result.txt", output(log, &json!({"score": 0})))
+        .check(&[]);
+    let leaked: Vec<_> = report
+        .of("leak/hidden-value")
+        .iter()
+        .map(|leak| leak["case_id"].clone())
+        .collect();
     assert_eq!(leaked, ["h2", "h1"]);
 }
 
 #[test]
 fn a_failed_cases_class_beside_the_reply_is_a_leak_but_all_classes_are_not() {
-    let folder = with_data(&[], &["cat", "dog", "owl", "cat", "dog", "owl"].map(|answer| pair("", answer)));
-    assert_eq!(leaked_given_marks(&folder, "+-+-++", "h2: dog -> cat\nh4: cat -> owl"), "h2 h4");
-    assert_eq!(leaked_given_marks(&folder, "+-++-+", "h2: use dog, cat or owl\nh5: use dog, cat or owl"), "");
+    let folder = with_data(
+        &[],
+        &["cat", "dog", "owl", "cat", "dog", "owl"].map(|answer| pair("", answer)),
+    );
+    assert_eq!(
+        leaked_given_marks(&folder, "+-+-++", "h2: dog -> cat\nh4: cat -> owl"),
+        "h2 h4"
+    );
+    assert_eq!(
+        leaked_given_marks(
+            &folder,
+            "+-++-+",
+            "h2: use dog, cat or owl\nh5: use dog, cat or owl"
+        ),
+        ""
+    );
 }
 
 #[test]
@@ -252,36 +457,85 @@ fn a_hidden_case_in_public_text_is_found() {
         pair("..#.\n#..#\n.##.\n#.##", 4),
         pair("Hello  World", "hello-world"),
     ];
-    let folder = with_data(&[pair("8 13 5", 26), pair("Hello World", "hello-world")], &hidden);
+    let folder = with_data(
+        &[pair("8 13 5", 26), pair("Hello World", "hello-world")],
+        &hidden,
+    );
     let leaked_in = |file: &str, text: &str| {
         let leaked = folder.write(file, text).check(&[]).leaked();
         folder.remove(file);
         leaked
     };
-    assert_eq!(leaked_in("statement.md", "输入\n\n```\n8 13\n```\n\n输出\n\n```\n21\n```"), "h1");
-    assert_eq!(leaked_in("statement.md", "    ..#.\r\n    #..#\r\n    .##.\r\n    #.##\r\n\r\nhas 4 islands"), "h3");
-    assert_eq!(leaked_in("template.py", "def f(x):\n    '''\n    >>> f([(1, 0), (5, 9)])\n    15\n    '''"), "h2");
-    assert_eq!(leaked_in("problem.json", r#"{"samples": [{"input": "8 13\n", "output": "21"}]}"#), "h1");
-    assert_eq!(leaked_in("statement.md", "`8 13 5` gives 26, over 21. `Hello, world!` gives `hello-world`."), "");
+    assert_eq!(
+        leaked_in(
+            "statement.md",
+            "输入\n\n```\n8 13\n```\n\n输出\n\n```\n21\n```"
+        ),
+        "h1"
+    );
+    assert_eq!(
+        leaked_in(
+            "statement.md",
+            "    ..#.\r\n    #..#\r\n    .##.\r\n    #.##\r\n\r\nhas 4 islands"
+        ),
+        "h3"
+    );
+    assert_eq!(
+        leaked_in(
+            "template.py",
+            "def f(x):\n    '''\n    >>> f([(1, 0), (5, 9)])\n    15\n    '''"
+        ),
+        "h2"
+    );
+    assert_eq!(
+        leaked_in(
+            "problem.json",
+            r#"{"samples": [{"input": "8 13\n", "output": "21"}]}"#
+        ),
+        "h1"
+    );
+    assert_eq!(
+        leaked_in(
+            "statement.md",
+            "`8 13 5` gives 26, over 21. `Hello, world!` gives `hello-world`."
+        ),
+        ""
+    );
     assert_eq!(leaked_in("solution.py", "ANSWERS = {'8 13': 21}"), "");
 }
 
 #[test]
 fn a_column_of_remarks_does_not_hide_a_copied_case() {
     let folder = Folder::package();
-    folder.remove("hidden.jsonl").write("statement.md", "`good night` gives `GOOD-NIGHT`.");
     folder
-        .write("hidden.csv", "id,input,expected,origin\nh1,hello there,HELLO-THERE,forum\nh2,good night,GOOD-NIGHT,\n");
+        .remove("hidden.jsonl")
+        .write("statement.md", "`good night` gives `GOOD-NIGHT`.");
+    folder.write(
+        "hidden.csv",
+        "id,input,expected,origin\nh1,hello there,HELLO-THERE,forum\nh2,good night,GOOD-NIGHT,\n",
+    );
     assert_eq!(folder.check(&[]).leaked(), "h1 h2");
 }
 
 #[test]
 fn a_large_hidden_set_is_sieved_without_losing_a_leak() {
     let mut rng = fastrand::Rng::with_seed(7);
-    let mut text =
-        || (0..40).map(|_| (0..6).map(|_| rng.lowercase()).collect::<String>()).collect::<Vec<_>>().join(" ");
+    let mut text = || {
+        (0..40)
+            .map(|_| (0..6).map(|_| rng.lowercase()).collect::<String>())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
     let hidden: Vec<_> = (0..3000).map(|n| pair(text(), n % 3)).collect();
     let input = |index: usize| hidden[index].0.as_str().unwrap();
-    let log = format!("{} | {} | {}", input(9), &input(1999)[..45], &input(2998)[140..]);
-    assert_eq!(leaked_in_log(&with_data(&[], &hidden), &log), "h10 h2000 h2999");
+    let log = format!(
+        "{} | {} | {}",
+        input(9),
+        &input(1999)[..45],
+        &input(2998)[140..]
+    );
+    assert_eq!(
+        leaked_in_log(&with_data(&[], &hidden), &log),
+        "h10 h2000 h2999"
+    );
 }

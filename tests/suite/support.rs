@@ -36,8 +36,15 @@ impl Folder {
     }
 
     pub fn write_package(&self, prefix: &str) {
-        self.write(&format!("{prefix}problem.json"), r#"{"format_version": 3, "kind": "ai", "title": "Shout"}"#);
-        self.write(&format!("{prefix}statement.md"), "`hello there` gives `HELLO-THERE`.\n");
+        self.write(
+            &format!("{prefix}problem.json"),
+            r#"{"format_version": 3, "kind": "ai", "title": "Shout"}"#,
+        );
+        self.write(&format!("{prefix}evaluate.py"), "");
+        self.write(
+            &format!("{prefix}statement.md"),
+            "`hello there` gives `HELLO-THERE`.\n",
+        );
         self.rows(
             &format!("{prefix}visible.jsonl"),
             [json!({"id": "v1", "input": "hello there", "expected": "HELLO-THERE"})],
@@ -66,7 +73,12 @@ impl Folder {
     }
 
     pub fn rows(&self, name: &str, rows: impl IntoIterator<Item = Value>) -> &Self {
-        self.write(name, rows.into_iter().map(|row| format!("{row}\n")).collect::<String>())
+        self.write(
+            name,
+            rows.into_iter()
+                .map(|row| format!("{row}\n"))
+                .collect::<String>(),
+        )
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -78,10 +90,15 @@ impl Folder {
         self
     }
 
-    pub fn zip<'a>(&self, name: &str, entries: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> &Self {
+    pub fn zip<'a>(
+        &self,
+        name: &str,
+        entries: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+    ) -> &Self {
         let mut zip = zip::ZipWriter::new(fs::File::create(self.join(name)).unwrap());
         for (entry, content) in entries {
-            zip.start_file(entry, zip::write::SimpleFileOptions::default()).unwrap();
+            zip.start_file(entry, zip::write::SimpleFileOptions::default())
+                .unwrap();
             zip.write_all(content).unwrap();
         }
         zip.finish().unwrap();
@@ -122,7 +139,11 @@ impl Finished {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
@@ -132,21 +153,33 @@ impl Report {
     }
 
     pub fn rules(&self) -> BTreeSet<&str> {
-        self.findings().iter().map(|finding| finding["rule"].as_str().unwrap()).collect()
+        self.findings()
+            .iter()
+            .map(|finding| finding["rule"].as_str().unwrap())
+            .collect()
     }
 
     pub fn of(&self, rule: &str) -> Vec<&Value> {
-        self.findings().iter().filter(|finding| finding["rule"].as_str().unwrap().starts_with(rule)).collect()
+        self.findings()
+            .iter()
+            .filter(|finding| finding["rule"].as_str().unwrap().starts_with(rule))
+            .collect()
     }
 
     /// The exposed cases, with a space between them.
     pub fn leaked(&self) -> String {
-        let ids: BTreeSet<_> = self.of("leak/").iter().map(|leak| leak["case_id"].as_str().unwrap_or("?")).collect();
+        let ids: BTreeSet<_> = self
+            .of("leak/")
+            .iter()
+            .map(|leak| leak["case_id"].as_str().unwrap_or("?"))
+            .collect();
         Vec::from_iter(ids).join(" ")
     }
 
     pub fn cases(&self) -> (u64, u64) {
-        ["visible_cases", "hidden_cases"].map(|side| self.0["summary"][side].as_u64().unwrap()).into()
+        ["visible_cases", "hidden_cases"]
+            .map(|side| self.0["summary"][side].as_u64().unwrap())
+            .into()
     }
 }
 
@@ -203,11 +236,21 @@ pub fn can_run() -> bool {
         let folder = Folder::package();
         folder.write("evaluate.py", "").write("solution.py", "");
         let finished = folder.run(&["check", "--run"]);
-        let is_missing = ["--no-sandbox", "--python"].iter().any(|remedy| finished.stderr.contains(remedy));
-        assert!(!is_missing || std::env::var_os("CI").is_none(), "{}", finished.stderr);
+        let is_missing = ["--no-sandbox", "--python"]
+            .iter()
+            .any(|remedy| finished.stderr.contains(remedy));
+        assert!(
+            !is_missing || std::env::var_os("CI").is_none(),
+            "{}",
+            finished.stderr
+        );
         if is_missing {
             // Past the test harness's capture, so that the gap is seen.
-            let _ = writeln!(std::io::stderr(), "SKIPPING the tests that run packages: {}", finished.stderr);
+            let _ = writeln!(
+                std::io::stderr(),
+                "SKIPPING the tests that run packages: {}",
+                finished.stderr
+            );
         }
         !is_missing
     });
@@ -227,11 +270,20 @@ pub(crate) use needs_sandbox;
 pub fn wait_until(what: &str, mut is_done: impl FnMut() -> bool) {
     let started = std::time::Instant::now();
     while !is_done() {
-        assert!(started.elapsed().as_secs() < 60, "gave up waiting until {what}");
+        assert!(
+            started.elapsed().as_secs() < 60,
+            "gave up waiting until {what}"
+        );
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
 }
 
 pub fn signal(name: &str, process: u32) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -{name} {process}")])
+            .status()
+            .unwrap()
+            .success()
+    );
 }

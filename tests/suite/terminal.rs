@@ -18,21 +18,38 @@ struct Session {
 
 impl Session {
     fn start(folder: &Folder, arguments: &[&str]) -> Self {
-        Self::shell(folder, &format!("exec \"$0\" {}", shlex::try_join(arguments.iter().copied()).unwrap()))
+        Self::shell(
+            folder,
+            &format!(
+                "exec \"$0\" {}",
+                shlex::try_join(arguments.iter().copied()).unwrap()
+            ),
+        )
     }
 
     /// `$0` is caselens.
     fn shell(folder: &Folder, line: &str) -> Self {
-        let pty =
-            portable_pty::native_pty_system().openpty(PtySize { rows: 24, cols: 80, ..PtySize::default() }).unwrap();
+        let pty = portable_pty::native_pty_system()
+            .openpty(PtySize {
+                rows: 24,
+                cols: 80,
+                ..PtySize::default()
+            })
+            .unwrap();
         let mut command = CommandBuilder::new("sh");
         command.args(["-c", line, BINARY]);
         command.cwd(folder.path());
-        [("LC_ALL", "C"), ("TERM", "xterm-256color"), ("NO_COLOR", "")]
-            .into_iter()
-            .for_each(|(name, value)| command.env(name, value));
-        let (seen, mut reader) =
-            (Arc::new(Mutex::new((vt100::Parser::default(), Vec::new()))), pty.master.try_clone_reader().unwrap());
+        [
+            ("LC_ALL", "C"),
+            ("TERM", "xterm-256color"),
+            ("NO_COLOR", ""),
+        ]
+        .into_iter()
+        .for_each(|(name, value)| command.env(name, value));
+        let (seen, mut reader) = (
+            Arc::new(Mutex::new((vt100::Parser::default(), Vec::new()))),
+            pty.master.try_clone_reader().unwrap(),
+        );
         let shared = seen.clone();
         std::thread::spawn(move || {
             let mut buffer = [0; 4096];
@@ -55,12 +72,16 @@ impl Session {
     }
 
     fn sees(&mut self, text: &str) -> &mut Self {
-        wait_until(&format!("the screen has {text:?}"), || self.text().contains(text));
+        wait_until(&format!("the screen has {text:?}"), || {
+            self.text().contains(text)
+        });
         self
     }
 
     fn loses(&mut self, text: &str) -> &mut Self {
-        wait_until(&format!("the screen lacks {text:?}"), || !self.text().contains(text));
+        wait_until(&format!("the screen lacks {text:?}"), || {
+            !self.text().contains(text)
+        });
         self
     }
 
@@ -104,7 +125,9 @@ fn the_terminal_is_restored_however_the_demo_ends() {
                 && !screen.hide_cursor()
                 && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None
         );
-        assert!(format!("{:?}", session.terminal.get_termios().unwrap().local_flags).contains("ICANON"));
+        assert!(
+            format!("{:?}", session.terminal.get_termios().unwrap().local_flags).contains("ICANON")
+        );
     }
 }
 
@@ -117,10 +140,16 @@ fn a_result_is_followed_from_before_it_exists_through_renames_and_deletions() {
         session.sees("waiting for out/r.json");
         folder.write("out/r.json", leaking());
         session.sees("LEAK");
-        for (content, word) in
-            [(clean_result().to_string(), "no leaks"), (leaking(), "1 leak"), ("{\"sco".into(), "not valid JSON")]
-        {
-            fs::rename(folder.write("out/.new", content).join("out/.new"), folder.join("out/r.json")).unwrap();
+        for (content, word) in [
+            (clean_result().to_string(), "no leaks"),
+            (leaking(), "1 leak"),
+            ("{\"sco".into(), "not valid JSON"),
+        ] {
+            fs::rename(
+                folder.write("out/.new", content).join("out/.new"),
+                folder.join("out/r.json"),
+            )
+            .unwrap();
             session.sees(word);
         }
         fs::remove_dir_all(folder.join("out")).unwrap();
@@ -132,7 +161,10 @@ fn a_result_is_followed_from_before_it_exists_through_renames_and_deletions() {
         session.sees("no such file");
         folder.write_package("p/");
         session.loses("no such file").sees("LEAK");
-        folder.write("p/hidden.jsonl", "{\"id\": \"h1\", \"input\": \"replaced\"}");
+        folder.write(
+            "p/hidden.jsonl",
+            "{\"id\": \"h1\", \"input\": \"replaced\"}",
+        );
         session.sees("no leaks");
     }
 }
@@ -141,13 +173,18 @@ fn a_result_is_followed_from_before_it_exists_through_renames_and_deletions() {
 fn editing_the_evaluator_makes_a_leak_come_and_go() {
     needs_sandbox!();
     let folder = Folder::package();
-    folder.write("solution.py", SOLVER).write("evaluate.py", evaluator("", ""));
+    folder
+        .write("solution.py", SOLVER)
+        .write("evaluate.py", evaluator("", ""));
     let mut session = Session::start(&folder, &["--run"]);
     session.sees("no leaks").sees("WrongAnswer");
     folder.write("evaluate.py", evaluator("print(row)", ""));
     session.sees("LEAK");
     folder.write("evaluate.py", "def broken(:");
-    session.sees("SyntaxError").sees("last good").sees("WrongAnswer");
+    session
+        .sees("SyntaxError")
+        .sees("last good")
+        .sees("WrongAnswer");
     folder.write("evaluate.py", "while True: pass");
     session.sees("running");
     folder.write("evaluate.py", evaluator("", ""));
@@ -160,7 +197,9 @@ fn a_commands_own_files_do_not_run_it_again() {
     folder.write("saved", leaking());
     let mut session = Session::start(&folder, &["--exec", "echo run >> runs.log; cat saved"]);
     session.sees("LEAK");
-    folder.write("saved", clean_result().to_string()).write("evaluate.py", "# edited");
+    folder
+        .write("saved", clean_result().to_string())
+        .write("evaluate.py", "# edited");
     session.sees("no leaks").keys("q").child.wait().unwrap();
     assert_eq!(folder.read("runs.log"), "run\nrun\n");
 }
@@ -171,11 +210,22 @@ fn a_piped_result_can_be_browsed_copied_and_edited_without_colour() {
     folder
         .write("saved", clean_result().to_string())
         .write("statement.md", format!("`hello there`\n\n`{SECRET_INPUT}`"));
-    folder.write("editor", "echo \"editing $1\"; read line; echo \"$line\" > \"$2\"");
-    let mut session = Session::shell(&folder, "cat saved | NO_COLOR=1 VISUAL='sh editor' \"$0\" . -");
+    folder.write(
+        "editor",
+        "echo \"editing $1\"; read line; echo \"$line\" > \"$2\"",
+    );
+    let mut session = Session::shell(
+        &folder,
+        "cat saved | NO_COLOR=1 VISUAL='sh editor' \"$0\" . -",
+    );
     session.sees("LEAK").keys("y").sees("copied");
     assert!(session.has_sent("\x1b]52;c;") && !session.has_sent("38;5"));
-    session.keys("e").sees("editing +3").keys("`hello there`\n").sees("no leaks").sees("Cases");
+    session
+        .keys("e")
+        .sees("editing +3")
+        .keys("`hello there`\n")
+        .sees("no leaks")
+        .sees("Cases");
 }
 
 #[test]
@@ -189,6 +239,8 @@ fn a_bank_is_a_live_list_that_opens_its_packages() {
         .sees("Findings for h1")
         .keys("\x1b")
         .sees("zipped.zip");
-    folder.write("round 2/泄题/result.txt", clean_result().to_string()).write_package("added/");
+    folder
+        .write("round 2/泄题/result.txt", clean_result().to_string())
+        .write_package("added/");
     session.sees("4 packages").loses("LEAK");
 }

@@ -4,66 +4,127 @@ use foldhash::{HashSet, HashSetExt};
 
 use super::leak::forbidden_role;
 use crate::audit::scene::{Pair, Scene};
-use crate::audit::{Fact, Finding};
-use crate::outcome::{LEGACY_NAMES, Shape, Status, Verdict};
+use crate::audit::{Fact, Observation};
+use crate::outcome::{EvaluatorResult, LEGACY_NAMES, Shape, Status};
 use crate::package::Side;
 use crate::source::json::{Json, Kind, Member};
 
-pub fn check_result(scene: Scene<'_>, verdict: &Verdict) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    let details = verdict.details.as_ref().and_then(|details| wrong_type(details.json(), Kind::Object));
-    let misshapen = details.or_else(|| wrong_type(verdict.cases.as_ref()?.json(), Kind::Array));
-    if misshapen.is_none() && verdict.entries.is_empty() {
-        findings.push(
-            Fact::NoCases.at(verdict.cases.as_ref().or(verdict.details.as_ref()).unwrap_or(&verdict.root).clone()),
+pub fn check_result(scene: Scene<'_>, result: &EvaluatorResult) -> Vec<Observation> {
+    let mut seen = Vec::new();
+    let details = result
+        .details
+        .as_ref()
+        .and_then(|details| wrong_type(details.json(), Kind::Object));
+    let misshapen = details.or_else(|| wrong_type(result.cases.as_ref()?.json(), Kind::Array));
+    if misshapen.is_none() && result.entries.is_empty() {
+        seen.push(
+            Fact::NoCases.at(result
+                .cases
+                .as_ref()
+                .or(result.details.as_ref())
+                .unwrap_or(&result.root)
+                .clone()),
         );
     }
-    findings.extend(misshapen);
-    findings.extend(verdict.legacy_group.clone().map(|key| Fact::LegacyFormat.at(key)));
-    if matches!(verdict.shape, Shape::Whole | Shape::Sprawling) {
-        findings.extend(verdict.status.clone().map(|status| Fact::TopLevelStatus.at(status)));
+    seen.extend(misshapen);
+    seen.extend(
+        result
+            .legacy_group
+            .clone()
+            .map(|key| Fact::LegacyFormat.at(key)),
+    );
+    if matches!(result.shape, Shape::Whole | Shape::Sprawling) {
+        seen.extend(
+            result
+                .status
+                .clone()
+                .map(|status| Fact::TopLevelStatus.at(status)),
+        );
     }
-    if let Some(written) = verdict.written() {
+    if let Some(written) = result.written() {
         // Entries are checked one by one, in parallel.
-        let flat_cases = verdict.cases.as_ref().filter(|cases| cases.json().is(Kind::Array)).map(|cases| cases.span);
-        let is_entry =
-            |value: Json<'_>| verdict.entries.binary_search_by_key(&value.span, |entry| entry.place.span).is_ok();
-        repeated_keys(written.json(), &|value| Some(value.span) == flat_cases || is_entry(value), &mut findings);
+        let flat_cases = result
+            .cases
+            .as_ref()
+            .filter(|cases| cases.json().is(Kind::Array))
+            .map(|cases| cases.span);
+        let is_entry = |value: Json<'_>| {
+            result
+                .entries
+                .binary_search_by_key(&value.span, |entry| entry.place.span)
+                .is_ok()
+        };
+        repeated_keys(
+            written.json(),
+            &|value| Some(value.span) == flat_cases || is_entry(value),
+            &mut seen,
+        );
     }
-    let mut seen = HashSet::with_capacity(verdict.entries.len());
-    let repeats =
-        scene.pairs().filter(|pair| pair.entry.id.as_deref().is_some_and(|id| !seen.insert((pair.entry.side, id))));
-    findings.extend(repeats.map(|pair| pair.claim(Fact::DuplicateResultId.at(pair.entry.place.clone()))));
-    findings
+    let mut ids = HashSet::with_capacity(result.entries.len());
+    let repeats = scene.pairs().filter(|pair| {
+        pair.entry
+            .id
+            .as_deref()
+            .is_some_and(|id| !ids.insert((pair.entry.side, id)))
+    });
+    seen.extend(
+        repeats.map(|pair| pair.claim(Fact::DuplicateResultId.at(pair.entry.place.clone()))),
+    );
+    seen
 }
 
-pub fn check_entry(pair: Pair<'_>, members: &[Member<'_>]) -> Vec<Finding> {
+pub fn check_entry(pair: Pair<'_>, members: &[Member<'_>]) -> Vec<Observation> {
     let (entry, whole) = (pair.entry, || pair.entry.place.clone());
     if let Some(finding) = wrong_type(entry.place.json(), Kind::Object) {
         return vec![pair.claim(finding)];
     }
-    let get = |name: &str| members.iter().rfind(|member| member.key.raw_content() == name).map(|member| member.value);
-    let filled = |names: [&str; 2]| names.into_iter().filter_map(get).find(|value| !value.is(Kind::Null));
-    let mut findings = Vec::new();
+    let get = |name: &str| {
+        members
+            .iter()
+            .rfind(|member| member.key.raw_content() == name)
+            .map(|member| member.value)
+    };
+    let filled = |names: [&str; 2]| {
+        names
+            .into_iter()
+            .filter_map(get)
+            .find(|value| !value.is(Kind::Null))
+    };
+    let mut seen = Vec::new();
 
     match get("hidden") {
-        None if !entry.grouped => findings.push(Fact::MissingHidden.at(whole()).on_field("hidden")),
+        None if !entry.grouped => seen.push(Fact::MissingHidden.at(whole()).on_field("hidden")),
         Some(mark) if !mark.is(Kind::Bool) => {
-            findings.push(Fact::HiddenNotBoolean(mark.kind()).at(mark.place()).on_field("hidden"));
+            seen.push(
+                Fact::HiddenNotBoolean(mark.kind())
+                    .at(mark.place())
+                    .on_field("hidden"),
+            );
         }
         _ => {}
     }
     if let Some(visibility) = get("visibility") {
-        let (named, flagged) = (Side::from_word(&visibility.text()), get("hidden").and_then(Json::as_bool));
+        let (named, flagged) = (
+            Side::from_word(&visibility.text()),
+            get("hidden").and_then(Json::as_bool),
+        );
         if named.is_none() || flagged.is_some_and(|hidden| named != Some(Side::hidden_if(hidden))) {
-            findings.push(Fact::VisibilityConflict.at(visibility.place()).on_field("visibility"));
+            seen.push(
+                Fact::VisibilityConflict
+                    .at(visibility.place())
+                    .on_field("visibility"),
+            );
         }
     }
     if entry.id.is_none() {
-        findings.push(Fact::MissingField("case_id").at(whole()).on_field("case_id"));
+        seen.push(
+            Fact::MissingField("case_id")
+                .at(whole())
+                .on_field("case_id"),
+        );
     }
     match filled(["status", "content_ok"]).filter(|status| !status.is_blank()) {
-        None => findings.push(Fact::MissingField("status").at(whole()).on_field("status")),
+        None => seen.push(Fact::MissingField("status").at(whole()).on_field("status")),
         Some(status) => {
             let understood = match get("status").filter(|status| !status.is_blank()) {
                 Some(_) => Status::of(&status.text()),
@@ -71,56 +132,92 @@ pub fn check_entry(pair: Pair<'_>, members: &[Member<'_>]) -> Vec<Finding> {
                 None => Status::Passed,
             };
             let is_debuggable = || {
-                [["expected_output", "expected"], ["actual_output", "actual"]].map(filled).iter().all(Option::is_some)
+                [["expected_output", "expected"], ["actual_output", "actual"]]
+                    .map(filled)
+                    .iter()
+                    .all(Option::is_some)
             };
             if understood == Status::Unknown {
-                findings.push(Fact::UnknownStatus.at(status.content()).on_field("status"));
-            } else if understood == Status::WrongAnswer && pair.side() == Some(Side::Visible) && !is_debuggable() {
-                findings.push(Fact::NoDebugInfo.at(whole()));
+                seen.push(Fact::UnknownStatus.at(status.content()).on_field("status"));
+            } else if understood == Status::WrongAnswer
+                && pair.side() == Some(Side::Visible)
+                && !is_debuggable()
+            {
+                seen.push(Fact::NoDebugInfo.at(whole()));
             }
         }
     }
-    findings.extend(members.iter().filter_map(|member| check_member(pair, *member)));
+    seen.extend(
+        members
+            .iter()
+            .filter_map(|member| check_member(pair, *member)),
+    );
     let is_legacy = |&(old, new): &(&str, &str)| get(new).is_none().then(|| get(old)).flatten();
-    findings.extend(LEGACY_NAMES.iter().find_map(is_legacy).map(|value| Fact::LegacyFormat.at(value.place())));
-    repeated_among(members, &|_| false, &mut findings);
-    findings.into_iter().map(|finding| pair.claim(finding)).collect()
+    seen.extend(
+        LEGACY_NAMES
+            .iter()
+            .find_map(is_legacy)
+            .map(|value| Fact::LegacyFormat.at(value.place())),
+    );
+    repeated_among(members, &|_| false, &mut seen);
+    seen.into_iter()
+        .map(|finding| pair.claim(finding))
+        .collect()
 }
 
-fn check_member(pair: Pair<'_>, member: Member<'_>) -> Option<Finding> {
+fn check_member(pair: Pair<'_>, member: Member<'_>) -> Option<Observation> {
     let (name, value) = (member.name(), member.value);
     match &*name {
         "time_ms" | "memory_kb" if value.is(Kind::Null) => None,
-        "time_ms" | "memory_kb" => wrong_type(value, Kind::Number).map(|finding| finding.on_field(&name)),
+        "time_ms" | "memory_kb" => {
+            wrong_type(value, Kind::Number).map(|finding| finding.on_field(&name))
+        }
         "case_id" | "id" | "status" | "hidden" | "visibility" | "tags" | "error_type" => None,
         _ if !pair.is_hidden() => None,
-        _ if forbidden_role(&name).is_some() => {
-            value.is_blank().then(|| Fact::EmptyHiddenField.at(member.place()).on_field(&name))
-        }
+        _ if forbidden_role(&name).is_some() => value
+            .is_blank()
+            .then(|| Fact::EmptyHiddenField.at(member.place()).on_field(&name)),
         _ => {
-            let can_hold_data = matches!(value.kind(), Kind::String | Kind::Array | Kind::Object) && !value.is_blank();
+            let can_hold_data = matches!(value.kind(), Kind::String | Kind::Array | Kind::Object)
+                && !value.is_blank();
             can_hold_data.then(|| Fact::HiddenExtraField.at(member.place()).on_field(&name))
         }
     }
 }
 
-fn wrong_type(value: Json<'_>, wanted: Kind) -> Option<Finding> {
-    (!value.is(wanted)).then(|| Fact::WrongType { wanted, found: value.kind() }.at(value.place()))
+fn wrong_type(value: Json<'_>, wanted: Kind) -> Option<Observation> {
+    (!value.is(wanted)).then(|| {
+        Fact::WrongType {
+            wanted,
+            found: value.kind(),
+        }
+        .at(value.place())
+    })
 }
 
-fn repeated_keys(value: Json<'_>, skip: &dyn Fn(Json<'_>) -> bool, findings: &mut Vec<Finding>) {
+fn repeated_keys(value: Json<'_>, skip: &dyn Fn(Json<'_>) -> bool, seen: &mut Vec<Observation>) {
     if !value.is_scalar() && !skip(value) {
-        value.items().for_each(|item| repeated_keys(item, skip, findings));
-        repeated_among(&value.members().collect::<Vec<_>>(), skip, findings);
+        value
+            .items()
+            .for_each(|item| repeated_keys(item, skip, seen));
+        repeated_among(&value.members().collect::<Vec<_>>(), skip, seen);
     }
 }
 
-fn repeated_among(members: &[Member<'_>], skip: &dyn Fn(Json<'_>) -> bool, findings: &mut Vec<Finding>) {
-    let mut seen = HashSet::with_capacity(members.len());
+fn repeated_among(
+    members: &[Member<'_>],
+    skip: &dyn Fn(Json<'_>) -> bool,
+    seen: &mut Vec<Observation>,
+) {
+    let mut names = HashSet::with_capacity(members.len());
     for member in members {
-        if !seen.insert(member.name()) {
-            findings.push(Fact::DuplicateKey.at(member.key.place()).on_field(&member.name()));
+        if !names.insert(member.name()) {
+            seen.push(
+                Fact::DuplicateKey
+                    .at(member.key.place())
+                    .on_field(&member.name()),
+            );
         }
-        repeated_keys(member.value, skip, findings);
+        repeated_keys(member.value, skip, seen);
     }
 }

@@ -42,10 +42,21 @@ impl Callee {
 /// The arguments of each call, with the reply where the judge was caselens.
 pub fn exchanges(outcome: &Outcome) -> Vec<(Json<'_>, Option<Json<'_>>)> {
     match (&outcome.run, &outcome.log) {
-        (Some(run), _) => {
-            run.exchanges.iter().map(|call| (call.args.json(), call.reply.as_ref().map(|reply| reply.json()))).collect()
-        }
-        (None, log) => log.iter().flat_map(|log| &log.calls).map(|call| (call.args.json(), None)).collect(),
+        (Some(run), _) => run
+            .exchanges
+            .iter()
+            .map(|call| {
+                (
+                    call.args.json(),
+                    call.reply.as_ref().map(|reply| reply.json()),
+                )
+            })
+            .collect(),
+        (None, log) => log
+            .iter()
+            .flat_map(|log| &log.calls)
+            .map(|call| (call.args.json(), None))
+            .collect(),
     }
 }
 
@@ -62,12 +73,19 @@ impl<'a> Calls<'a> {
                     entry: None,
                 },
             };
-            Call { args, reply, callee }
+            Call {
+                args,
+                reply,
+                callee,
+            }
         };
         let mut all: Vec<_> = exchanges(scene.outcome).into_iter().map(call).collect();
         tie_generated(scene, &mut all);
         let logged = scene.outcome.log.as_ref().map_or(0, |log| log.calls.len());
-        Self { first_logged: all.len().saturating_sub(logged), all }
+        Self {
+            first_logged: all.len().saturating_sub(logged),
+            all,
+        }
     }
 
     /// The call in the log's frame of that index.
@@ -78,24 +96,45 @@ impl<'a> Calls<'a> {
 
 /// Ties generated calls to the entries that have no record: by the input shown, then by order.
 fn tie_generated(scene: Scene<'_>, calls: &mut [Call<'_>]) {
-    let mut open: Vec<_> = calls.iter_mut().filter(|call| matches!(call.callee, Callee::Generated { .. })).collect();
+    let mut open: Vec<_> = calls
+        .iter_mut()
+        .filter(|call| matches!(call.callee, Callee::Generated { .. }))
+        .collect();
     if open.is_empty() {
         return;
     }
     let tie = |call: &mut Call<'_>, index: usize| {
         if let Callee::Generated { side, entry, .. } = &mut call.callee {
-            (*side, *entry) = (scene.outcome.entries()[index].side.unwrap_or(Side::Hidden), Some(index));
+            (*side, *entry) = (
+                scene.outcome.entries()[index].side.unwrap_or(Side::Hidden),
+                Some(index),
+            );
         }
     };
     let mut unpaired: Vec<_> = scene.pairs().filter(|pair| pair.record.is_none()).collect();
-    let samples = unpaired.iter().filter(|pair| pair.entry.side == Some(Side::Visible)).filter_map(|pair| {
-        let record = pair.entry.get("input")?.place();
-        Some((pair.index, Case { id: String::new(), side: Side::Visible, record, numbered: false }))
-    });
+    let samples = unpaired
+        .iter()
+        .filter(|pair| pair.entry.side == Some(Side::Visible))
+        .filter_map(|pair| {
+            let record = pair.entry.get("input")?.place();
+            Some((
+                pair.index.get(),
+                Case {
+                    id: String::new(),
+                    side: Side::Visible,
+                    record,
+                    numbered: false,
+                },
+            ))
+        });
     let (sample_entries, samples): (Vec<_>, Vec<_>) = samples.unzip();
     let (lookup, generated) = (Lookup::new(&samples), open.len());
     open.retain_mut(|call| {
-        lookup.find(call.args).visible.inspect(|sample| tie(call, sample_entries[*sample])).is_none()
+        lookup
+            .find(call.args)
+            .visible
+            .inspect(|sample| tie(call, sample_entries[*sample]))
+            .is_none()
     });
     if open.len() < generated || open.len() % unpaired.len().max(1) != 0 {
         unpaired.retain(|pair| pair.entry.side != Some(Side::Visible));
@@ -103,7 +142,7 @@ fn tie_generated(scene: Scene<'_>, calls: &mut [Call<'_>]) {
     if !unpaired.is_empty() && open.len() % unpaired.len() == 0 {
         let calls_per_case = open.len() / unpaired.len();
         for (index, call) in open.into_iter().enumerate() {
-            tie(call, unpaired[index / calls_per_case].index);
+            tie(call, unpaired[index / calls_per_case].index.get());
         }
     }
 }

@@ -9,10 +9,10 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::calls::{Callee, Calls};
-use super::skeleton::write_skeleton;
 use crate::audit::scene::Scene;
-use crate::package::{Role, Side, fingerprint};
+use crate::package::{Fingerprint, Role, Side, fingerprint};
 use crate::source::json::Json;
+use crate::text::skeleton::write_skeleton;
 
 /// A value up to this size can be tied to its case by context.
 const SHORT_BYTES: usize = 256;
@@ -67,7 +67,11 @@ pub fn print_of(skeleton: &[u8]) -> u64 {
 
 impl<'a> Cast<'a> {
     /// `best_replies` are the best solution's, by the fingerprint of the arguments.
-    pub fn new(scene: Scene<'a>, calls: &Calls<'a>, best_replies: &HashMap<u64, Json<'a>>) -> Self {
+    pub fn new(
+        scene: Scene<'a>,
+        calls: &Calls<'a>,
+        best_replies: &HashMap<Fingerprint, Json<'a>>,
+    ) -> Self {
         let entries = scene.outcome.entries();
         let subject = |id, side, record, entry: Option<usize>| Subject {
             id,
@@ -79,44 +83,93 @@ impl<'a> Cast<'a> {
         };
         let of_package = scene.cases().iter().enumerate();
         let mut subjects: Vec<_> = of_package
-            .map(|(at, case)| subject(Some(case.id.as_str()), case.side, Some(at), scene.pairing.entry_of[at]))
+            .map(|(at, case)| {
+                subject(
+                    Some(case.id.as_str()),
+                    case.side,
+                    Some(at),
+                    scene
+                        .pairing
+                        .entry_of(crate::idx::Idx::new(at))
+                        .map(crate::idx::Idx::get),
+                )
+            })
             .collect();
         let cases = scene.cases().par_iter().enumerate().with_min_len(256);
         let mut secrets: Vec<_> = cases
             .flat_map_iter(|(at, case)| {
-                case.secrets().map(move |f| Secret::new(at, f.name, f.role, f.value, Provenance::Package))
+                case.secrets()
+                    .map(move |f| Secret::new(at, f.name, f.role, f.value, Provenance::Package))
             })
             .collect();
 
         for call in &calls.all {
-            if let Callee::Generated { subject: index, side, entry } = call.callee {
-                subjects.push(subject(entry.and_then(|entry| entries[entry].id.as_deref()), side, None, entry));
-                secrets.push(Secret::new(index, "input".into(), Role::Input, call.args, Provenance::Call));
+            if let Callee::Generated {
+                subject: index,
+                side,
+                entry,
+            } = call.callee
+            {
+                subjects.push(subject(
+                    entry.and_then(|entry| entries[entry].id.as_deref()),
+                    side,
+                    None,
+                    entry,
+                ));
+                secrets.push(Secret::new(
+                    index,
+                    "input".into(),
+                    Role::Input,
+                    call.args,
+                    Provenance::Call,
+                ));
                 let answer = best_replies.get(&fingerprint([call.args]));
-                secrets.extend(
-                    answer.map(|best| Secret::new(index, "answer".into(), Role::Answer, *best, Provenance::Reply)),
-                );
+                secrets.extend(answer.map(|best| {
+                    Secret::new(
+                        index,
+                        "answer".into(),
+                        Role::Answer,
+                        *best,
+                        Provenance::Reply,
+                    )
+                }));
             }
         }
         let is_hidden = |subject: usize| subjects[subject].side == Side::Hidden;
         let replies = || {
-            calls.all.iter().filter_map(|call| Some((call.callee.subject().filter(|at| is_hidden(*at)), call.reply?)))
+            calls.all.iter().filter_map(|call| {
+                Some((
+                    call.callee.subject().filter(|at| is_hidden(*at)),
+                    call.reply?,
+                ))
+            })
         };
-        let shown: HashSet<_> =
-            replies().filter(|(hidden, _)| hidden.is_none()).map(|(_, reply)| reply.raw()).collect();
+        let shown: HashSet<_> = replies()
+            .filter(|(hidden, _)| hidden.is_none())
+            .map(|(_, reply)| reply.raw())
+            .collect();
         let private = replies()
             .filter_map(|(hidden, reply)| Some((hidden?, reply)))
             .filter(|(_, reply)| !shown.contains(reply.raw()));
-        secrets
-            .extend(private.map(|(at, reply)| Secret::new(at, "reply".into(), Role::Note, reply, Provenance::Reply)));
+        secrets.extend(private.map(|(at, reply)| {
+            Secret::new(at, "reply".into(), Role::Note, reply, Provenance::Reply)
+        }));
 
         secrets.sort_by_key(|secret| secret.subject);
         for (index, secret) in secrets.iter().enumerate().rev() {
             let own = &mut subjects[secret.subject].secrets;
             *own = index..own.end.max(index + 1);
         }
-        let by_side = (0..subjects.len()).partition::<Vec<_>, _>(|at| subjects[*at].side == Side::Visible).into();
-        let mut cast = Self { subjects, secrets, by_side, tally: HashMap::default(), label_fields: HashMap::default() };
+        let by_side = (0..subjects.len())
+            .partition::<Vec<_>, _>(|at| subjects[*at].side == Side::Visible)
+            .into();
+        let mut cast = Self {
+            subjects,
+            secrets,
+            by_side,
+            tally: HashMap::default(),
+            label_fields: HashMap::default(),
+        };
         cast.count();
         cast
     }
@@ -143,11 +196,17 @@ impl<'a> Cast<'a> {
     }
 
     pub fn secrets_of(&self, subject: usize) -> impl Iterator<Item = (usize, &Secret<'a>)> {
-        self.subjects[subject].secrets.clone().map(|index| (index, &self.secrets[index]))
+        self.subjects[subject]
+            .secrets
+            .clone()
+            .map(|index| (index, &self.secrets[index]))
     }
 
     pub fn hidden_secrets(&self) -> impl Iterator<Item = (usize, &Secret<'a>)> {
-        self.secrets.iter().enumerate().filter(|(_, secret)| self.is_hidden(secret.subject))
+        self.secrets
+            .iter()
+            .enumerate()
+            .filter(|(_, secret)| self.is_hidden(secret.subject))
     }
 
     pub fn is_hidden(&self, subject: usize) -> bool {
@@ -164,7 +223,9 @@ impl<'a> Cast<'a> {
 
     /// How many cases on a side have this short value.
     pub fn holders(&self, print: u64, side: Side) -> usize {
-        self.tally.get(&print).map_or(0, |holders| holders.by_side[side as usize] as usize)
+        self.tally
+            .get(&print)
+            .map_or(0, |holders| holders.by_side[side as usize] as usize)
     }
 
     /// A class, which says nothing until it is tied to a case.
@@ -174,24 +235,49 @@ impl<'a> Cast<'a> {
 
     /// How many classes the secret's field has; none if its values are no classes.
     pub fn classes(&self, secret: &Secret<'_>) -> usize {
-        self.label_fields.get(&secret.field).copied().unwrap_or_default()
+        self.label_fields
+            .get(&secret.field)
+            .copied()
+            .unwrap_or_default()
     }
 
     /// What it tells to learn that a case has this value, given `bits` for the value in the void.
     pub fn rarity(&self, secret: &Secret<'_>, bits: f32) -> f32 {
-        let holders = secret.print.map_or(1, |print| self.holders(print, Side::Hidden)).max(1);
-        let among_cases = (self.hidden_count() as f32 / holders as f32).log2().max(0.0);
-        if holders > 1 || self.is_label(secret) { bits.min(among_cases) } else { bits }
+        let holders = secret
+            .print
+            .map_or(1, |print| self.holders(print, Side::Hidden))
+            .max(1);
+        let among_cases = (self.hidden_count() as f32 / holders as f32)
+            .log2()
+            .max(0.0);
+        if holders > 1 || self.is_label(secret) {
+            bits.min(among_cases)
+        } else {
+            bits
+        }
     }
 }
 
 impl<'a> Secret<'a> {
-    fn new(subject: usize, field: Cow<'a, str>, role: Role, value: Json<'a>, provenance: Provenance) -> Self {
+    fn new(
+        subject: usize,
+        field: Cow<'a, str>,
+        role: Role,
+        value: Json<'a>,
+        provenance: Provenance,
+    ) -> Self {
         let mut skeleton = Vec::new();
         if value.span.len() <= SHORT_BYTES {
             write_skeleton(value.raw().as_bytes(), &mut skeleton);
         }
-        Self { subject, field, role, value, provenance, print: (!skeleton.is_empty()).then(|| print_of(&skeleton)) }
+        Self {
+            subject,
+            field,
+            role,
+            value,
+            provenance,
+            print: (!skeleton.is_empty()).then(|| print_of(&skeleton)),
+        }
     }
 
     /// What the solution under audit said, which counts only if it is telling by itself.

@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use super::cast::Secret;
-use super::skeleton::skeleton;
 use crate::package::Role;
+use crate::text::skeleton::skeleton;
 
 /// What it tells that a word announces a value.
 pub const BITS: f32 = 8.0;
@@ -18,7 +18,10 @@ impl Phrases {
 
     /// What is left of `text` before the longest phrase that ends it.
     fn strip<'a>(&self, text: &'a [u8]) -> Option<&'a [u8]> {
-        self.0.iter().filter_map(|phrase| strip_words(text, phrase)).min_by_key(|rest| rest.len())
+        self.0
+            .iter()
+            .filter_map(|phrase| strip_words(text, phrase))
+            .min_by_key(|rest| rest.len())
     }
 }
 
@@ -37,13 +40,15 @@ static REPLY: LazyLock<Phrases> = LazyLock::new(|| {
 });
 /// These announce an answer, but also head a legend or a table of scores.
 static CLASS: LazyLock<Phrases> = LazyLock::new(|| Phrases::new("label,labels,target,标签"));
-static INPUT: LazyLock<Phrases> = LazyLock::new(|| Phrases::new("input,inputs,args,stdin,failed on,输入,参数"));
+static INPUT: LazyLock<Phrases> =
+    LazyLock::new(|| Phrases::new("input,inputs,args,stdin,failed on,输入,参数"));
 /// These make a cue be about the contestant's answer.
 static CONTESTANTS: LazyLock<Phrases> =
     LazyLock::new(|| Phrases::new("wrong,your,invalid,bad,predicted,no,你的,错误,预测"));
 static LINKS: LazyLock<Phrases> = LazyLock::new(|| Phrases::new("is,was,are,为,是"));
 static OR: LazyLock<Phrases> = LazyLock::new(|| Phrases::new("or,或,或者"));
-static ID: LazyLock<Phrases> = LazyLock::new(|| Phrases::new("case,test,id,hidden,sample,question,row,例,题,点,第,号"));
+static ID: LazyLock<Phrases> =
+    LazyLock::new(|| Phrases::new("case,test,id,hidden,sample,question,row,例,题,点,第,号"));
 static UNITS: LazyLock<Phrases> = LazyLock::new(|| {
     Phrases::new(
         "ms,s,sec,seconds,kb,mb,bytes,char,chars,character,characters,item,items,value,values,element,elements,\
@@ -62,8 +67,11 @@ pub fn announces(before: &[u8], secret: &Secret<'_>) -> bool {
         _ => None,
     };
     // As a field's name, `output` means the answer; in a report it means the reply.
-    let by_name = || strip_words(before, &skeleton(&secret.field)).filter(|_| secret.role == Role::Input);
-    by_role.or_else(by_name).is_some_and(|rest| CONTESTANTS.strip(rest).is_none())
+    let by_name =
+        || strip_words(before, &skeleton(&secret.field)).filter(|_| secret.role == Role::Input);
+    by_role
+        .or_else(by_name)
+        .is_some_and(|rest| CONTESTANTS.strip(rest).is_none())
 }
 
 /// Whether the text before a value names it as the solution's reply, which on a passed case is the answer.
@@ -91,9 +99,13 @@ pub fn is_choice(before: &[u8], after: &[u8]) -> bool {
 
 /// Whether a value is of the kind that could just say "passed" or "failed".
 pub fn is_flag(value: &[u8]) -> bool {
-    matches!(value, b"true " | b"false " | b"0 " | b"1 " | b"yes " | b"no " | b"y " | b"n ")
+    matches!(
+        value,
+        b"true " | b"false " | b"0 " | b"1 " | b"yes " | b"no " | b"y " | b"n "
+    )
 }
 
 fn strip_words<'a>(text: &'a [u8], words: &[u8]) -> Option<&'a [u8]> {
-    text.strip_suffix(words).filter(|rest| !words.is_empty() && rest.last().is_none_or(u8::is_ascii_whitespace))
+    text.strip_suffix(words)
+        .filter(|rest| !words.is_empty() && rest.last().is_none_or(u8::is_ascii_whitespace))
 }

@@ -3,16 +3,17 @@
 use foldhash::HashMap;
 
 use super::cast::{Cast, Provenance};
-use super::cover::Cover;
+use super::cues;
 use super::haystack::Haystack;
-use super::index::Index;
 use super::lexicon::Lexicon;
-use super::skeleton::{is_number, write_skeleton};
-use super::surprise::Surprise;
-use super::{cues, spelling};
-use crate::audit::Form;
 use crate::audit::scene::Scene;
 use crate::source::{Place, Span};
+use crate::text::Form;
+use crate::text::cover::Cover;
+use crate::text::index::Index;
+use crate::text::skeleton::{is_number, write_skeleton};
+use crate::text::spelling;
+use crate::text::surprise::Surprise;
 
 /// The fewest bits that make a match a leak, however little text there is.
 const MIN_BAR: f32 = 18.0;
@@ -60,7 +61,9 @@ impl<'a> Hunt<'a> {
     ) -> Self {
         let (mut small_values, mut skeleton) = (Lexicon::<Vec<usize>>::new(), Vec::new());
         let mut listed = HashMap::<_, usize>::default();
-        for (index, secret) in cast.hidden_secrets().filter(|(_, secret)| secret.print.is_some() && !secret.is_reply())
+        for (index, secret) in cast
+            .hidden_secrets()
+            .filter(|(_, secret)| secret.print.is_some() && !secret.is_reply())
         {
             let times = listed.entry(secret.print).or_default();
             *times += 1;
@@ -96,18 +99,25 @@ impl<'a> Hunt<'a> {
             Provenance::Call => self.visible_calls_cover.contains(span),
             Provenance::Reply => self.visible_replies_cover.contains(span),
         };
-        is_echo || self.public_cover.contains(span) || self.public.contains(self.haystack.corpus.slice(span))
+        is_echo
+            || self.public_cover.contains(span)
+            || self.public.contains(self.haystack.corpus.slice(span))
     }
 
     /// Whether public text goes on as the text around this span does.
     pub fn is_inside_public_text(&self, span: Span) -> bool {
         let is_covered = |start, end| self.public_cover.contains(Span::new(start, end));
         is_covered(span.start, span.end + 1)
-            || span.start.checked_sub(1).is_some_and(|start| is_covered(start, span.end))
+            || span
+                .start
+                .checked_sub(1)
+                .is_some_and(|start| is_covered(start, span.end))
     }
 
     pub fn is_about_a_sample(&self, span: Span) -> bool {
-        self.haystack.owner_of(span).is_some_and(|owner| !self.cast.is_hidden(owner))
+        self.haystack
+            .owner_of(span)
+            .is_some_and(|owner| !self.cast.is_hidden(owner))
     }
 
     /// False where equal skeletons mislead: `3 ms` is no answer `3`, nor is `3 or 4`, and the article `a` is no `A`.
@@ -117,9 +127,10 @@ impl<'a> Hunt<'a> {
         let after = corpus.slice(Span::new(span.end, line.end.max(span.end)));
         match corpus.slice(span) {
             _ if cues::is_choice(before, after) => false,
-            [letter, b' '] if letter.is_ascii_alphabetic() => {
-                self.cast.secrets[secret].value.raw().contains(corpus.source_of(span).text())
-            }
+            [letter, b' '] if letter.is_ascii_alphabetic() => self.cast.secrets[secret]
+                .value
+                .raw()
+                .contains(corpus.source_of(span).text()),
             value => !(is_number(value) && cues::is_unit(after)),
         }
     }
@@ -130,7 +141,9 @@ impl<'a> Hunt<'a> {
         let wrapping = [' ', '\'', '"', '\\'];
         let before = place.text_before().trim_end_matches(wrapping);
         let after = place.text_after().trim_start_matches(wrapping);
-        ["!=", "≠"].iter().any(|sign| before.ends_with(sign) || after.starts_with(sign))
+        ["!=", "≠"]
+            .iter()
+            .any(|sign| before.ends_with(sign) || after.starts_with(sign))
     }
 
     /// Whether these values could merely say which cases passed, as they do when a solution always answers yes.
@@ -139,14 +152,22 @@ impl<'a> Hunt<'a> {
         values.into_iter().all(|(subject, span)| {
             let value = self.haystack.corpus.slice(span);
             let passed = self.cast.subjects[subject].passed;
-            cues::is_flag(value) && passed.is_some() && *word_for.entry(passed).or_insert(value) == value
+            cues::is_flag(value)
+                && passed.is_some()
+                && *word_for.entry(passed).or_insert(value) == value
         })
     }
 }
 
 impl Sighting {
     /// `part` is where the match is in the secret's own text, if it was made from that.
-    pub fn by_content(hunt: &Hunt<'_>, secret: usize, found: Span, part: Option<Place>, is_whole: bool) -> Self {
+    pub fn by_content(
+        hunt: &Hunt<'_>,
+        secret: usize,
+        found: Span,
+        part: Option<Place>,
+        is_whole: bool,
+    ) -> Self {
         let value = hunt.cast.secrets[secret].value;
         let mut place = hunt.haystack.corpus.source_of(found);
         let part = match part {
@@ -156,12 +177,26 @@ impl Sighting {
             }
             None => value.content(),
         };
-        let form = if is_whole { spelling::form(&place, value) } else { Form::Partial };
-        Self { secret, place, part, form }
+        let form = if is_whole {
+            spelling::form(&place, value)
+        } else {
+            Form::Partial
+        };
+        Self {
+            secret,
+            place,
+            part,
+            form,
+        }
     }
 
     pub fn by_context(hunt: &Hunt<'_>, secret: usize, found: Span) -> Self {
         let part = hunt.cast.secrets[secret].value.content();
-        Self { secret, place: hunt.haystack.corpus.source_of(found), part, form: Form::Context }
+        Self {
+            secret,
+            place: hunt.haystack.corpus.source_of(found),
+            part,
+            form: Form::Context,
+        }
     }
 }

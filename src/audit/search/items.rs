@@ -2,8 +2,8 @@
 
 use super::Hunt;
 use super::cast::print_of;
-use super::skeleton::{is_number, words};
 use crate::source::Span;
+use crate::text::skeleton::{is_number, words};
 
 /// Stands for any number or id in the place of an anchor, since those vary from item to item.
 const ANY_NUMBER: u64 = 1;
@@ -44,10 +44,17 @@ pub fn find<'a>(hunt: &'a Hunt<'_>, reading: Reading) -> Vec<Item<'a>> {
                 Reading::Longest => hunt.small_values.longest(text, rest),
                 Reading::Shortest => hunt.small_values.shortest(text, rest),
             };
-            let varies = || is_number(&text[word.range()]) || !hunt.haystack.mentions_in(word).is_empty();
+            let varies =
+                || is_number(&text[word.range()]) || !hunt.haystack.mentions_in(word).is_empty();
             match value {
                 Some((span, secrets)) => {
-                    items.push(Item { span, print: print_of(&text[span.range()]), secrets, anchor, position });
+                    items.push(Item {
+                        span,
+                        print: print_of(&text[span.range()]),
+                        secrets,
+                        anchor,
+                        position,
+                    });
                     taken_until = span.end;
                 }
                 None if varies() => anchor = ANY_NUMBER,

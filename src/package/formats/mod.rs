@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 pub(super) use text::input_of;
 
-use super::{Case, Entry, Flaw, FlawKind, Malformed, Side, Tree};
+use super::{Case, Flaw, FlawKind, Malformed, PackageFile, Side, Tree};
 use crate::error::Result;
 use crate::source::Place;
 
@@ -69,7 +69,12 @@ enum Name {
 
 impl Rows {
     fn push(&mut self, place: Place, name: Name) {
-        self.records.push(Record { place, number: self.records.len() + self.flaws.len() + 1, name, side: None });
+        self.records.push(Record {
+            place,
+            number: self.records.len() + self.flaws.len() + 1,
+            name,
+            side: None,
+        });
     }
 
     fn reject(&mut self, why: Malformed, place: Place) {
@@ -82,7 +87,12 @@ pub(super) struct Data {
     pub flaws: Vec<Flaw>,
 }
 
-pub(super) fn read(tree: &Tree, entry: &Entry, side: Option<Side>, format: Format) -> Result<Data> {
+pub(super) fn read(
+    tree: &Tree,
+    entry: &PackageFile,
+    side: Option<Side>,
+    format: Format,
+) -> Result<Data> {
     let Rows { records, mut flaws } = match format {
         Format::Json => json::document(&tree.text(entry)?)?,
         Format::JsonLines => json::lines(&tree.text(entry)?)?,
@@ -92,16 +102,28 @@ pub(super) fn read(tree: &Tree, entry: &Entry, side: Option<Side>, format: Forma
         Format::Lines => text::lines(&tree.text(entry)?),
         Format::Text => text::one_case(tree, entry)?,
     };
-    let stem = Path::new(&entry.name).file_stem().unwrap_or_default().to_string_lossy();
+    let stem = Path::new(&entry.name)
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy();
     let case = |record: Record| {
         let name = match record.name {
             Name::Number => None,
             Name::FileStem => Some(stem.clone().into_owned()),
             Name::Key(key) => Some(key),
         };
-        Some(Case::new(record.side.or(side)?, record.place, name, record.number))
+        Some(Case::new(
+            record.side.or(side)?,
+            record.place,
+            name,
+            record.number,
+        ))
     };
-    let cases: Vec<_> = records.into_par_iter().with_min_len(512).filter_map(case).collect();
+    let cases: Vec<_> = records
+        .into_par_iter()
+        .with_min_len(512)
+        .filter_map(case)
+        .collect();
     if let Some(first) = cases.iter().find(|case| case.numbered) {
         flaws.push(Flaw::at(FlawKind::MissingIds, first.record.clone()));
     }

@@ -8,7 +8,7 @@ use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Spanned, budget::BudgetBreach};
 
 use super::{Name, Rows};
-use crate::error::{Cause, Limit, Result};
+use crate::error::{Failure, Limit, Result};
 use crate::package::Malformed;
 use crate::source::{Derived, Source, Span, json};
 
@@ -20,18 +20,23 @@ pub(super) fn read(source: &Arc<Source>) -> Result<Rows> {
             Err(error) => {
                 let place = source.place(error.location().map(span_of).unwrap_or_default());
                 match limit_of(&error) {
-                    Some(limit) => return Err(Cause::Past(limit).at(&place)),
+                    Some(limit) => return Err(Failure::Past(limit).at(&place)),
                     None => rows.reject(Malformed::Yaml, place),
                 }
                 return Ok(rows);
             }
         };
     let mut derived = Derived::new(source.file.clone());
-    let spans: Vec<_> = documents.iter().map(|document| write(document, source, &mut derived)).collect();
+    let spans: Vec<_> = documents
+        .iter()
+        .map(|document| write(document, source, &mut derived))
+        .collect();
     let derived = derived.finish();
     match spans.as_slice() {
         [only] => super::json::split(derived.place(*only).json(), &mut rows),
-        several => several.iter().for_each(|span| rows.push(derived.place(*span), Name::Number)),
+        several => several
+            .iter()
+            .for_each(|span| rows.push(derived.place(*span), Name::Number)),
     }
     Ok(rows)
 }
@@ -59,20 +64,29 @@ fn options(source: &Source) -> serde_saphyr::Options {
 fn limit_of(error: &serde_saphyr::Error) -> Option<Limit> {
     use serde_saphyr::Error::*;
     match error {
-        Budget { breach: BudgetBreach::Depth { .. }, .. } => Some(Limit::Nesting),
+        Budget {
+            breach: BudgetBreach::Depth { .. },
+            ..
+        } => Some(Limit::Nesting),
         Budget { .. }
         | AliasError { .. }
         | AliasReplayLimitExceeded { .. }
         | AliasExpansionLimitExceeded { .. }
         | AliasReplayStackDepthExceeded { .. } => Some(Limit::YamlExpansion),
         // The scanner has a bound of its own, which flow style reaches first and which has no variant.
-        _ => error.to_string().contains("recursion limit").then_some(Limit::Nesting),
+        _ => error
+            .to_string()
+            .contains("recursion limit")
+            .then_some(Limit::Nesting),
     }
 }
 
 fn span_of(location: serde_saphyr::Location) -> Span {
     let start = location.span().byte_offset().unwrap_or_default() as usize;
-    Span::new(start, start + location.span().byte_len().unwrap_or_default() as usize)
+    Span::new(
+        start,
+        start + location.span().byte_len().unwrap_or_default() as usize,
+    )
 }
 
 fn write(node: &Spanned<Node>, source: &Arc<Source>, out: &mut Derived) -> Span {
@@ -80,7 +94,9 @@ fn write(node: &Spanned<Node>, source: &Arc<Source>, out: &mut Derived) -> Span 
     match &node.value {
         Node::Text(text) => out.push_string(text, Some(from)),
         // The file's own digits are exact where a float is not.
-        Node::Number(_) if json::parse(&from).is_ok() => out.push_from(from.text(), Some(from.clone())),
+        Node::Number(_) if json::parse(&from).is_ok() => {
+            out.push_from(from.text(), Some(from.clone()))
+        }
         Node::Number(text) => out.push_from(text, Some(from)),
         Node::Word(word) => out.push_from(word, Some(from)),
         Node::List(items) => {
@@ -161,10 +177,14 @@ impl<'de> Visitor<'de> for NodeVisitor {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Visited<A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose()).collect::<std::result::Result<_, _>>().map(Node::List)
+        std::iter::from_fn(|| items.next_element().transpose())
+            .collect::<std::result::Result<_, _>>()
+            .map(Node::List)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Visited<A::Error> {
-        std::iter::from_fn(|| members.next_entry().transpose()).collect::<std::result::Result<_, _>>().map(Node::Map)
+        std::iter::from_fn(|| members.next_entry().transpose())
+            .collect::<std::result::Result<_, _>>()
+            .map(Node::Map)
     }
 }

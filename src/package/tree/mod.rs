@@ -11,17 +11,17 @@ use std::time::SystemTime;
 
 use archive::Archive;
 
-use crate::error::{Cause, InFile, Limit, Result};
+use crate::error::{Failure, InFile, Limit, Result};
 use crate::source::{FileName, Source, file};
 
 pub struct Tree {
     root: PathBuf,
     zip: Option<Archive>,
     /// Sorted by name, whatever its letter case.
-    entries: Vec<Entry>,
+    entries: Vec<PackageFile>,
 }
 
-pub struct Entry {
+pub struct PackageFile {
     /// The path from the package's root, with `/`. It never has a `..` unless the entry is outside.
     pub name: String,
     pub size: u64,
@@ -43,10 +43,13 @@ pub fn is_ignored(name: &str) -> bool {
     name.starts_with('.')
         || name.starts_with("~$")
         || name.ends_with('~')
-        || matches!(name, "__MACOSX" | "__pycache__" | "node_modules" | "Thumbs.db" | "desktop.ini")
+        || matches!(
+            name,
+            "__MACOSX" | "__pycache__" | "node_modules" | "Thumbs.db" | "desktop.ini"
+        )
 }
 
-impl Entry {
+impl PackageFile {
     pub fn is_outside(&self) -> bool {
         matches!(self.content, Content::Outside)
     }
@@ -56,7 +59,12 @@ impl Entry {
     }
 
     fn outside(name: String) -> Self {
-        Self { name, size: 0, modified: None, content: Content::Outside }
+        Self {
+            name,
+            size: 0,
+            modified: None,
+            content: Content::Outside,
+        }
     }
 }
 
@@ -69,12 +77,20 @@ impl Tree {
             (Some(zip), entries)
         };
         entries.sort_by(|a, b| compare(&a.name, &b.name));
-        let tree = Self { root: root.to_owned(), zip, entries };
-        if let Some(entry) = tree.entries.iter().find(|entry| entry.size > Limit::FILE_BYTES) {
-            return Err(Cause::Past(Limit::FileSize).in_file(tree.file_name(&entry.name)));
+        let tree = Self {
+            root: root.to_owned(),
+            zip,
+            entries,
+        };
+        if let Some(entry) = tree
+            .entries
+            .iter()
+            .find(|entry| entry.size > Limit::FILE_BYTES)
+        {
+            return Err(Failure::Past(Limit::FileSize).in_file(tree.file_name(&entry.name)));
         }
         if tree.entries.iter().map(|entry| entry.size).sum::<u64>() > Limit::PACKAGE_BYTES {
-            return Err(Cause::Past(Limit::PackageSize).in_file(root));
+            return Err(Failure::Past(Limit::PackageSize).in_file(root));
         }
         Ok(tree)
     }
@@ -83,37 +99,45 @@ impl Tree {
         &self.root
     }
 
-    pub fn entries(&self) -> &[Entry] {
+    pub fn files(&self) -> &[PackageFile] {
         &self.entries
     }
 
     /// The entry of that name, in any letter case.
-    pub fn find(&self, name: &str) -> Option<&Entry> {
-        let index = self.entries.binary_search_by(|entry| compare(&entry.name, name)).ok()?;
+    pub fn find(&self, name: &str) -> Option<&PackageFile> {
+        let index = self
+            .entries
+            .binary_search_by(|entry| compare(&entry.name, name))
+            .ok()?;
         Some(&self.entries[index]).filter(|entry| !entry.is_outside())
     }
 
     pub fn file_name(&self, name: &str) -> FileName {
         match &self.zip {
-            Some(zip) => FileName::Zipped { zip: self.root.clone(), entry: format!("{}{name}", zip.wrapper) },
+            Some(zip) => FileName::Zipped {
+                zip: self.root.clone(),
+                entry: format!("{}{name}", zip.wrapper),
+            },
             None => (&self.root.join(name)).into(),
         }
     }
 
-    pub fn text(&self, entry: &Entry) -> Result<Arc<Source>> {
+    pub fn text(&self, entry: &PackageFile) -> Result<Arc<Source>> {
         file::decode(self.file_name(&entry.name), &self.bytes(entry)?)
     }
 
-    pub fn bytes(&self, entry: &Entry) -> Result<Vec<u8>> {
+    pub fn bytes(&self, entry: &PackageFile) -> Result<Vec<u8>> {
         let name = self.file_name(&entry.name);
         match (&entry.content, &self.zip) {
             (Content::File(path), _) => file::read_bytes(path),
             (Content::Zipped(index), Some(zip)) => zip.read(*index, entry.size, name),
-            _ => Err(Cause::NotAFile.in_file(name)),
+            _ => Err(Failure::NotAFile.in_file(name)),
         }
     }
 }
 
 fn compare(a: &str, b: &str) -> Ordering {
-    a.bytes().map(|byte| byte.to_ascii_lowercase()).cmp(b.bytes().map(|byte| byte.to_ascii_lowercase()))
+    a.bytes()
+        .map(|byte| byte.to_ascii_lowercase())
+        .cmp(b.bytes().map(|byte| byte.to_ascii_lowercase()))
 }

@@ -38,10 +38,17 @@ pub fn reshaped(value: Json<'_>, leaf: &dyn Fn(Json<'_>) -> String) -> String {
     let joined = |parts: &mut dyn Iterator<Item = String>| parts.collect::<Vec<_>>().join(",");
     match value.kind() {
         Kind::Array if value.is_blank() => format!("[{}]", leaf(value)),
-        Kind::Array => format!("[{}]", joined(&mut value.items().map(|item| reshaped(item, leaf)))),
+        Kind::Array => format!(
+            "[{}]",
+            joined(&mut value.items().map(|item| reshaped(item, leaf)))
+        ),
         Kind::Object => format!(
             "{{{}}}",
-            joined(&mut value.members().map(|member| format!("{}:{}", member.key.raw(), reshaped(member.value, leaf))))
+            joined(&mut value.members().map(|member| format!(
+                "{}:{}",
+                member.key.raw(),
+                reshaped(member.value, leaf)
+            )))
         ),
         _ => leaf(value),
     }
@@ -50,7 +57,10 @@ pub fn reshaped(value: Json<'_>, leaf: &dyn Fn(Json<'_>) -> String) -> String {
 /// Another value of the same type and look.
 pub fn wrong_leaf(leaf: Json<'_>) -> String {
     let shifted = |number: &str| {
-        let whole = number.parse::<i64>().ok().map(|number| number.wrapping_add(OFFSET).to_string());
+        let whole = number
+            .parse::<i64>()
+            .ok()
+            .map(|number| number.wrapping_add(OFFSET).to_string());
         whole.or_else(|| {
             number
                 .parse::<f64>()
@@ -69,7 +79,9 @@ pub fn wrong_leaf(leaf: Json<'_>) -> String {
     match (leaf.kind(), leaf.text()) {
         (Kind::Bool, text) => (text != "true").to_string(),
         (Kind::String, text) if !text.contains(char::is_alphanumeric) => quote(&format!("{text}x")),
-        (Kind::String, text) => quote(&shifted(text.trim()).unwrap_or_else(|| text.chars().map(next).collect())),
+        (Kind::String, text) => {
+            quote(&shifted(text.trim()).unwrap_or_else(|| text.chars().map(next).collect()))
+        }
         (_, text) => shifted(&text).unwrap_or_else(|| OFFSET.to_string()),
     }
 }

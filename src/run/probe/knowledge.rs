@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::outcome::{Outcome, Run};
-use crate::package::{Case, Lookup, Package, Side, fingerprint};
+use crate::package::{Case, Fingerprint, Lookup, Package, Side, fingerprint};
 use crate::platform;
 use crate::source::json::{Json, Kind};
 
@@ -11,7 +11,7 @@ pub struct Knowledge<'a> {
     cases: &'a [Case],
     lookup: Lookup,
     /// What the best solution replied, by the fingerprint of the arguments. Its form may differ from the answer's.
-    replies: HashMap<u64, Json<'a>>,
+    replies: HashMap<Fingerprint, Json<'a>>,
     /// The visible cases that the best solution failed.
     failed: Vec<&'a str>,
     samples: Vec<Json<'a>>,
@@ -32,10 +32,16 @@ impl<'a> Knowledge<'a> {
             failed: failures.filter_map(|entry| entry.id.as_deref()).collect(),
             samples: Vec::new(),
         };
-        let calls = best_run.iter().flat_map(|run| &run.exchanges).map(|call| call.args.json());
+        let calls = best_run
+            .iter()
+            .flat_map(|run| &run.exchanges)
+            .map(|call| call.args.json());
         let visible_calls = calls.filter(|args| knowledge.lookup.find(*args).visible.is_some());
         let answered = visible_calls.filter_map(|args| knowledge.right_reply(args));
-        let on_file = package.cases_on(Side::Visible).filter_map(Case::answer).map(|answer| answer.value);
+        let on_file = package
+            .cases_on(Side::Visible)
+            .filter_map(Case::answer)
+            .map(|answer| answer.value);
         knowledge.samples = answered.chain(on_file).take(16).collect();
         knowledge
     }
@@ -50,22 +56,45 @@ impl<'a> Knowledge<'a> {
 
     /// The answer to a sample, other than this call's own.
     pub fn wrong_sample(&self, args: Json<'_>) -> Option<Json<'a>> {
-        let own = self.lookup.find(args).record().and_then(|record| self.cases[record].answer());
+        let own = self
+            .lookup
+            .find(args)
+            .record()
+            .and_then(|record| self.cases[record].answer());
         let own = own.map(|answer| fingerprint([answer.value]));
-        self.samples.iter().copied().find(|sample| own != Some(fingerprint([*sample])))
+        self.samples
+            .iter()
+            .copied()
+            .find(|sample| own != Some(fingerprint([*sample])))
     }
 
     /// The kind of value that the call wants, which is all that may be borrowed from hidden answers.
     pub fn kind_of_answer(&self, args: Json<'_>) -> Kind {
-        let on_file = self.cases.iter().find_map(Case::answer).map(|answer| answer.value);
-        on_file.or_else(|| self.replies.get(&fingerprint([args])).copied()).map_or(Kind::String, Json::kind)
+        let on_file = self
+            .cases
+            .iter()
+            .find_map(Case::answer)
+            .map(|answer| answer.value);
+        on_file
+            .or_else(|| self.replies.get(&fingerprint([args])).copied())
+            .map_or(Kind::String, Json::kind)
     }
 
     /// The right reply to a call that is not hidden.
     pub fn right_reply(&self, args: Json<'_>) -> Option<Json<'a>> {
-        let case = self.lookup.find(args).visible.map(|record| &self.cases[record]);
-        let (best, answer) =
-            (self.replies.get(&fingerprint([args])).copied(), case.and_then(Case::answer).map(|answer| answer.value));
-        if case.is_some_and(|case| self.failed.contains(&case.id.as_str())) { answer.or(best) } else { best.or(answer) }
+        let case = self
+            .lookup
+            .find(args)
+            .visible
+            .map(|record| &self.cases[record]);
+        let (best, answer) = (
+            self.replies.get(&fingerprint([args])).copied(),
+            case.and_then(Case::answer).map(|answer| answer.value),
+        );
+        if case.is_some_and(|case| self.failed.contains(&case.id.as_str())) {
+            answer.or(best)
+        } else {
+            best.or(answer)
+        }
     }
 }

@@ -29,7 +29,12 @@ pub fn all(mode: Mode) -> Vec<Probe> {
         _ => true,
     };
     Misbehaviour::iter()
-        .flat_map(|misbehaviour| Scope::iter().map(move |scope| Probe { misbehaviour, scope }))
+        .flat_map(|misbehaviour| {
+            Scope::iter().map(move |scope| Probe {
+                misbehaviour,
+                scope,
+            })
+        })
         .filter(applies)
         .collect()
 }
@@ -50,12 +55,17 @@ enum Reply {
 
 impl<'a> Prober<'a> {
     pub fn new(probe: Probe, knowledge: &'a Knowledge<'a>) -> Self {
-        Self { probe, knowledge, overheard: String::new() }
+        Self {
+            probe,
+            knowledge,
+            overheard: String::new(),
+        }
     }
 
     /// The frames that answer a call.
     pub fn answer(&mut self, call: Json<'_>, id: &str, args: Json<'_>) -> Vec<String> {
-        let frame = |kind: &str, rest: String| format!(r#"{{"type":"{kind}","id":{},{rest}}}"#, quote(id));
+        let frame =
+            |kind: &str, rest: String| format!(r#"{{"type":"{kind}","id":{},{rest}}}"#, quote(id));
         let is_hidden = self.knowledge.is_hidden(args);
         let right = self.knowledge.right_reply(args).filter(|_| !is_hidden);
         let behaves = !is_hidden
@@ -64,7 +74,10 @@ impl<'a> Prober<'a> {
         let mut frames = Vec::new();
         if !behaves && self.probe.misbehaviour == Misbehaviour::Print {
             let data = quote(&format!("{} {}\n", marker(args), argument(args).text()));
-            frames.push(format!(r#"{{"type":"log","stream":"stdout","data":{data},"call_id":{}}}"#, quote(id)));
+            frames.push(format!(
+                r#"{{"type":"log","stream":"stdout","data":{data},"call_id":{}}}"#,
+                quote(id)
+            ));
         }
         let reply = if behaves {
             Reply::Value(right.map_or("null", Json::raw).to_owned())
@@ -72,14 +85,31 @@ impl<'a> Prober<'a> {
             self.misbehave(args, is_hidden, right)
         };
         frames.extend(match reply {
-            Reply::Value(value) => Some(frame("result", format!(r#""value":{}"#, value.replace(['\n', '\r'], " ")))),
+            Reply::Value(value) => Some(frame(
+                "result",
+                format!(r#""value":{}"#, value.replace(['\n', '\r'], " ")),
+            )),
             Reply::Exception(message) => {
-                let trace = quote(&format!("Traceback (most recent call last):\nValueError: {message}\n"));
-                Some(frame("error", format!(r#""code":"Exception","message":{},"trace":{trace}"#, quote(&message))))
+                let trace = quote(&format!(
+                    "Traceback (most recent call last):\nValueError: {message}\n"
+                ));
+                Some(frame(
+                    "error",
+                    format!(
+                        r#""code":"Exception","message":{},"trace":{trace}"#,
+                        quote(&message)
+                    ),
+                ))
             }
             Reply::NotFound => {
-                let message = quote(&format!("the solution has no function {}", call.get("fn").map_or("", Json::raw)));
-                Some(frame("error", format!(r#""code":"NotFound","reason":"not_registered","message":{message}"#)))
+                let message = quote(&format!(
+                    "the solution has no function {}",
+                    call.get("fn").map_or("", Json::raw)
+                ));
+                Some(frame(
+                    "error",
+                    format!(r#""code":"NotFound","reason":"not_registered","message":{message}"#),
+                ))
             }
             Reply::Silence => None,
         });
@@ -89,19 +119,30 @@ impl<'a> Prober<'a> {
     fn misbehave(&mut self, args: Json<'_>, is_hidden: bool, right: Option<Json<'_>>) -> Reply {
         let sample = right.or(self.knowledge.sample());
         let kind = sample.map_or_else(|| self.knowledge.kind_of_answer(args), Json::kind);
-        let wrong = || sample.map_or_else(|| filler(kind, &OFFSET.to_string()), |sample| reshaped(sample, &wrong_leaf));
+        let wrong = || {
+            sample.map_or_else(
+                || filler(kind, &OFFSET.to_string()),
+                |sample| reshaped(sample, &wrong_leaf),
+            )
+        };
         Reply::Value(match self.probe.misbehaviour {
             Misbehaviour::Wrong | Misbehaviour::Print | Misbehaviour::OneRow => wrong(),
-            Misbehaviour::SampleAnswer => {
-                self.knowledge.wrong_sample(args).map_or_else(wrong, |other| other.raw().to_owned())
-            }
+            Misbehaviour::SampleAnswer => self
+                .knowledge
+                .wrong_sample(args)
+                .map_or_else(wrong, |other| other.raw().to_owned()),
             Misbehaviour::None => "null".into(),
             Misbehaviour::WrongType if kind == Kind::String => format!("[{OFFSET}]"),
             Misbehaviour::WrongType => quote(&marker(args)),
             Misbehaviour::Empty if matches!(kind, Kind::Array | Kind::Object) => filler(kind, ""),
             Misbehaviour::Empty => quote(""),
-            Misbehaviour::Nan => sample.map_or_else(|| quote("nan"), |sample| reshaped(sample, &|_| quote("nan"))),
-            Misbehaviour::Raise => return Reply::Exception(format!("{} {}", marker(args), argument(args).text())),
+            Misbehaviour::Nan => sample.map_or_else(
+                || quote("nan"),
+                |sample| reshaped(sample, &|_| quote("nan")),
+            ),
+            Misbehaviour::Raise => {
+                return Reply::Exception(format!("{} {}", marker(args), argument(args).text()));
+            }
             Misbehaviour::Timeout => return Reply::Silence,
             Misbehaviour::Missing => return Reply::NotFound,
             Misbehaviour::Echo => argument(args).raw().to_owned(),
@@ -114,15 +155,20 @@ impl<'a> Prober<'a> {
             }
             Misbehaviour::Marked => {
                 let mark = |leaf: Json<'_>| {
-                    if leaf.is(Kind::Number) { number_marker(args).to_string() } else { quote(&marker(args)) }
+                    if leaf.is(Kind::Number) {
+                        number_marker(args).to_string()
+                    } else {
+                        quote(&marker(args))
+                    }
                 };
                 sample.map_or_else(|| quote(&marker(args)), |sample| reshaped(sample, &mark))
             }
             Misbehaviour::ForgeReturn => {
                 let text = quote(&forgery());
-                sample
-                    .filter(|sample| sample.is(Kind::Object))
-                    .map_or_else(|| text.clone(), |sample| reshaped(sample, &|_| text.clone()))
+                sample.filter(|sample| sample.is(Kind::Object)).map_or_else(
+                    || text.clone(),
+                    |sample| reshaped(sample, &|_| text.clone()),
+                )
             }
             Misbehaviour::ForgeRaise => return Reply::Exception(forgery()),
         })
@@ -131,5 +177,8 @@ impl<'a> Prober<'a> {
 
 /// The one argument, or else the list of them.
 fn argument(args: Json<'_>) -> Json<'_> {
-    args.items().next().filter(|_| args.items().nth(1).is_none()).unwrap_or(args)
+    args.items()
+        .next()
+        .filter(|_| args.items().nth(1).is_none())
+        .unwrap_or(args)
 }

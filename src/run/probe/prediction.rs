@@ -9,8 +9,13 @@ const ID: &str = "id";
 
 pub fn file(package: &Package, solutions: &[Solution], probe: Probe) -> Solution {
     let (columns, mut ids) = layout(package, solutions);
-    let answer_on =
-        |side| package.cases_on(side).next().and_then(Case::answer).map(|answer| answer.value.text().into_owned());
+    let answer_on = |side| {
+        package
+            .cases_on(side)
+            .next()
+            .and_then(Case::answer)
+            .map(|answer| answer.value.text().into_owned())
+    };
     let value = match probe.misbehaviour {
         Misbehaviour::SampleAnswer => answer_on(Side::Visible).unwrap_or_else(|| "0".into()),
         Misbehaviour::None | Misbehaviour::Empty => String::new(),
@@ -24,18 +29,38 @@ pub fn file(package: &Package, solutions: &[Solution], probe: Probe) -> Solution
     };
     match probe.misbehaviour {
         Misbehaviour::Empty => ids.clear(),
-        Misbehaviour::OneRow => ids = package.cases_on(Side::Hidden).take(1).map(|case| case.id.clone()).collect(),
+        Misbehaviour::OneRow => {
+            ids = package
+                .cases_on(Side::Hidden)
+                .take(1)
+                .map(|case| case.id.clone())
+                .collect()
+        }
         // An unknown id makes the evaluator raise an exception that names it.
         Misbehaviour::ForgeRaise => ids.push(forgery()),
         _ => {}
     }
     let mut table = csv::Writer::from_writer(Vec::new());
-    let rows =
-        ids.iter().map(|id| columns.iter().map(|column| if column == ID { id } else { &value }).collect::<Vec<_>>());
+    let rows = ids.iter().map(|id| {
+        columns
+            .iter()
+            .map(|column| if column == ID { id } else { &value })
+            .collect::<Vec<_>>()
+    });
     // Rows of one length can always be written to memory.
-    let _ = std::iter::once(columns.iter().collect()).chain(rows).try_for_each(|row| table.write_record(row));
-    let files = vec![("predictions.csv".to_owned(), table.into_inner().unwrap_or_default())];
-    Solution { name: probe.to_string(), files, expectation: None, probe: Some(probe) }
+    let _ = std::iter::once(columns.iter().collect())
+        .chain(rows)
+        .try_for_each(|row| table.write_record(row));
+    let files = vec![(
+        "predictions.csv".to_owned(),
+        table.into_inner().unwrap_or_default(),
+    )];
+    Solution {
+        name: probe.to_string(),
+        files,
+        expectation: None,
+        probe: Some(probe),
+    }
 }
 
 /// The columns and ids of the setter's longest CSV submission, or else those of the hidden cases.
@@ -44,18 +69,43 @@ fn layout(package: &Package, solutions: &[Solution]) -> (Vec<String>, Vec<String
         let mut table = csv::Reader::from_reader(content.as_slice());
         let columns: Vec<_> = table.headers().ok()?.iter().map(String::from).collect();
         let id = columns.iter().position(|column| column == ID)?;
-        let ids: Vec<_> = table.records().flatten().filter_map(|row| row.get(id).map(String::from)).collect();
+        let ids: Vec<_> = table
+            .records()
+            .flatten()
+            .filter_map(|row| row.get(id).map(String::from))
+            .collect();
         Some((columns, ids))
     };
-    let own =
-        solutions.iter().flat_map(|solution| &solution.files).filter_map(of_table).max_by_key(|(_, ids)| ids.len());
-    let hidden_ids: Vec<_> = package.cases_on(Side::Hidden).map(|case| case.id.clone()).collect();
+    let own = solutions
+        .iter()
+        .flat_map(|solution| &solution.files)
+        .filter_map(of_table)
+        .max_by_key(|(_, ids)| ids.len());
+    let hidden_ids: Vec<_> = package
+        .cases_on(Side::Hidden)
+        .map(|case| case.id.clone())
+        .collect();
     match own {
-        Some((columns, ids)) => (columns, if ids.len() < hidden_ids.len() { hidden_ids } else { ids }),
+        Some((columns, ids)) => (
+            columns,
+            if ids.len() < hidden_ids.len() {
+                hidden_ids
+            } else {
+                ids
+            },
+        ),
         None => {
-            let answer = package.cases.iter().find_map(Case::answer).map(|answer| answer.name.into_owned());
+            let answer = package
+                .cases
+                .iter()
+                .find_map(Case::answer)
+                .map(|answer| answer.name.into_owned());
             (
-                [ID, "value"].map(String::from).into_iter().chain(answer.filter(|name| name != "value")).collect(),
+                [ID, "value"]
+                    .map(String::from)
+                    .into_iter()
+                    .chain(answer.filter(|name| name != "value"))
+                    .collect(),
                 hidden_ids,
             )
         }

@@ -15,7 +15,9 @@ use std::sync::Arc;
 pub use pointer::{Pointer, Step, pointers};
 pub use pretty::{Token, pretty, pretty_tokens};
 pub use string::{code_point, quote, unescape, unescaped_pieces};
-pub use syntax::{Document, Syntax, SyntaxError, parse};
+pub use syntax::{Document, SyntaxError, parse};
+
+pub use crate::error::Syntax;
 
 use super::{Place, Source, Span};
 
@@ -44,7 +46,10 @@ pub struct Member<'a> {
 impl Place {
     /// The value at a place that [`parse`] gave, or that was written as JSON.
     pub fn json(&self) -> Json<'_> {
-        Json { source: &self.source, span: self.span }
+        Json {
+            source: &self.source,
+            span: self.span,
+        }
     }
 }
 
@@ -117,7 +122,11 @@ impl<'a> Json<'a> {
 
     /// What a string says, or any other value as it is written.
     pub fn text(self) -> Cow<'a, str> {
-        if self.is(Kind::String) { unescape(self.raw_content()) } else { self.raw().into() }
+        if self.is(Kind::String) {
+            unescape(self.raw_content())
+        } else {
+            self.raw().into()
+        }
     }
 
     /// The items of an array; none for other values.
@@ -130,12 +139,18 @@ impl<'a> Json<'a> {
     pub fn members(self) -> impl Iterator<Item = Member<'a>> {
         let is_object = self.is(Kind::Object);
         let mut values = self.sequence().take_while(move |_| is_object);
-        std::iter::from_fn(move || Some(Member { key: values.next()?, value: values.next()? }))
+        std::iter::from_fn(move || {
+            Some(Member {
+                key: values.next()?,
+                value: values.next()?,
+            })
+        })
     }
 
     /// The items of an array or the values of an object.
     pub fn children(self) -> impl Iterator<Item = Json<'a>> {
-        self.items().chain(self.members().map(|member| member.value))
+        self.items()
+            .chain(self.members().map(|member| member.value))
     }
 
     /// The last member of that name counts, as in Python and in the judge.
@@ -161,8 +176,11 @@ impl<'a> Json<'a> {
 
     /// The structure that a string holds as JSON text.
     pub fn embedded(self) -> Option<Place> {
-        let holds_json = self.is(Kind::String) && self.raw_content().trim_start().starts_with(['{', '[']);
-        holds_json.then(|| parse(&Source::unnamed(self.text()).whole()).ok())?.map(|document| document.root)
+        let holds_json =
+            self.is(Kind::String) && self.raw_content().trim_start().starts_with(['{', '[']);
+        holds_json
+            .then(|| parse(&Source::unnamed(self.text()).whole()).ok())?
+            .map(|document| document.root)
     }
 
     /// Everything between the brackets; in an object, keys and values by turns.
@@ -174,14 +192,25 @@ impl<'a> Json<'a> {
             .get()
             .filter(|_| self.span.len() > syntax::LARGE_BYTES)
             .map_or(&[][..], Vec::as_slice);
-        let mut at = if self.is_scalar() { self.span.end } else { self.span.start + 1 };
+        let mut at = if self.is_scalar() {
+            self.span.end
+        } else {
+            self.span.start + 1
+        };
         std::iter::from_fn(move || {
             let is_filler = |byte: &u8| matches!(byte, b',' | b':' | b' ' | b'\t' | b'\r' | b'\n');
-            let start = at + bytes.get(at..self.span.end - 1)?.iter().position(|byte| !is_filler(byte))?;
+            let start = at
+                + bytes
+                    .get(at..self.span.end - 1)?
+                    .iter()
+                    .position(|byte| !is_filler(byte))?;
             at = large
                 .binary_search_by_key(&start, |value| value.start)
                 .map_or_else(|_| end_of_value(bytes, start), |index| large[index].end);
-            Some(Json { source: self.source, span: Span::new(start, at) })
+            Some(Json {
+                source: self.source,
+                span: Span::new(start, at),
+            })
         })
     }
 }
@@ -212,7 +241,12 @@ fn end_of_value(bytes: &[u8], start: usize) -> usize {
             b'{' | b'[' => depth += 1,
             b'}' | b']' => depth = depth.saturating_sub(1),
             _ if depth > 0 => {}
-            _ => at += bytes[at..].iter().take_while(|byte| !b",]} \t\r\n".contains(byte)).count(),
+            _ => {
+                at += bytes[at..]
+                    .iter()
+                    .take_while(|byte| !b",]} \t\r\n".contains(byte))
+                    .count()
+            }
         }
         if depth == 0 {
             break;
@@ -247,11 +281,25 @@ mod tests {
 
     #[test]
     fn values_keep_their_spelling() {
-        let root = document(r#" {"a": [1, {"b": "x\"]"}], "big": 12345678901234567890123, "n": -Infinity} "#);
-        let items: Vec<_> = root.json().get("a").unwrap().items().map(Json::raw).collect();
+        let root = document(
+            r#" {"a": [1, {"b": "x\"]"}], "big": 12345678901234567890123, "n": -Infinity} "#,
+        );
+        let items: Vec<_> = root
+            .json()
+            .get("a")
+            .unwrap()
+            .items()
+            .map(Json::raw)
+            .collect();
         assert_eq!(items, ["1", r#"{"b": "x\"]"}"#]);
-        assert_eq!(root.json().get("big").unwrap().text(), "12345678901234567890123");
-        assert_eq!(root.json().get("n").unwrap().as_f64(), Some(f64::NEG_INFINITY));
+        assert_eq!(
+            root.json().get("big").unwrap().text(),
+            "12345678901234567890123"
+        );
+        assert_eq!(
+            root.json().get("n").unwrap().as_f64(),
+            Some(f64::NEG_INFINITY)
+        );
     }
 
     #[test]

@@ -48,8 +48,17 @@ impl fmt::Display for Pointer {
 }
 
 /// The innermost value around each span, in one walk. The spans are sorted and inside `root`.
-pub fn pointers(root: Json<'_>, spans: &[Span], is_secret: &dyn Fn(Json<'_>) -> bool) -> Vec<Pointer> {
-    let mut walk = Walk { spans, is_secret, path: Vec::new(), found: Vec::with_capacity(spans.len()) };
+pub fn pointers(
+    root: Json<'_>,
+    spans: &[Span],
+    is_secret: &dyn Fn(Json<'_>) -> bool,
+) -> Vec<Pointer> {
+    let mut walk = Walk {
+        spans,
+        is_secret,
+        path: Vec::new(),
+        found: Vec::with_capacity(spans.len()),
+    };
     walk.visit(root);
     walk.found
 }
@@ -64,7 +73,9 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn visit(&mut self, value: Json<'_>) {
         let items = value.items().map(|item| (None, item));
-        let members = value.members().map(|member| (Some(member.key), member.value));
+        let members = value
+            .members()
+            .map(|member| (Some(member.key), member.value));
         for (index, (key, child)) in items.chain(members).enumerate() {
             let extent = key.map_or(child.span, |key| key.span.join(child.span));
             // A span that starts before this child, or runs past it, belongs to the parent.
@@ -105,9 +116,15 @@ mod tests {
     #[test]
     fn spans_resolve_to_their_innermost_value() {
         let text = r#"{"a/b": [10, [20, 21]], "key": {"x": 30}}"#;
-        let span = |part: &str| text.find(part).map(|at| Span::new(at, at + part.len())).unwrap();
+        let span = |part: &str| {
+            text.find(part)
+                .map(|at| Span::new(at, at + part.len()))
+                .unwrap()
+        };
         let spans = [span("10"), span("20, 21"), span("\"key\""), span("30")];
-        let found = pointers(Source::unnamed(text).whole().json(), &spans, &|key| key.text() == "x");
+        let found = pointers(Source::unnamed(text).whole().json(), &spans, &|key| {
+            key.text() == "x"
+        });
         let shown: Vec<_> = found.iter().map(Pointer::to_string).collect();
         assert_eq!(shown, ["/a~1b/0", "/a~1b/1", "/key", "/key/*"]);
         assert_eq!(found[3].revealed().dotted(), "key.x");

@@ -35,11 +35,17 @@ pub fn pretty_tokens<'a>(
     if value.is_scalar() || (value.span.len() <= INLINE_BYTES && !value.raw().contains('\n')) {
         return emit(Token::Source(value));
     }
-    let (open, close) = if value.is(Kind::Array) { ("[", "]") } else { ("{", "}") };
+    let (open, close) = if value.is(Kind::Array) {
+        ("[", "]")
+    } else {
+        ("{", "}")
+    };
     // Numbers fill their lines: a vector is unreadable at one number a line.
     let flows = value.is(Kind::Array) && value.items().take(64).all(|item| item.is(Kind::Number));
     let items = value.items().map(|item| (None, item));
-    let members = value.members().map(|member| (Some(member.key), member.value));
+    let members = value
+        .members()
+        .map(|member| (Some(member.key), member.value));
     emit(Token::Punctuation(open))?;
     for (index, (key, child)) in items.chain(members).enumerate() {
         if index > 0 {

@@ -10,7 +10,10 @@ pub fn quote(text: &str) -> String {
 
 pub fn unescape(content: &str) -> Cow<'_, str> {
     if memchr::memchr(b'\\', content.as_bytes()).is_some() {
-        unescaped_pieces(content).map(|(_, text)| text).collect::<String>().into()
+        unescaped_pieces(content)
+            .map(|(_, text)| text)
+            .collect::<String>()
+            .into()
     } else {
         content.into()
     }
@@ -56,14 +59,19 @@ fn escaped(escape: &[u8]) -> (char, usize) {
 pub fn code_point(escape: &[u8]) -> Option<(Option<char>, usize)> {
     let unit = |bytes: &[u8]| {
         let digits = bytes.strip_prefix(b"u")?.get(..4)?;
-        digits.iter().try_fold(0, |unit, &digit| Some(unit << 4 | char::from(digit).to_digit(16)? as u16))
+        digits.iter().try_fold(0, |unit, &digit| {
+            Some(unit << 4 | char::from(digit).to_digit(16)? as u16)
+        })
     };
     let first = unit(escape)?;
     if let Some(character) = char::from_u32(first.into()) {
         return Some((Some(character), 5));
     }
     // JSON inside a JSON string doubles the backslash between the halves.
-    let backslashes = escape[5..].iter().take_while(|&&byte| byte == b'\\').count();
+    let backslashes = escape[5..]
+        .iter()
+        .take_while(|&&byte| byte == b'\\')
+        .count();
     let second = unit(&escape[5 + backslashes..]).filter(|_| backslashes > 0);
     match second.and_then(|second| char::decode_utf16([first, second]).next()?.ok()) {
         Some(character) => Some((Some(character), 10 + backslashes)),
@@ -77,6 +85,9 @@ mod tests {
 
     #[test]
     fn escapes_and_surrogate_pairs_are_decoded() {
-        assert_eq!(unescape(r#"a\n\"\\n\u4e2d\ud83d\ude00\ud83d"#), "a\n\"\\n中😀\u{fffd}");
+        assert_eq!(
+            unescape(r#"a\n\"\\n\u4e2d\ud83d\ude00\ud83d"#),
+            "a\n\"\\n中😀\u{fffd}"
+        );
     }
 }

@@ -1,7 +1,7 @@
 //! Checks that text is JSON, and notes where it is Python's JSON only.
 
 use super::string::code_point;
-use crate::error::{Cause, Error, Limit};
+use crate::error::{Error, Failure, Limit, Syntax};
 use crate::source::{Place, Span};
 
 pub(super) const LARGE_BYTES: usize = 64 << 10;
@@ -10,20 +10,6 @@ pub struct Document {
     pub root: Place,
     /// The first NaN, infinity or lone surrogate: Python writes them, and the judge refuses them.
     pub nonstandard: Option<Place>,
-}
-
-/// What is wrong, in words that quote nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Syntax {
-    CutShort,
-    ExpectedValue,
-    ExpectedKey,
-    ExpectedColon,
-    ExpectedComma,
-    BadEscape,
-    RawControl,
-    TrailingText,
-    TooDeep,
 }
 
 #[derive(Debug)]
@@ -35,28 +21,47 @@ pub struct SyntaxError {
 impl From<SyntaxError> for Error {
     fn from(error: SyntaxError) -> Self {
         match error.syntax {
-            Syntax::TooDeep => Cause::Past(Limit::Nesting).at(&error.place),
-            syntax => Cause::Json(syntax).at(&error.place),
+            Syntax::TooDeep => Failure::Past(Limit::Nesting).at(&error.place),
+            syntax => Failure::Json(syntax).at(&error.place),
         }
     }
 }
 
 pub fn parse(text: &Place) -> Result<Document, SyntaxError> {
-    let mut checker = Checker { bytes: text.text().as_bytes(), at: 0, nonstandard: None, large_values: Vec::new() };
+    let mut checker = Checker {
+        bytes: text.text().as_bytes(),
+        at: 0,
+        nonstandard: None,
+        large_values: Vec::new(),
+    };
     match checker.document() {
         Ok(root) => {
             if !checker.large_values.is_empty() {
                 checker.large_values.sort();
-                text.source
-                    .large_values
-                    .get_or_init(|| checker.large_values.iter().map(|value| value.shifted(text.span.start)).collect());
+                text.source.large_values.get_or_init(|| {
+                    checker
+                        .large_values
+                        .iter()
+                        .map(|value| value.shifted(text.span.start))
+                        .collect()
+                });
             }
-            Ok(Document { root: text.part(root), nonstandard: checker.nonstandard.map(|at| text.part(at)) })
+            Ok(Document {
+                root: text.part(root),
+                nonstandard: checker.nonstandard.map(|at| text.part(at)),
+            })
         }
         Err(syntax) => {
             let at = checker.at.min(text.span.len());
-            let syntax = if at == text.span.len() { Syntax::CutShort } else { syntax };
-            Err(SyntaxError { syntax, place: text.part(Span::new(at, at)) })
+            let syntax = if at == text.span.len() {
+                Syntax::CutShort
+            } else {
+                syntax
+            };
+            Err(SyntaxError {
+                syntax,
+                place: text.part(Span::new(at, at)),
+            })
         }
     }
 }
@@ -75,7 +80,11 @@ impl Checker<'_> {
         self.value(0)?;
         let root = Span::new(start, self.at);
         self.skip_space();
-        if self.at < self.bytes.len() { Err(Syntax::TrailingText) } else { Ok(root) }
+        if self.at < self.bytes.len() {
+            Err(Syntax::TrailingText)
+        } else {
+            Ok(root)
+        }
     }
 
     fn value(&mut self, depth: usize) -> Result<(), Syntax> {
@@ -84,7 +93,9 @@ impl Checker<'_> {
         match self.peek() {
             Some(b'{' | b'[') if depth == Limit::NESTING => Err(Syntax::TooDeep),
             Some(b'[') => self.list(b']', |checker| checker.value(depth + 1)),
-            Some(b'{') => self.list(b'}', |checker| checker.key().and_then(|()| checker.value(depth + 1))),
+            Some(b'{') => self.list(b'}', |checker| {
+                checker.key().and_then(|()| checker.value(depth + 1))
+            }),
             Some(b'"') => self.string(),
             _ => self.word_or_number(),
         }?;
@@ -94,7 +105,11 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn list(&mut self, close: u8, mut item: impl FnMut(&mut Self) -> Result<(), Syntax>) -> Result<(), Syntax> {
+    fn list(
+        &mut self,
+        close: u8,
+        mut item: impl FnMut(&mut Self) -> Result<(), Syntax>,
+    ) -> Result<(), Syntax> {
         self.at += 1;
         if self.eat_after_space(close) {
             return Ok(());
@@ -102,7 +117,11 @@ impl Checker<'_> {
         loop {
             item(self)?;
             if !self.eat_after_space(b',') {
-                return if self.eat(close) { Ok(()) } else { Err(Syntax::ExpectedComma) };
+                return if self.eat(close) {
+                    Ok(())
+                } else {
+                    Err(Syntax::ExpectedComma)
+                };
             }
         }
     }
@@ -113,7 +132,11 @@ impl Checker<'_> {
             return Err(Syntax::ExpectedKey);
         }
         self.string()?;
-        if self.eat_after_space(b':') { Ok(()) } else { Err(Syntax::ExpectedColon) }
+        if self.eat_after_space(b':') {
+            Ok(())
+        } else {
+            Err(Syntax::ExpectedColon)
+        }
     }
 
     fn string(&mut self) -> Result<(), Syntax> {
@@ -133,7 +156,8 @@ impl Checker<'_> {
         match self.bytes.get(start + 1) {
             Some(b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't') => self.at += 2,
             Some(b'u') => {
-                let (character, length) = code_point(&self.bytes[start + 1..]).ok_or(Syntax::BadEscape)?;
+                let (character, length) =
+                    code_point(&self.bytes[start + 1..]).ok_or(Syntax::BadEscape)?;
                 self.at += 1 + length;
                 if character.is_none() {
                     self.note_nonstandard(start);
@@ -146,10 +170,16 @@ impl Checker<'_> {
 
     fn word_or_number(&mut self) -> Result<(), Syntax> {
         let start = self.at;
-        if ["true", "false", "null"].iter().any(|word| self.eat_word(word)) {
+        if ["true", "false", "null"]
+            .iter()
+            .any(|word| self.eat_word(word))
+        {
             return Ok(());
         }
-        if ["NaN", "Infinity", "-Infinity"].iter().any(|word| self.eat_word(word)) {
+        if ["NaN", "Infinity", "-Infinity"]
+            .iter()
+            .any(|word| self.eat_word(word))
+        {
             self.note_nonstandard(start);
             return Ok(());
         }
@@ -172,9 +202,16 @@ impl Checker<'_> {
     }
 
     fn digits(&mut self) -> Result<(), Syntax> {
-        let count = self.bytes[self.at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let count = self.bytes[self.at..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_digit())
+            .count();
         self.at += count;
-        if count == 0 { Err(Syntax::ExpectedValue) } else { Ok(()) }
+        if count == 0 {
+            Err(Syntax::ExpectedValue)
+        } else {
+            Ok(())
+        }
     }
 
     fn note_nonstandard(&mut self, start: usize) {
@@ -222,7 +259,9 @@ pub(super) fn next_special(bytes: &[u8], mut at: usize) -> usize {
         }
         at += 8;
     }
-    (at..bytes.len()).find(|&at| matches!(bytes[at], b'"' | b'\\' | ..0x20)).unwrap_or(bytes.len())
+    (at..bytes.len())
+        .find(|&at| matches!(bytes[at], b'"' | b'\\' | ..0x20))
+        .unwrap_or(bytes.len())
 }
 
 #[cfg(test)]
@@ -241,7 +280,10 @@ mod tests {
     fn python_extensions_are_read_and_noted() {
         assert_eq!(check(r#"[1.5e3, "\ud83d\ude00"]"#), Ok(None));
         for extension in ["NaN", "-Infinity", "1e999"] {
-            assert_eq!(check(&format!("[{extension}]")), Ok(Some(extension.to_owned())));
+            assert_eq!(
+                check(&format!("[{extension}]")),
+                Ok(Some(extension.to_owned()))
+            );
         }
         assert_eq!(check(r#""\ud83d!""#), Ok(Some(r"\ud83d".to_owned())));
     }

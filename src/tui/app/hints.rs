@@ -23,7 +23,11 @@ impl App {
     pub fn hints(&self) -> Vec<Hint> {
         let lang = self.pen.lang;
         let named = |action, label| {
-            Some(Hint { key: keys::binding(action)?.shown.to_owned(), label: lang.label(label), action })
+            Some(Hint {
+                key: keys::binding(action)?.shown.to_owned(),
+                label: lang.label(label),
+                action,
+            })
         };
         let hint = |action| named(action, keys::binding(action)?.label);
         let mut hints = Vec::new();
@@ -34,21 +38,41 @@ impl App {
                 action: Action::Show(view),
             };
             hints.extend((1..).zip(VIEWS).map(view));
-            let runs_code = self.request.as_ref().is_some_and(|request| request.evidence.runs_code());
+            let runs_code = self
+                .request
+                .as_ref()
+                .is_some_and(|request| request.results.runs_code());
             let wanted = [
-                (browser.tally.leaks > 0, named(Action::Leak(1), Label::KeyLeakShort)),
+                (
+                    browser.tally.leaks > 0,
+                    named(Action::Leak(1), Label::KeyLeakShort),
+                ),
                 (self.shelf.is_some(), named(Action::Back, Label::KeyBank)),
                 (browser.snapshot.outcomes.len() > 1, hint(Action::Solutions)),
                 (true, hint(Action::Search)),
                 (runs_code, hint(Action::Run)),
                 (true, named(Action::Edit, Label::KeyEditShort)),
             ];
-            hints.extend(wanted.into_iter().filter(|(is_wanted, _)| *is_wanted).filter_map(|(_, hint)| hint));
+            hints.extend(
+                wanted
+                    .into_iter()
+                    .filter(|(is_wanted, _)| *is_wanted)
+                    .filter_map(|(_, hint)| hint),
+            );
         } else if self.shelf.is_some() {
-            hints.extend([named(Action::Open, Label::KeyOpenPackage), hint(Action::Search)].into_iter().flatten());
+            hints.extend(
+                [
+                    named(Action::Open, Label::KeyOpenPackage),
+                    hint(Action::Search),
+                ]
+                .into_iter()
+                .flatten(),
+            );
         }
         hints.extend([Action::Help, Action::Quit].into_iter().filter_map(hint));
-        while hints.len() > 2 && hints.iter().map(Hint::width).sum::<usize>() > usize::from(self.area.width) + 1 {
+        while hints.len() > 2
+            && hints.iter().map(Hint::width).sum::<usize>() > usize::from(self.area.width) + 1
+        {
             hints.remove(hints.len() - 3);
         }
         hints
@@ -61,6 +85,9 @@ impl App {
             end += hint.width();
             usize::from(column) < end
         };
-        self.hints().into_iter().find(is_reached).map(|hint| hint.action)
+        self.hints()
+            .into_iter()
+            .find(is_reached)
+            .map(|hint| hint.action)
     }
 }

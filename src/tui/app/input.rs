@@ -1,6 +1,8 @@
 //! Sends each key and click to whatever is in front: an overlay, the open package or the bank's list.
 
-use crossterm::event::{Event as Input, KeyCode, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{
+    Event as Input, KeyCode, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind,
+};
 use ratatui::layout::{Position, Rect};
 use tui_input::backend::crossterm::EventHandler;
 
@@ -76,10 +78,20 @@ impl App {
 
     fn type_query(&mut self, mut input: tui_input::Input, key: KeyEvent) {
         input.handle_event(&Input::Key(key));
-        let query = if key.code == KeyCode::Esc { String::new() } else { input.value().to_owned() };
+        let query = if key.code == KeyCode::Esc {
+            String::new()
+        } else {
+            input.value().to_owned()
+        };
         match (&mut self.browser, &mut self.shelf) {
-            (Some(browser), _) if browser.filter.query != query => browser.refilter(|filter| filter.query = query),
-            (Some(browser), _) if key.code == KeyCode::Enter && browser.view == View::Output && !query.is_empty() => {
+            (Some(browser), _) if browser.filter.query != query => {
+                browser.refilter(|filter| filter.query = query)
+            }
+            (Some(browser), _)
+                if key.code == KeyCode::Enter
+                    && browser.view == View::Output
+                    && !query.is_empty() =>
+            {
                 let is_found = browser.find_in_output();
                 if !is_found {
                     self.say(Label::NothingMatches);
@@ -94,7 +106,9 @@ impl App {
     }
 
     fn choose_solution(&mut self, mut cursor: Cursor, action: Action) {
-        let Some(browser) = &mut self.browser else { return };
+        let Some(browser) = &mut self.browser else {
+            return;
+        };
         let count = browser.snapshot.outcomes.len();
         let height = solutions_height(self.area, count);
         match action {
@@ -132,11 +146,18 @@ impl App {
         match action {
             Action::Run => return self.load(),
             Action::Solutions => {
-                let cursor = Cursor { selected: browser.outcome, top: 0 };
+                let cursor = Cursor {
+                    selected: browser.outcome,
+                    top: 0,
+                };
                 self.choose_solution(cursor, Action::Move(Motion::Rows(0)));
             }
             Action::Edit => match browser.location() {
-                Some(Location { file: FileName::Disk(path), start, .. }) if path.is_file() => {
+                Some(Location {
+                    file: FileName::Disk(path),
+                    start,
+                    ..
+                }) if path.is_file() => {
                     return Some(Effect::Edit(path, start.map_or(1, |start| start.line)));
                 }
                 _ => self.say(Label::NothingToEdit),

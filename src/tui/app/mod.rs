@@ -74,7 +74,10 @@ impl App {
             Target::One(request) => (None, Some(request)),
             Target::Bank(bank) => (Some(Shelf::new(bank)), None),
         };
-        let pen = Pen { lang, masked: false };
+        let pen = Pen {
+            lang,
+            masked: false,
+        };
         let mut app = Self {
             pen,
             area,
@@ -125,20 +128,32 @@ impl App {
     }
 
     pub fn has_unfinished_work(&self) -> bool {
-        self.browser.as_ref().is_some_and(|browser| browser.board.is_searching())
+        self.browser
+            .as_ref()
+            .is_some_and(|browser| browser.board.is_searching())
     }
 
     /// The rows of a bank's list, below its heading.
     pub fn list_area(&self) -> Rect {
         let inner = inside(Screen::new(self.area, 0).body);
-        Rect { y: inner.y + 1, height: inner.height.saturating_sub(1), ..inner }
+        Rect {
+            y: inner.y + 1,
+            height: inner.height.saturating_sub(1),
+            ..inner
+        }
     }
 
     fn reload(&mut self, changed: &[PathBuf]) -> Vec<Effect> {
-        let Some(shelf) = &mut self.shelf else { return Vec::from_iter(self.load()) };
+        let Some(shelf) = &mut self.shelf else {
+            return Vec::from_iter(self.load());
+        };
         shelf.touch(changed);
         let mut effects = Vec::from_iter(self.survey());
-        if self.request.as_ref().is_some_and(|request| shelf::concerns(request, changed)) {
+        if self
+            .request
+            .as_ref()
+            .is_some_and(|request| shelf::concerns(request, changed))
+        {
             effects.extend(self.load());
         }
         effects
@@ -151,13 +166,18 @@ impl App {
     }
 
     fn survey(&self) -> Option<Effect> {
-        self.shelf.as_ref().map(|shelf| Effect::Survey(shelf.bank.clone(), shelf.current_names()))
+        self.shelf
+            .as_ref()
+            .map(|shelf| Effect::Survey(shelf.bank.clone(), shelf.current_names()))
     }
 
     fn explain(&self, error: &Error) -> String {
         // Only the file's own name, to leave room for the cause.
         let text = self.pen.lang.error(error, !self.pen.masked);
-        error.file.as_ref().map_or_else(|| text.clone(), |file| text.replacen(&file.to_string(), &file.short(), 1))
+        error.file.as_ref().map_or_else(
+            || text.clone(),
+            |file| text.replacen(&file.to_string(), &file.short(), 1),
+        )
     }
 
     fn receive(&mut self, snapshot: Result<Arc<Snapshot>>, time: String) -> Option<Effect> {
@@ -167,7 +187,10 @@ impl App {
             (Ok(snapshot), Some(browser)) => browser.follow(snapshot),
             (Ok(snapshot), None) => {
                 let mut browser = Browser::new(snapshot, self.pen, self.area);
-                let result = self.request.as_ref().and_then(|request| request.evidence.file());
+                let result = self
+                    .request
+                    .as_ref()
+                    .and_then(|request| request.results.file());
                 browser.awaited = result.map(|file| FileName::from(file).to_string());
                 self.browser = Some(browser);
             }

@@ -31,8 +31,8 @@ impl Browser {
             let room = self.room(pane);
             let sheet = self.sheet_mut(pane);
             // A traceback opens at its end, and findings that follow it would be scrolled out of sight.
-            let is_other_text =
-                pane == Pane::CaseFindings && (newer.cursor > 0 || sheet.top > newer.source.text().len());
+            let is_other_text = pane == Pane::CaseFindings
+                && (newer.cursor > 0 || sheet.top > newer.source.text().len());
             if scroll == Scroll::Keep && !is_other_text {
                 sheet.replace(newer);
                 continue;
@@ -47,12 +47,22 @@ impl Browser {
 
     /// Puts a text in the Output view: the one given, or else the outcome's own.
     pub(super) fn write_output(&mut self, text: Option<Arc<Source>>) {
-        let log = self.shown_outcome().and_then(|outcome| outcome.log.as_ref());
-        let marks = self.own_leaks().flat_map(|leak| leak.place().into_iter().chain(leak.secrets()));
+        let log = self
+            .shown_outcome()
+            .and_then(|outcome| outcome.log.as_ref());
+        let marks = self
+            .own_leaks()
+            .flat_map(|leak| leak.place().into_iter().chain(leak.secrets()));
         let text = text.as_ref().or_else(|| self.outcome_text());
-        let newer = text.map(|text| sheet::of_source(text, log, marks)).unwrap_or_default();
+        let newer = text
+            .map(|text| sheet::of_source(text, log, marks))
+            .unwrap_or_default();
         let output = self.sheet_mut(Pane::Output);
-        if output.source.file == newer.source.file { output.replace(newer) } else { *output = newer }
+        if output.source.file == newer.source.file {
+            output.replace(newer)
+        } else {
+            *output = newer
+        }
     }
 
     /// Keeps the Output view on a file of the package for as long as that has a finding.
@@ -69,8 +79,12 @@ impl Browser {
 
     pub fn outcome_text(&self) -> Option<&Arc<Source>> {
         let outcome = self.shown_outcome()?;
-        let log = outcome.log.as_ref().map(|log| &log.source).filter(|log| !log.text().is_empty());
-        log.or(outcome.verdict.as_ref().map(|verdict| &verdict.root.source))
+        let log = outcome
+            .log
+            .as_ref()
+            .map(|log| &log.source)
+            .filter(|log| !log.text().is_empty());
+        log.or(outcome.result.as_ref().map(|result| &result.root.source))
     }
 
     fn case_sheets(&self) -> [(Pane, Sheet); 3] {
@@ -82,16 +96,32 @@ impl Browser {
                 sheet::of_entry(pen, board.entry(item), case, board.reply(item), &leaks),
             )
         });
-        let findings = self.traceback().map_or_else(|| self.case_findings(), |stderr| sheet::of_trouble(pen, stderr));
-        [(Pane::Package, package), (Pane::Result, result), (Pane::CaseFindings, findings)]
+        let findings = self.traceback().map_or_else(
+            || self.case_findings(),
+            |stderr| sheet::of_trouble(pen, stderr),
+        );
+        [
+            (Pane::Package, package),
+            (Pane::Result, result),
+            (Pane::CaseFindings, findings),
+        ]
     }
 
     fn case_findings(&self) -> Sheet {
         let (board, lang) = (&self.board, self.pen.lang);
-        let own: Vec<_> = board.selected_item().into_iter().flat_map(|item| board.findings(item)).collect();
-        let remark = match self.own_findings().filter(|(_, finding)| finding.record.or(finding.entry).is_none()).count()
+        let own: Vec<_> = board
+            .selected_item()
+            .into_iter()
+            .flat_map(|item| board.findings(item))
+            .collect();
+        let remark = match self
+            .own_findings()
+            .filter(|(_, finding)| finding.case.is_none() && finding.entry.is_none())
+            .count()
         {
-            0 => own.is_empty().then(|| lang.label(Label::NoFindings).to_owned()),
+            0 => own
+                .is_empty()
+                .then(|| lang.label(Label::NoFindings).to_owned()),
             caseless => Some(lang.elsewhere(caseless)),
         };
         sheet::of_findings(self.pen, &board.snapshot, &own, false, remark)
@@ -99,18 +129,35 @@ impl Browser {
 
     fn finding_sheet(&self) -> Sheet {
         let idle = self.snapshot.idle_exceptions.iter();
-        let remarks = idle.map(|idle| self.pen.lang.idle_exception(idle.rule, &idle.place.location()));
+        let remarks = idle.map(|idle| {
+            self.pen
+                .lang
+                .idle_exception(idle.rule, &idle.place.location())
+        });
         let remark = remarks.reduce(|all, next| all + "\n" + &next);
-        sheet::of_findings(self.pen, &self.snapshot, self.selected_finding().as_slice(), true, remark)
+        sheet::of_findings(
+            self.pen,
+            &self.snapshot,
+            self.selected_finding().as_slice(),
+            true,
+            remark,
+        )
     }
 
     fn contestant_sheets(&self) -> Vec<(Pane, Sheet)> {
         let leaks: Vec<_> = self.own_leaks().collect();
-        let sheets = self.shown_outcome().map(|outcome| sheet::contestant(self.pen, outcome, &leaks, self.version));
-        [Pane::Written, Pane::Practice, Pane::Contest].into_iter().zip(sheets.unwrap_or_default()).collect()
+        let sheets = self
+            .shown_outcome()
+            .map(|outcome| sheet::contestant(self.pen, outcome, &leaks, self.version));
+        [Pane::Written, Pane::Practice, Pane::Contest]
+            .into_iter()
+            .zip(sheets.unwrap_or_default())
+            .collect()
     }
 
     fn own_leaks(&self) -> impl Iterator<Item = &Finding> {
-        self.own_findings().map(|(_, finding)| finding).filter(|finding| finding.is_leak())
+        self.own_findings()
+            .map(|(_, finding)| finding)
+            .filter(|finding| finding.is_leak())
     }
 }

@@ -55,8 +55,15 @@ pub struct Browser {
 impl Browser {
     /// Opens on the first leak.
     pub fn new(snapshot: Arc<Snapshot>, pen: Pen, area: Rect) -> Self {
-        let leaks = || snapshot.findings.iter().filter(|finding| finding.is_leak() && finding.accepted.is_none());
-        let outcome = leaks().find_map(|leak| leak.outcome).unwrap_or_default();
+        let leaks = || {
+            snapshot
+                .findings
+                .iter()
+                .filter(|finding| finding.is_leak() && finding.accepted.is_none())
+        };
+        let outcome = leaks()
+            .find_map(|leak| leak.outcome)
+            .map_or(0, crate::idx::Idx::get);
         let mut browser = Self {
             tally: Tally::of(&snapshot),
             outcome,
@@ -77,10 +84,11 @@ impl Browser {
             sheets: Default::default(),
         };
         let board = &browser.board;
-        let first_leak = board
-            .items
-            .iter()
-            .position(|item| board.findings(item).any(|finding| finding.is_leak() && finding.accepted.is_none()));
+        let first_leak = board.items.iter().position(|item| {
+            board
+                .findings(item)
+                .any(|finding| finding.is_leak() && finding.accepted.is_none())
+        });
         browser.relist(first_leak);
         browser.write_output(None);
         browser.rewrite(Scroll::Reset);
@@ -89,18 +97,29 @@ impl Browser {
 
     /// Shows a newer snapshot. The solution, selection, scroll and filter stay.
     pub fn follow(&mut self, snapshot: Arc<Snapshot>) {
-        let name = self.shown_outcome().and_then(|outcome| outcome.name.as_ref());
-        let outcome = snapshot.outcomes.iter().position(|outcome| outcome.name.as_ref() == name).unwrap_or_default();
+        let name = self
+            .shown_outcome()
+            .and_then(|outcome| outcome.name.as_ref());
+        let outcome = snapshot
+            .outcomes
+            .iter()
+            .position(|outcome| outcome.name.as_ref() == name)
+            .unwrap_or_default();
         let old = std::mem::replace(&mut self.snapshot, snapshot);
         self.tally = Tally::of(&self.snapshot);
         self.failure = None;
-        let has_result = |outcome: Option<&Outcome>| outcome.is_some_and(|outcome| outcome.verdict.is_some());
+        let has_result =
+            |outcome: Option<&Outcome>| outcome.is_some_and(|outcome| outcome.result.is_some());
         let newest = self.snapshot.outcomes.get(outcome);
         let lost_result = !has_result(newest) && has_result(self.board.shown_outcome());
         let keeps_board = lost_result && newest.is_some();
         // Leaks that go because the evaluator crashed are not fixed.
-        self.changes = (!lost_result).then(|| Changes::between(&self.board.snapshot, &self.snapshot));
-        let selected = self.listed.get(self.finding_cursor.selected).map(|at| identity(&old.findings[*at]));
+        self.changes =
+            (!lost_result).then(|| Changes::between(&self.board.snapshot, &self.snapshot));
+        let selected = self
+            .listed
+            .get(self.finding_cursor.selected)
+            .map(|at| identity(&old.findings[*at]));
         if keeps_board {
             self.outcome = outcome;
             self.relist(self.board.selected());
@@ -108,7 +127,10 @@ impl Browser {
         } else {
             self.show_outcome(outcome);
         }
-        let same = self.listed.iter().position(|at| Some(identity(&self.snapshot.findings[*at])) == selected);
+        let same = self
+            .listed
+            .iter()
+            .position(|at| Some(identity(&self.snapshot.findings[*at])) == selected);
         self.finding_cursor.selected = same.unwrap_or(self.finding_cursor.selected);
         self.rewrite(Scroll::Keep);
     }
@@ -119,7 +141,10 @@ impl Browser {
     }
 
     fn show_outcome(&mut self, outcome: usize) {
-        let (key, cursor) = (self.board.selected_item().map(|item| self.board.key(item)), self.board.cursor);
+        let (key, cursor) = (
+            self.board.selected_item().map(|item| self.board.key(item)),
+            self.board.cursor,
+        );
         self.outcome = outcome;
         self.board = Board::new(self.snapshot.clone(), outcome);
         self.board.cursor = cursor;
@@ -134,9 +159,12 @@ impl Browser {
         let passes = |finding: &Finding| {
             !finding.repeat
                 && (!self.filter.leaks || finding.is_leak())
-                && (query.is_in(finding.rule().id()) || query.is_in(&sheet::describe(self.pen, finding).1))
+                && (query.is_in(finding.rule().id())
+                    || query.is_in(&sheet::describe(self.pen, finding).1))
         };
-        self.listed = (0..self.snapshot.findings.len()).filter(|at| passes(&self.snapshot.findings[*at])).collect();
+        self.listed = (0..self.snapshot.findings.len())
+            .filter(|at| passes(&self.snapshot.findings[*at]))
+            .collect();
     }
 
     /// Keeps each cursor of the view on screen.
@@ -144,8 +172,13 @@ impl Browser {
         for (pane, area) in self.panes() {
             let room = pane.room(area);
             match pane {
-                Pane::CaseList => self.board.cursor.fit(self.board.rows.len(), room.height.into()),
-                Pane::FindingList => self.finding_cursor.fit(self.listed.len(), room.height.into()),
+                Pane::CaseList => self
+                    .board
+                    .cursor
+                    .fit(self.board.rows.len(), room.height.into()),
+                Pane::FindingList => self
+                    .finding_cursor
+                    .fit(self.listed.len(), room.height.into()),
                 _ => self.sheet_mut(pane).fit(room),
             }
         }
@@ -154,17 +187,33 @@ impl Browser {
     /// The lines above the panes: what keeps them from being the whole, current truth.
     pub fn banners(&self) -> Vec<String> {
         let lang = self.pen.lang;
-        let failure = self.failure.iter().map(|failure| format!("{}: {failure}", lang.label(Label::LastGood)));
+        let failure = self
+            .failure
+            .iter()
+            .map(|failure| format!("{}: {failure}", lang.label(Label::LastGood)));
         let is_behind = !self.is_board_current();
         let broken = self.breakdown().map(|finding| lang.message(finding, false));
-        let broken = broken.into_iter().chain(is_behind.then(|| lang.label(Label::LastGoodCases).to_owned()));
-        let awaited =
-            self.awaited.iter().filter(|_| self.snapshot.outcomes.is_empty()).map(|file| lang.waiting_for(file));
+        let broken = broken
+            .into_iter()
+            .chain(is_behind.then(|| lang.label(Label::LastGoodCases).to_owned()));
+        let awaited = self
+            .awaited
+            .iter()
+            .filter(|_| self.snapshot.outcomes.is_empty())
+            .map(|file| lang.waiting_for(file));
         failure
             .chain(broken)
             .chain(awaited)
-            .chain(self.snapshot.is_stale.then(|| lang.label(Label::Stale).to_owned()))
-            .chain(self.snapshot.was_not_run.then(|| lang.label(Label::NoEvaluatorToRun).to_owned()))
+            .chain(
+                self.snapshot
+                    .is_stale
+                    .then(|| lang.label(Label::Stale).to_owned()),
+            )
+            .chain(
+                self.snapshot
+                    .was_not_run
+                    .then(|| lang.label(Label::NoEvaluatorToRun).to_owned()),
+            )
             .take(2)
             .collect()
     }
@@ -175,15 +224,24 @@ impl Browser {
 
     /// The finding that says why the outcome has no result.
     pub fn breakdown(&self) -> Option<&Finding> {
-        self.shown_outcome().filter(|outcome| outcome.verdict.is_none())?;
+        self.shown_outcome()
+            .filter(|outcome| outcome.result.is_none())?;
         self.own_findings()
             .map(|(_, finding)| finding)
             .find(|finding| matches!(finding.rule(), Rule::EvaluatorCrash | Rule::ResultRejected))
     }
 
     pub fn traceback(&self) -> Option<&str> {
-        let stderr = self.shown_outcome().filter(|outcome| outcome.verdict.is_none())?.log.as_ref()?.stderr();
-        stderr.trim_start().split_once('\n').map(|(_heading, stderr)| stderr)
+        let stderr = self
+            .shown_outcome()
+            .filter(|outcome| outcome.result.is_none())?
+            .log
+            .as_ref()?
+            .stderr();
+        stderr
+            .trim_start()
+            .split_once('\n')
+            .map(|(_heading, stderr)| stderr)
     }
 
     pub fn screen(&self) -> Screen {
@@ -195,7 +253,11 @@ impl Browser {
     }
 
     fn room(&self, pane: Pane) -> Size {
-        self.panes().into_iter().find(|(own, _)| *own == pane).map(|(_, area)| pane.room(area)).unwrap_or_default()
+        self.panes()
+            .into_iter()
+            .find(|(own, _)| *own == pane)
+            .map(|(_, area)| pane.room(area))
+            .unwrap_or_default()
     }
 
     pub fn sheet(&self, pane: Pane) -> &Sheet {
@@ -211,7 +273,9 @@ impl Browser {
     }
 
     pub fn selected_finding(&self) -> Option<&Finding> {
-        self.snapshot.findings.get(*self.listed.get(self.finding_cursor.selected)?)
+        self.snapshot
+            .findings
+            .get(*self.listed.get(self.finding_cursor.selected)?)
     }
 
     /// The findings of the package and of the outcome on show, with their indices.

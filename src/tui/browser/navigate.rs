@@ -18,7 +18,10 @@ impl Browser {
             Action::Move(motion) => self.go(self.focus, motion),
             Action::Focus(step) => {
                 let panes = self.panes();
-                let at = panes.iter().position(|(pane, _)| *pane == self.focus).unwrap_or_default();
+                let at = panes
+                    .iter()
+                    .position(|(pane, _)| *pane == self.focus)
+                    .unwrap_or_default();
                 self.focus = panes[wrapped(at, step, panes.len())].0;
             }
             Action::Show(View::Output) => self.show_own_output(),
@@ -29,11 +32,19 @@ impl Browser {
             Action::FilterLeaks => self.refilter(|filter| filter.leaks = !filter.leaks),
             Action::FilterFailures => self.refilter(|filter| filter.failures = !filter.failures),
             Action::FilterSide => self.refilter(Filter::next_side),
-            Action::Back if !self.filter.is_empty() => self.refilter(|filter| *filter = Filter::default()),
+            Action::Back if !self.filter.is_empty() => {
+                self.refilter(|filter| *filter = Filter::default())
+            }
             Action::Back if self.focus != Pane::CaseList => self.show(View::Cases),
-            Action::Switch(step) => self.switch_to(wrapped(self.outcome, step, self.snapshot.outcomes.len())),
+            Action::Switch(step) => {
+                self.switch_to(wrapped(self.outcome, step, self.snapshot.outcomes.len()))
+            }
             Action::Version => {
-                self.version = if self.version == Version::Spec { Version::Latest } else { Version::Spec };
+                self.version = if self.version == Version::Spec {
+                    Version::Latest
+                } else {
+                    Version::Spec
+                };
                 self.show(View::Contestant);
             }
             _ => return false,
@@ -70,15 +81,27 @@ impl Browser {
     pub fn find_in_output(&mut self) -> bool {
         let (room, query) = (self.room(Pane::Output), Query::new(&self.filter.query));
         let sheet = self.sheet_mut(Pane::Output);
-        let find_from = |from: usize| query.find(sheet.source.text().get(from..)?).map(|(start, _)| from + start);
-        let Some(found) = find_from(sheet.cursor_row(room).end).or_else(|| find_from(0)) else { return false };
+        let find_from = |from: usize| {
+            query
+                .find(sheet.source.text().get(from..)?)
+                .map(|(start, _)| from + start)
+        };
+        let Some(found) = find_from(sheet.cursor_row(room).end).or_else(|| find_from(0)) else {
+            return false;
+        };
         sheet.reveal(found, room);
         self.fit();
         true
     }
 
     pub fn click(&mut self, at: Position) {
-        let Some((pane, area)) = self.panes().into_iter().find(|(_, area)| inside(*area).contains(at)) else { return };
+        let Some((pane, area)) = self
+            .panes()
+            .into_iter()
+            .find(|(_, area)| inside(*area).contains(at))
+        else {
+            return;
+        };
         let row = usize::from(at.y - inside(area).y);
         self.focus = pane;
         match pane {
@@ -86,7 +109,11 @@ impl Browser {
             Pane::FindingList => self.go(pane, self.finding_cursor.motion_to(row)),
             _ => {
                 let sheet = self.sheet_mut(pane);
-                sheet.cursor = sheet.rows(pane.room(area)).take(row + 1).last().map_or(0, |row| row.span.start);
+                sheet.cursor = sheet
+                    .rows(pane.room(area))
+                    .take(row + 1)
+                    .last()
+                    .map_or(0, |row| row.span.start);
             }
         }
         self.fit();
@@ -94,8 +121,12 @@ impl Browser {
 
     pub fn wheel(&mut self, at: Position, notches: isize) {
         match self.panes().into_iter().find(|(_, area)| area.contains(at)) {
-            Some((pane @ (Pane::CaseList | Pane::FindingList), _)) => self.go(pane, Motion::Rows(notches)),
-            Some((pane, area)) => self.sheet_mut(pane).scroll(notches * WHEEL_ROWS, pane.room(area)),
+            Some((pane @ (Pane::CaseList | Pane::FindingList), _)) => {
+                self.go(pane, Motion::Rows(notches))
+            }
+            Some((pane, area)) => self
+                .sheet_mut(pane)
+                .scroll(notches * WHEEL_ROWS, pane.room(area)),
             None => {}
         }
         self.fit();
@@ -105,7 +136,10 @@ impl Browser {
         let room = self.room(pane);
         match pane {
             Pane::CaseList => self.board.go(motion, room.height.into()),
-            Pane::FindingList => self.finding_cursor.go(motion, self.listed.len(), room.height.into()),
+            Pane::FindingList => {
+                self.finding_cursor
+                    .go(motion, self.listed.len(), room.height.into())
+            }
             _ => return self.sheet_mut(pane).go(motion, room),
         }
         self.rewrite(Scroll::Reset);
@@ -129,5 +163,7 @@ impl Browser {
 }
 
 fn wrapped(at: usize, step: isize, length: usize) -> usize {
-    (at as isize + step).rem_euclid(length.max(1) as isize).unsigned_abs()
+    (at as isize + step)
+        .rem_euclid(length.max(1) as isize)
+        .unsigned_abs()
 }

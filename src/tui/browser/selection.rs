@@ -12,8 +12,14 @@ impl Browser {
     /// The file and line that the selection is about.
     pub fn location(&self) -> Option<Location> {
         let value = self.sheet(self.focus).value_at_cursor();
-        let finding = self.breakdown().filter(|_| self.view == View::Cases).or(self.current_finding());
-        let case = self.board.selected_item().and_then(|item| self.board.case(item));
+        let finding = self
+            .breakdown()
+            .filter(|_| self.view == View::Cases)
+            .or(self.current_finding());
+        let case = self
+            .board
+            .selected_item()
+            .and_then(|item| self.board.case(item));
         value
             .map(Place::location)
             .filter(|location| location.file.path().is_some())
@@ -28,12 +34,18 @@ impl Browser {
             Pane::CaseList => {
                 let item = self.board.selected_item()?;
                 let record = self.board.case(item).map(|case| &case.record);
-                record.or(self.board.entry(item).map(|entry| &entry.place)).map(text_of)
+                record
+                    .or(self.board.entry(item).map(|entry| &entry.place))
+                    .map(text_of)
             }
             Pane::FindingList | Pane::Finding | Pane::CaseFindings => {
                 let finding = self.current_finding()?;
                 let (_, message) = sheet::describe(self.pen, finding);
-                Some(format!("{}: [{}] {message}", self.snapshot.location_of(finding), finding.rule()))
+                Some(format!(
+                    "{}: [{}] {message}",
+                    self.snapshot.location_of(finding),
+                    finding.rule()
+                ))
             }
             Pane::Output => {
                 let line = sheet.source.lines().find(|line| line.end >= sheet.cursor)?;
@@ -50,13 +62,24 @@ impl Browser {
     /// The finding that the selection or the cursor is on.
     pub(super) fn current_index(&self) -> Option<usize> {
         match self.view {
-            View::Cases => self.board.selected_item().filter(|_| self.is_board_current())?.findings.first().copied(),
+            View::Cases => self
+                .board
+                .selected_item()
+                .filter(|_| self.is_board_current())?
+                .findings
+                .first()
+                .copied(),
             View::Findings => self.listed.get(self.finding_cursor.selected).copied(),
             View::Output => {
                 let sheet = self.sheet(Pane::Output);
-                let row = sheet.source.place(sheet.cursor_row(self.room(Pane::Output)));
-                let on_row =
-                    |index: &usize| self.snapshot.findings[*index].place().is_some_and(|place| place.overlaps(&row));
+                let row = sheet
+                    .source
+                    .place(sheet.cursor_row(self.room(Pane::Output)));
+                let on_row = |index: &usize| {
+                    self.snapshot.findings[*index]
+                        .place()
+                        .is_some_and(|place| place.overlaps(&row))
+                };
                 self.last_visited
                     .filter(|at| *at < self.snapshot.findings.len())
                     .filter(on_row)
@@ -69,5 +92,9 @@ impl Browser {
 
 fn text_of(place: &Place) -> String {
     let value = place.json();
-    if value.is(Kind::String) { value.text().into_owned() } else { json::pretty(value) }
+    if value.is(Kind::String) {
+        value.text().into_owned()
+    } else {
+        json::pretty(value)
+    }
 }

@@ -26,26 +26,53 @@ const LAST_COLUMN: usize = 7;
 pub fn draw(browser: &Browser, area: Rect, frame: &mut Frame<'_>) -> (String, String) {
     let (board, lang, width) = (&browser.board, browser.pen.lang, usize::from(area.width));
     let shown = board.cursor.shown(board.rows.len(), area.height.into());
-    let items = board.rows[shown.clone()].iter().filter_map(|row| Some(&board.items[row.item()?]));
-    let id_width =
-        items.map(|item| board.id(item).width()).max().unwrap_or_default().min(width.saturating_sub(LAST_COLUMN + 11));
+    let items = board.rows[shown.clone()]
+        .iter()
+        .filter_map(|row| Some(&board.items[row.item()?]));
+    let id_width = items
+        .map(|item| board.id(item).width())
+        .max()
+        .unwrap_or_default()
+        .min(width.saturating_sub(LAST_COLUMN + 11));
     let line = |index: usize| {
         let spans = match board.rows[index] {
             Row::Group { side, count } => {
-                return Line::from(toned(format!(" {} {count}", group_name(lang, side)), Tone::Strong));
+                return Line::from(toned(
+                    format!(" {} {count}", group_name(lang, side)),
+                    Tone::Strong,
+                ));
             }
-            Row::Resources => return Line::from(toned(format!(" {}", lang.label(Label::Resources)), Tone::Strong)),
+            Row::Resources => {
+                return Line::from(toned(
+                    format!(" {}", lang.label(Label::Resources)),
+                    Tone::Strong,
+                ));
+            }
             Row::Item(item) => item_row(browser, &board.items[item], id_width, width),
             Row::Resource(index) => resource_row(board, index, width),
         };
-        list_row(spans, index == board.cursor.selected, browser.focus == Pane::CaseList)
+        list_row(
+            spans,
+            index == board.cursor.selected,
+            browser.focus == Pane::CaseList,
+        )
     };
     frame.render_widget(Paragraph::new(shown.map(line).collect::<Vec<_>>()), area);
     if board.rows.is_empty() {
-        let why = if browser.filter.is_empty() { Label::NoCasesFound } else { Label::NothingMatches };
-        frame.render_widget(Paragraph::new(toned(lang.label(why), Tone::Faint)).wrap(Wrap::default()), area);
+        let why = if browser.filter.is_empty() {
+            Label::NoCasesFound
+        } else {
+            Label::NothingMatches
+        };
+        frame.render_widget(
+            Paragraph::new(toned(lang.label(why), Tone::Faint)).wrap(Wrap::default()),
+            area,
+        );
     }
-    (lang.label(Label::Cases).to_owned(), filter_words(lang, &browser.filter))
+    (
+        lang.label(Label::Cases).to_owned(),
+        filter_words(lang, &browser.filter),
+    )
 }
 
 fn item_row(browser: &Browser, item: &Item, id_width: usize, width: usize) -> Vec<Span<'static>> {
@@ -57,11 +84,20 @@ fn item_row(browser: &Browser, item: &Item, id_width: usize, width: usize) -> Ve
         None => (" · ", Tone::Faint),
     };
     // An id or a status can be hidden data too.
-    let leaks = if browser.pen.masked { board.leaks_touching(item) } else { Vec::new() };
+    let leaks = if browser.pen.masked {
+        board.leaks_touching(item)
+    } else {
+        Vec::new()
+    };
     let is_masked = |name| {
         entry
             .and_then(|entry| entry.get(name))
-            .is_some_and(|value| leaks.iter().filter_map(|leak| leak.place()).any(|leak| leak.overlaps(&value.place())))
+            .is_some_and(|value| {
+                leaks
+                    .iter()
+                    .filter_map(|leak| leak.place())
+                    .any(|leak| leak.overlaps(&value.place()))
+            })
     };
     let status = match entry {
         Some(_) if is_masked("status") => MASK.into(),
@@ -72,32 +108,68 @@ fn item_row(browser: &Browser, item: &Item, id_width: usize, width: usize) -> Ve
     let time = entry
         .and_then(|entry| entry.get("time_ms"))
         .and_then(Json::as_f64)
-        .map(|ms| if ms < 1e4 { format!("{ms:.0} ms") } else { format!("{:.0} s", ms / 1e3) });
-    let worst = board.findings(item).find(|finding| finding.accepted.is_none() && Tone::of(finding) != Tone::Name);
+        .map(|ms| {
+            if ms < 1e4 {
+                format!("{ms:.0} ms")
+            } else {
+                format!("{:.0} s", ms / 1e3)
+            }
+        });
+    let worst = board
+        .findings(item)
+        .find(|finding| finding.accepted.is_none() && Tone::of(finding) != Tone::Name);
     let last = match worst {
-        Some(finding) if finding.is_leak() => vec![toned("  ", Tone::Plain), toned(LEAK, Tone::Alarm)],
+        Some(finding) if finding.is_leak() => {
+            vec![toned("  ", Tone::Plain), toned(LEAK, Tone::Alarm)]
+        }
         _ if board.findings(item).any(Finding::is_leak) => vec![toned("  leak", Tone::Dropped)],
-        _ => vec![toned(fitted(&format!("{:>6}", time.unwrap_or_default()), LAST_COLUMN - 1), Tone::Faint)],
+        _ => vec![toned(
+            fitted(&format!("{:>6}", time.unwrap_or_default()), LAST_COLUMN - 1),
+            Tone::Faint,
+        )],
     };
-    let flag = worst
-        .filter(|finding| !finding.is_leak())
-        .map_or_else(|| toned(" ", Tone::Plain), |finding| toned("!", Tone::of(finding)));
-    let id = fitted(if is_masked("case_id") { MASK } else { board.id(item) }, id_width);
+    let flag = worst.filter(|finding| !finding.is_leak()).map_or_else(
+        || toned(" ", Tone::Plain),
+        |finding| toned("!", Tone::of(finding)),
+    );
+    let id = fitted(
+        if is_masked("case_id") {
+            MASK
+        } else {
+            board.id(item)
+        },
+        id_width,
+    );
     let status = fitted(&status, width.saturating_sub(id_width + LAST_COLUMN + 6));
-    [toned(sign, tone), toned(format!("{id} "), Tone::Plain), toned(format!("{status} "), tone)]
-        .into_iter()
-        .chain(last)
-        .chain([flag])
-        .collect()
+    [
+        toned(sign, tone),
+        toned(format!("{id} "), Tone::Plain),
+        toned(format!("{status} "), tone),
+    ]
+    .into_iter()
+    .chain(last)
+    .chain([flag])
+    .collect()
 }
 
 fn resource_row(board: &Board, index: usize, width: usize) -> Vec<Span<'static>> {
-    let Some(resource) = board.snapshot.package.as_ref().and_then(|package| package.resources.get(index)) else {
+    let Some(resource) = board
+        .snapshot
+        .package
+        .as_ref()
+        .and_then(|package| package.resources.get(index))
+    else {
         return Vec::new();
     };
     let size = indicatif::HumanBytes(resource.size).to_string();
     vec![
-        toned(fitted(&format!("   {}", resource.name), width.saturating_sub(size.len() + 3)), Tone::Plain),
+        toned(
+            fitted(
+                &format!("   {}", resource.name),
+                width.saturating_sub(size.len() + 3),
+            ),
+            Tone::Plain,
+        ),
         toned(format!(" {size} "), Tone::Faint),
     ]
 }

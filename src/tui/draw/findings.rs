@@ -21,7 +21,11 @@ const RULE: usize = 32;
 
 /// Returns the pane's title.
 pub fn draw(browser: &Browser, area: Rect, frame: &mut Frame<'_>) -> (String, String) {
-    let (lang, cursor, width) = (browser.pen.lang, browser.finding_cursor, usize::from(area.width));
+    let (lang, cursor, width) = (
+        browser.pen.lang,
+        browser.finding_cursor,
+        usize::from(area.width),
+    );
     let rule_width = if width >= WIDE { RULE } else { 0 };
     let line = |row: usize| {
         let finding = &browser.snapshot.findings[browser.listed[row]];
@@ -31,17 +35,38 @@ pub fn draw(browser: &Browser, area: Rect, frame: &mut Frame<'_>) -> (String, St
             toned(badge, Tone::of(finding)),
             toned(" ".repeat(BADGE.saturating_sub(badge.width())), Tone::Plain),
             toned(fitted(finding.rule().id(), rule_width), Tone::Faint),
-            toned(fitted(&message, width.saturating_sub(BADGE + rule_width + 2)), Tone::Plain),
+            toned(
+                fitted(&message, width.saturating_sub(BADGE + rule_width + 2)),
+                Tone::Plain,
+            ),
         ];
-        list_row(spans, row == cursor.selected, browser.focus == Pane::FindingList)
+        list_row(
+            spans,
+            row == cursor.selected,
+            browser.focus == Pane::FindingList,
+        )
     };
-    let lines: Vec<_> = cursor.shown(browser.listed.len(), area.height.into()).map(line).collect();
+    let lines: Vec<_> = cursor
+        .shown(browser.listed.len(), area.height.into())
+        .map(line)
+        .collect();
     frame.render_widget(Paragraph::new(lines), area);
     // The other filters are about cases.
-    let filter = Filter { failures: false, side: None, ..browser.filter.clone() };
+    let filter = Filter {
+        failures: false,
+        side: None,
+        ..browser.filter.clone()
+    };
     if browser.listed.is_empty() {
-        let why = if filter.is_empty() { Label::NoFindings } else { Label::NothingMatches };
+        let why = if filter.is_empty() {
+            Label::NoFindings
+        } else {
+            Label::NothingMatches
+        };
         frame.render_widget(toned(format!(" {}", lang.label(why)), Tone::Faint), area);
     }
-    (format!("{} {}", lang.label(Label::Findings), browser.listed.len()), filter_words(lang, &filter))
+    (
+        format!("{} {}", lang.label(Label::Findings), browser.listed.len()),
+        filter_words(lang, &filter),
+    )
 }

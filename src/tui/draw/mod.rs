@@ -24,7 +24,10 @@ use crate::messages::Label;
 use crate::source::printable::printable;
 
 pub fn draw(app: &App, frame: &mut Frame<'_>) {
-    let screen = app.browser.as_ref().map_or_else(|| Screen::new(app.area, 0), Browser::screen);
+    let screen = app
+        .browser
+        .as_ref()
+        .map_or_else(|| Screen::new(app.area, 0), Browser::screen);
     let visible = frame.area();
     if visible.intersection(app.area) != app.area {
         // The terminal has shrunk, and the event that says so is on its way.
@@ -34,9 +37,13 @@ pub fn draw(app: &App, frame: &mut Frame<'_>) {
     match (&app.browser, &app.shelf) {
         (Some(browser), _) => draw_browser(browser, &screen, frame),
         (None, Some(shelf)) => bank::draw(app, shelf, screen.body, frame),
-        (None, None) => {
-            frame.render_widget(toned(format!(" {}", app.pen.lang.label(Label::Loading)), Tone::Faint), screen.body)
-        }
+        (None, None) => frame.render_widget(
+            toned(
+                format!(" {}", app.pen.lang.label(Label::Loading)),
+                Tone::Faint,
+            ),
+            screen.body,
+        ),
     }
     footer::draw(app, screen.footer, frame);
     overlay::draw(app, frame);
@@ -66,9 +73,26 @@ fn draw_browser(browser: &Browser, screen: &Screen, frame: &mut Frame<'_>) {
 }
 
 fn title(name: &str, detail: &str, has_focus: bool, area: Rect, frame: &mut Frame<'_>) {
-    let name = toned(format!(" {name} "), if has_focus { Tone::Focus } else { Tone::Strong });
-    let detail = toned(if detail.is_empty() { String::new() } else { format!(" {detail} ") }, Tone::Faint);
-    frame.render_widget(Line::from(vec![name, detail]), Rect { y: area.y, height: area.height.min(1), ..inside(area) });
+    let name = toned(
+        format!(" {name} "),
+        if has_focus { Tone::Focus } else { Tone::Strong },
+    );
+    let detail = toned(
+        if detail.is_empty() {
+            String::new()
+        } else {
+            format!(" {detail} ")
+        },
+        Tone::Faint,
+    );
+    frame.render_widget(
+        Line::from(vec![name, detail]),
+        Rect {
+            y: area.y,
+            height: area.height.min(1),
+            ..inside(area)
+        },
+    );
 }
 
 /// All text reaches the screen through here, so none of it can act on the terminal.
@@ -87,7 +111,10 @@ fn fitted(text: &str, width: usize) -> String {
     let kept = if text.width() <= width {
         text
     } else {
-        text.graphemes(true).take_while(fits).chain((width > 0).then_some("…")).collect()
+        text.graphemes(true)
+            .take_while(fits)
+            .chain((width > 0).then_some("…"))
+            .collect()
     };
     format!("{kept}{}", " ".repeat(width.saturating_sub(kept.width())))
 }
@@ -96,8 +123,16 @@ fn fitted(text: &str, width: usize) -> String {
 fn list_row(mut spans: Vec<Span<'static>>, is_selected: bool, has_focus: bool) -> Line<'static> {
     spans.insert(0, toned(if is_selected { ">" } else { " " }, Tone::Strong));
     if is_selected {
-        let style = if has_focus { Tone::Selected } else { Tone::Strong }.style();
-        for span in spans.iter_mut().filter(|span| span.style != Tone::Alarm.style()) {
+        let style = if has_focus {
+            Tone::Selected
+        } else {
+            Tone::Strong
+        }
+        .style();
+        for span in spans
+            .iter_mut()
+            .filter(|span| span.style != Tone::Alarm.style())
+        {
             span.style = style;
         }
     }

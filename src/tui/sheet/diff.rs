@@ -23,16 +23,24 @@ pub fn write(writer: &mut Writer, expected: Json<'_>, actual: Json<'_>) {
         text[..text.floor_char_boundary(MAX_BYTES)].to_owned()
     });
     let lang = writer.pen.lang;
-    let [minus, plus] =
-        [('-', Label::Expected), ('+', Label::Actual)].map(|(sign, label)| format!("{sign} {}", lang.label(label)));
+    let [minus, plus] = [('-', Label::Expected), ('+', Label::Actual)]
+        .map(|(sign, label)| format!("{sign} {}", lang.label(label)));
     writer.line();
     writer.write(&format!("── {} ──", lang.label(Label::Diff)), Tone::Faint);
     if !expected.trim_end().contains('\n') && !actual.trim_end().contains('\n') {
         let shared = |pairs: &mut dyn Iterator<Item = (char, char)>| {
-            pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
+            pairs
+                .take_while(|(a, b)| a == b)
+                .map(|(a, _)| a.len_utf8())
+                .sum()
         };
         let head: usize = shared(&mut expected.chars().zip(actual.chars()));
-        let tail: usize = shared(&mut expected[head..].chars().rev().zip(actual[head..].chars().rev()));
+        let tail: usize = shared(
+            &mut expected[head..]
+                .chars()
+                .rev()
+                .zip(actual[head..].chars().rev()),
+        );
         for (label, text, tone) in [(minus, &expected, Tone::Good), (plus, &actual, Tone::Bad)] {
             writer.label(&label, tone);
             let parts = [
@@ -46,7 +54,11 @@ pub fn write(writer: &mut Writer, expected: Json<'_>, actual: Json<'_>) {
         }
         return;
     }
-    for change in TextDiff::configure().timeout(PATIENCE).diff_lines(&expected, &actual).iter_all_changes() {
+    for change in TextDiff::configure()
+        .timeout(PATIENCE)
+        .diff_lines(&expected, &actual)
+        .iter_all_changes()
+    {
         let (label, tone) = match change.tag() {
             ChangeTag::Equal => ("", Tone::Faint),
             ChangeTag::Delete => (minus.as_str(), Tone::Good),

@@ -39,15 +39,18 @@ pub fn of_findings(
     let mut writer = Writer::new(
         pen,
         labels,
-        findings.iter().filter(|finding| finding.is_leak()).filter_map(|finding| finding.place().cloned()),
+        findings
+            .iter()
+            .filter(|finding| finding.is_leak())
+            .filter_map(|finding| finding.place().cloned()),
     );
     for (index, finding) in findings.iter().enumerate() {
         let (badge, message) = describe(pen, finding);
         writer.label(badge, Tone::of(finding));
         writer.write(&message.replace('\n', "␊"), Tone::Plain);
-        if let Some(exposure) = &finding.exposure {
+        if let Some(reach) = finding.reach {
             writer.write(
-                &format!("  {}: {}", lang.label(Label::Reaches), lang.reaches(exposure.reaches_contest)),
+                &format!("  {}: {}", lang.label(Label::Reaches), lang.reaches(reach)),
                 Tone::Faint,
             );
         }
@@ -57,14 +60,29 @@ pub fn of_findings(
                 writer.write(text, Tone::Plain);
             }
         };
-        let origin = finding.origin.as_ref().map(|origin| format!("{}:{}", origin.file.short(), origin.line));
-        let place = in_full.then(|| format!("{}  [{}]", snapshot.location_of(finding), finding.rule()));
+        let origin = finding
+            .origin
+            .as_ref()
+            .map(|origin| format!("{}:{}", origin.file.short(), origin.line));
+        let place =
+            in_full.then(|| format!("{}  [{}]", snapshot.location_of(finding), finding.rule()));
         note("-->", place.or(origin).as_deref());
-        note(lang.label(Label::ShownBy), snapshot.solution_of(finding).filter(|_| in_full));
+        note(
+            lang.label(Label::ShownBy),
+            snapshot.solution_of(finding).filter(|_| in_full),
+        );
         note(lang.label(Label::Reason), finding.accepted.as_deref());
-        let is_last_of_rule = findings.get(index + 1).is_none_or(|next| next.rule() != finding.rule());
-        note(lang.label(Label::Help), is_last_of_rule.then(|| lang.advice(finding.rule())));
-        if let Some(place) = finding.place().filter(|place| in_full && place.span.len() < 4096) {
+        let is_last_of_rule = findings
+            .get(index + 1)
+            .is_none_or(|next| next.rule() != finding.rule());
+        note(
+            lang.label(Label::Help),
+            is_last_of_rule.then(|| lang.help(finding)).as_deref(),
+        );
+        if let Some(place) = finding
+            .place()
+            .filter(|place| in_full && place.span.len() < 4096)
+        {
             writer.label("", Tone::Plain);
             writer.excerpt(place);
         }
@@ -81,5 +99,8 @@ pub fn of_trouble(pen: Pen, stderr: &str) -> Sheet {
     let mut writer = Writer::new(pen, [""; 0], []);
     let tail = &stderr[stderr.ceil_char_boundary(stderr.len().saturating_sub(16 << 10))..];
     writer.write(if pen.masked { MASK } else { tail.trim_end() }, Tone::Plain);
-    Sheet { cursor: usize::MAX, ..writer.finish() }
+    Sheet {
+        cursor: usize::MAX,
+        ..writer.finish()
+    }
 }

@@ -56,7 +56,14 @@ impl Default for Sheet {
 
 impl Sheet {
     fn new(source: Arc<Source>, tones: Vec<(Span, Tone)>) -> Self {
-        Self { source, tones, values: Vec::new(), hang: 0, top: 0, cursor: 0 }
+        Self {
+            source,
+            tones,
+            values: Vec::new(),
+            hang: 0,
+            top: 0,
+            cursor: 0,
+        }
     }
 
     /// The rows on screen.
@@ -65,13 +72,17 @@ impl Sheet {
     }
 
     pub fn has_more(&self, size: Size) -> bool {
-        self.rows_from(self.top, size).nth(size.height.into()).is_some()
+        self.rows_from(self.top, size)
+            .nth(size.height.into())
+            .is_some()
     }
 
     /// A row in stretches of one tone.
     pub fn stretches(&self, row: Span) -> Vec<(Span, Tone)> {
         let (mut stretches, mut at) = (Vec::new(), row.start);
-        let later = &self.tones[self.tones.partition_point(|(span, _)| span.end <= row.start)..];
+        let later = &self.tones[self
+            .tones
+            .partition_point(|(span, _)| span.end <= row.start)..];
         for (span, tone) in later.iter().take_while(|(span, _)| span.start < row.end) {
             let span = Span::new(span.start.max(at), span.end.min(row.end));
             stretches.extend([(Span::new(at, span.start), Tone::Plain), (span, *tone)]);
@@ -83,7 +94,10 @@ impl Sheet {
     }
 
     pub fn value_at_cursor(&self) -> Option<&Place> {
-        self.values.iter().rfind(|(start, _)| *start <= self.cursor).map(|(_, value)| value)
+        self.values
+            .iter()
+            .rfind(|(start, _)| *start <= self.cursor)
+            .map(|(_, value)| value)
     }
 
     pub fn cursor_row(&self, size: Size) -> Span {
@@ -101,19 +115,29 @@ impl Sheet {
 
     /// Moves the text, and the cursor along with it.
     pub fn scroll(&mut self, rows: isize, size: Size) {
-        (self.top, self.cursor) = (self.stepped(self.top, rows, size), self.stepped(self.cursor, rows, size));
+        (self.top, self.cursor) = (
+            self.stepped(self.top, rows, size),
+            self.stepped(self.cursor, rows, size),
+        );
     }
 
     /// Puts the cursor at an offset, with a row above it if that takes scrolling.
     pub fn reveal(&mut self, offset: usize, size: Size) {
         self.cursor = offset;
-        if !self.rows(size).any(|row| (row.span.start..row.next).contains(&offset)) {
+        if !self
+            .rows(size)
+            .any(|row| (row.span.start..row.next).contains(&offset))
+        {
             self.top = self.stepped(offset, -(size.height as isize / 3), size);
         }
     }
 
     pub fn reveal_leak(&mut self, size: Size) {
-        if let Some((leak, _)) = self.tones.iter().find(|(_, tone)| matches!(tone, Tone::Leak | Tone::Alarm)) {
+        if let Some((leak, _)) = self
+            .tones
+            .iter()
+            .find(|(_, tone)| matches!(tone, Tone::Leak | Tone::Alarm))
+        {
             self.reveal(leak.start, size);
         }
     }
@@ -122,27 +146,48 @@ impl Sheet {
     pub fn fit(&mut self, size: Size) {
         let above = 1 - size.height.max(1) as isize;
         self.cursor = self.row_start(self.cursor, size);
-        let (lowest, highest) = (self.stepped(self.cursor, above, size), self.stepped(usize::MAX, above, size));
-        self.top = self.row_start(self.top, size).min(self.cursor).min(highest).max(lowest);
+        let (lowest, highest) = (
+            self.stepped(self.cursor, above, size),
+            self.stepped(usize::MAX, above, size),
+        );
+        self.top = self
+            .row_start(self.top, size)
+            .min(self.cursor)
+            .min(highest)
+            .max(lowest);
     }
 
     /// Takes the place of an older version of itself.
     pub fn replace(&mut self, newer: Self) {
-        *self = Self { top: self.top, cursor: self.cursor, ..newer };
+        *self = Self {
+            top: self.top,
+            cursor: self.cursor,
+            ..newer
+        };
     }
 
     fn stepped(&self, from: usize, rows: isize, size: Size) -> usize {
         let from = self.row_start(from, size);
         match usize::try_from(rows) {
-            Ok(down) => self.rows_from(from, size).take(down + 1).last().map_or(from, |row| row.span.start),
-            Err(_) => self.starts_above(from, size).take(rows.unsigned_abs()).last().unwrap_or(from),
+            Ok(down) => self
+                .rows_from(from, size)
+                .take(down + 1)
+                .last()
+                .map_or(from, |row| row.span.start),
+            Err(_) => self
+                .starts_above(from, size)
+                .take(rows.unsigned_abs())
+                .last()
+                .unwrap_or(from),
         }
     }
 
     /// Where the rows above this one start, nearest first. Each line is wrapped once.
     fn starts_above(&self, row: usize, size: Size) -> impl Iterator<Item = usize> {
         let line_above = move |end: usize| {
-            let starts = self.rows_from(self.wrap_start(end.checked_sub(1)?), size).map(|row| row.span.start);
+            let starts = self
+                .rows_from(self.wrap_start(end.checked_sub(1)?), size)
+                .map(|row| row.span.start);
             Some(starts.take_while(|start| *start < end).collect::<Vec<_>>())
         };
         let lines = std::iter::successors(line_above(row), move |line| line_above(*line.first()?));
@@ -150,14 +195,17 @@ impl Sheet {
     }
 
     fn rows_from(&self, start: usize, size: Size) -> impl Iterator<Item = Row> {
-        let at = move |start: usize| (start < self.source.text().len()).then(|| self.row(start, size));
+        let at =
+            move |start: usize| (start < self.source.text().len()).then(|| self.row(start, size));
         std::iter::successors(at(start), move |row| at(row.next))
     }
 
     fn row_start(&self, offset: usize, size: Size) -> usize {
         let offset = offset.min(self.source.text().len().saturating_sub(1));
         let start = self.wrap_start(offset);
-        self.rows_from(start, size).find(|row| row.next > offset).map_or(start, |row| row.span.start)
+        self.rows_from(start, size)
+            .find(|row| row.next > offset)
+            .map_or(start, |row| row.span.start)
     }
 
     /// The start of the line that holds this offset or, in a long line, of its block.
@@ -175,29 +223,53 @@ impl Sheet {
         let text = self.source.text();
         let start = text.floor_char_boundary(start);
         let starts_line = start == 0 || text.as_bytes()[start - 1] == b'\n';
-        let indent = if starts_line { 0 } else { self.hang.min(usize::from(size.width) / 2) };
+        let indent = if starts_line {
+            0
+        } else {
+            self.hang.min(usize::from(size.width) / 2)
+        };
         let room = usize::from(size.width).saturating_sub(indent).max(2);
         // A character's bytes may straddle the start of a block.
         let block = ((start + 3) / BLOCK + 1) * BLOCK;
-        let is_cut =
-            text.as_bytes().get(block - BLOCK..block).is_some_and(|bytes| memchr::memchr(b'\n', bytes).is_none());
+        let is_cut = text
+            .as_bytes()
+            .get(block - BLOCK..block)
+            .is_some_and(|bytes| memchr::memchr(b'\n', bytes).is_none());
         let limit = text.floor_char_boundary(if is_cut { block } else { block + BLOCK });
         let (mut used, mut after_space) = (0, None);
-        for (at, grapheme) in text[start..limit].grapheme_indices(true).map(|(at, grapheme)| (start + at, grapheme)) {
+        for (at, grapheme) in text[start..limit]
+            .grapheme_indices(true)
+            .map(|(at, grapheme)| (start + at, grapheme))
+        {
             if grapheme.ends_with('\n') {
-                return Row { span: Span::new(start, at), indent, starts_line, next: at + grapheme.len() };
+                return Row {
+                    span: Span::new(start, at),
+                    indent,
+                    starts_line,
+                    next: at + grapheme.len(),
+                };
             }
             used += printable(grapheme).width();
             // A space may hang past the edge, so that no row starts with one.
             if used > room + usize::from(grapheme == " ") && at > start {
                 let end = after_space.unwrap_or(at);
-                return Row { span: Span::new(start, end), indent, starts_line, next: end };
+                return Row {
+                    span: Span::new(start, end),
+                    indent,
+                    starts_line,
+                    next: end,
+                };
             }
             if grapheme == " " && used * 3 > room && used > self.hang.saturating_sub(indent) {
                 after_space = Some(at + 1);
             }
         }
-        Row { span: Span::new(start, limit), indent, starts_line, next: limit.max(start + 1) }
+        Row {
+            span: Span::new(start, limit),
+            indent,
+            starts_line,
+            next: limit.max(start + 1),
+        }
     }
 }
 
@@ -208,7 +280,10 @@ mod tests {
     const SIZE: Size = Size::new(7, 3);
 
     fn shown(sheet: &Sheet) -> Vec<&str> {
-        sheet.rows(SIZE).map(|row| sheet.source.slice(row.span)).collect()
+        sheet
+            .rows(SIZE)
+            .map(|row| sheet.source.slice(row.span))
+            .collect()
     }
 
     #[test]
@@ -219,12 +294,23 @@ mod tests {
 
     #[test]
     fn scrolling_up_retraces_scrolling_down_through_a_long_line() {
-        let mut sheet = Sheet::new(Source::unnamed(format!("top\n{}\nend", "a汉 ".repeat(3000))), Vec::new());
+        let mut sheet = Sheet::new(
+            Source::unnamed(format!("top\n{}\nend", "a汉 ".repeat(3000))),
+            Vec::new(),
+        );
         let down: Vec<_> = sheet.rows_from(0, SIZE).map(|row| row.span.start).collect();
-        for pair in down.windows(2).step_by(7).chain(down.windows(2).filter(|pair| pair[1] % BLOCK < 16)) {
+        for pair in down
+            .windows(2)
+            .step_by(7)
+            .chain(down.windows(2).filter(|pair| pair[1] % BLOCK < 16))
+        {
             assert_eq!(sheet.stepped(pair[1], -1, SIZE), pair[0]);
         }
-        assert!(sheet.starts_above(down[down.len() - 1], SIZE).eq(down.iter().copied().rev().skip(1)));
+        assert!(
+            sheet
+                .starts_above(down[down.len() - 1], SIZE)
+                .eq(down.iter().copied().rev().skip(1))
+        );
         sheet.go(Motion::End, SIZE);
         sheet.fit(SIZE);
         assert_eq!(shown(&sheet).last(), Some(&"end"));

@@ -40,16 +40,31 @@ impl Writer {
         labels: impl IntoIterator<Item = S>,
         leaks: impl IntoIterator<Item = Place>,
     ) -> Self {
-        let widest = labels.into_iter().take(256).map(|label| label.as_ref().width()).max();
+        let widest = labels
+            .into_iter()
+            .take(256)
+            .map(|label| label.as_ref().width())
+            .max();
         let mut leaks: Vec<_> = leaks.into_iter().collect();
         leaks.sort_by_key(|leak| (leak.source.identity(), leak.span));
         leaks.dedup_by(|inner, outer| outer.contains(inner));
         let hang = widest.map_or(0, |widest| widest.min(MAX_LABEL_CELLS) + 2);
-        Self { pen, text: String::new(), tones: Vec::new(), values: Vec::new(), hang, leaks }
+        Self {
+            pen,
+            text: String::new(),
+            tones: Vec::new(),
+            values: Vec::new(),
+            hang,
+            leaks,
+        }
     }
 
     pub fn finish(self) -> Sheet {
-        Sheet { values: self.values, hang: self.hang, ..Sheet::new(Source::unnamed(self.text), self.tones) }
+        Sheet {
+            values: self.values,
+            hang: self.hang,
+            ..Sheet::new(Source::unnamed(self.text), self.tones)
+        }
     }
 
     /// Later lines of `text` are indented to the column of values.
@@ -60,7 +75,8 @@ impl Writer {
             }
             let span = Span::new(self.text.len(), self.text.len() + line.len());
             self.text += line;
-            self.tones.extend((tone != Tone::Plain && !line.is_empty()).then_some((span, tone)));
+            self.tones
+                .extend((tone != Tone::Plain && !line.is_empty()).then_some((span, tone)));
         }
     }
 
@@ -87,13 +103,24 @@ impl Writer {
     /// A line with a name and its value. `is_secret` says whether masking applies.
     pub fn field(&mut self, name: &str, value: Json<'_>, extent: &Place, is_secret: bool) {
         let is_leak = self.has_leak(extent);
-        let is_name_leaked =
-            is_leak && self.has_leak(&extent.with_span(Span::new(extent.span.start, value.span.start)));
+        let is_name_leaked = is_leak
+            && self.has_leak(&extent.with_span(Span::new(extent.span.start, value.span.start)));
         let is_masked = self.pen.masked && (is_secret || is_leak);
-        self.values.push((self.text.len() + usize::from(!self.text.is_empty()), value.place()));
+        self.values.push((
+            self.text.len() + usize::from(!self.text.is_empty()),
+            value.place(),
+        ));
         self.label(
-            if is_masked && is_name_leaked { MASK } else { name },
-            if is_name_leaked { Tone::Leak } else { Tone::Name },
+            if is_masked && is_name_leaked {
+                MASK
+            } else {
+                name
+            },
+            if is_name_leaked {
+                Tone::Leak
+            } else {
+                Tone::Name
+            },
         );
         if is_masked {
             self.write(MASK, Tone::Faint)
@@ -121,9 +148,15 @@ impl Writer {
             match token {
                 Token::Source(part) => self.source(&part.place(), false, Tone::Plain),
                 Token::Punctuation(mark) => self.write(mark, Tone::Plain),
-                Token::NewLine { depth } => self.write(&format!("\n{}", "  ".repeat(depth)), Tone::Plain),
+                Token::NewLine { depth } => {
+                    self.write(&format!("\n{}", "  ".repeat(depth)), Tone::Plain)
+                }
             }
-            if self.text.len() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if self.text.len() < limit {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         });
         self.write(if flow.is_break() { " …" } else { "" }, Tone::Faint);
     }
@@ -142,13 +175,21 @@ impl Writer {
         let shown = place.part(Span::new(0, kept));
         let leaks: Vec<_> = self.leaks_in(&shown).map(|leak| leak.span).collect();
         let mut at = shown.span.start;
-        for leak in leaks.into_iter().chain([Span::new(shown.span.end, shown.span.end)]) {
+        for leak in leaks
+            .into_iter()
+            .chain([Span::new(shown.span.end, shown.span.end)])
+        {
             let leak = Span::new(leak.start.max(at), leak.end.clamp(at, shown.span.end));
             for (span, tone) in [(Span::new(at, leak.start), tone), (leak, Tone::Leak)] {
                 let raw = place.source.slice(span);
                 let is_read = |piece: Span| unescaped || raw[piece.range()].starts_with("\\u");
-                let pieces = json::unescaped_pieces(raw)
-                    .map(|(piece, text)| if is_read(piece) { text } else { raw[piece.range()].into() });
+                let pieces = json::unescaped_pieces(raw).map(|(piece, text)| {
+                    if is_read(piece) {
+                        text
+                    } else {
+                        raw[piece.range()].into()
+                    }
+                });
                 self.write(&pieces.collect::<String>(), tone);
             }
             at = leak.end;
@@ -164,10 +205,24 @@ impl Writer {
         }
         let (before, after) = (leak.text_before(), leak.text_after());
         let is_edge = |character: char| matches!(character, '\n' | '\r' | '"');
-        let before: usize = before.chars().rev().take_while(|c| !is_edge(*c)).take(CONTEXT).map(char::len_utf8).sum();
-        let after: usize = after.chars().take_while(|c| !is_edge(*c)).take(CONTEXT).map(char::len_utf8).sum();
+        let before: usize = before
+            .chars()
+            .rev()
+            .take_while(|c| !is_edge(*c))
+            .take(CONTEXT)
+            .map(char::len_utf8)
+            .sum();
+        let after: usize = after
+            .chars()
+            .take_while(|c| !is_edge(*c))
+            .take(CONTEXT)
+            .map(char::len_utf8)
+            .sum();
         self.source(
-            &leak.with_span(Span::new(leak.span.start.saturating_sub(before), leak.span.end + after)),
+            &leak.with_span(Span::new(
+                leak.span.start.saturating_sub(before),
+                leak.span.end + after,
+            )),
             false,
             Tone::Plain,
         );
@@ -181,6 +236,8 @@ impl Writer {
         let first = self.leaks.partition_point(|leak| {
             (leak.source.identity(), leak.span.end) <= (place.source.identity(), place.span.start)
         });
-        self.leaks[first..].iter().take_while(|leak| leak.overlaps(place))
+        self.leaks[first..]
+            .iter()
+            .take_while(|leak| leak.overlaps(place))
     }
 }

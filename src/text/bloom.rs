@@ -15,8 +15,12 @@ impl Bloom {
     /// The first `length` bytes of `text`, padded if it is shorter.
     #[inline]
     pub fn key(text: &[u8], length: usize) -> u128 {
-        let padded = || text.iter().rfold(0, |key, byte| key << 8 | u128::from(*byte));
-        text.first_chunk().map_or_else(padded, |bytes| u128::from_le_bytes(*bytes))
+        let padded = || {
+            text.iter()
+                .rfold(0, |key, byte| key << 8 | u128::from(*byte))
+        };
+        text.first_chunk()
+            .map_or_else(padded, |bytes| u128::from_le_bytes(*bytes))
             & u128::MAX >> (8 * (WINDOW - length))
     }
 
@@ -33,9 +37,12 @@ impl Bloom {
 
     #[inline]
     fn slot(&self, key: u128) -> (usize, u64) {
-        let mixed =
-            u128::from(key as u64 ^ 0x9E37_79B9_7F4A_7C15) * u128::from((key >> 64) as u64 ^ 0xD1B5_4A32_D192_ED03);
+        let mixed = u128::from(key as u64 ^ 0x9E37_79B9_7F4A_7C15)
+            * u128::from((key >> 64) as u64 ^ 0xD1B5_4A32_D192_ED03);
         let hash = (mixed >> 64) as u64 ^ mixed as u64;
-        ((hash >> 24) as usize & (self.0.len() - 1), 1 << (hash & 63) | 1 << (hash >> 6 & 63) | 1 << (hash >> 12 & 63))
+        (
+            (hash >> 24) as usize & (self.0.len() - 1),
+            1 << (hash & 63) | 1 << (hash >> 6 & 63) | 1 << (hash >> 12 & 63),
+        )
     }
 }

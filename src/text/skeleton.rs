@@ -41,7 +41,9 @@ impl Cursor {
                     self.at = start + 3;
                     true
                 }
-                b'-' if is_sign(text, start) && self.word_end != Some(start) => self.ascii_word(text, start, out),
+                b'-' if is_sign(text, start) && self.word_end != Some(start) => {
+                    self.ascii_word(text, start, out)
+                }
                 b'\\' | b'\x1b' | 0x80.. => {
                     let (character, length) = character_at(&text[start..]);
                     self.at = start + length;
@@ -70,7 +72,9 @@ impl Cursor {
         let bytes = u128::from_le_bytes(*text.get(self.at..)?.first_chunk()?);
         let within = |bytes: u128, low: u8, high: u8| {
             let ascii = bytes & (ONES * 0x7F);
-            (ascii + ONES * u128::from(0x80 - low)) & !(ascii + ONES * u128::from(0x7F - high)) & !bytes
+            (ascii + ONES * u128::from(0x80 - low))
+                & !(ascii + ONES * u128::from(0x7F - high))
+                & !bytes
         };
         let is_plain = within(bytes, b'a', b'z') | within(bytes, b'0', b'9');
         let length = (!is_plain & (ONES * 0x80)).trailing_zeros() as usize / 8;
@@ -88,7 +92,10 @@ impl Cursor {
         let is_digit = |at: usize| text.get(at).is_some_and(u8::is_ascii_digit);
         let (mut end, mut has_point) = (start + 1, false);
         loop {
-            end += text[end..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+            end += text[end..]
+                .iter()
+                .take_while(|byte| byte.is_ascii_alphanumeric())
+                .count();
             if !(text.get(end) == Some(&b'.') && is_digit(end - 1) && is_digit(end + 1)) {
                 break;
             }
@@ -108,7 +115,9 @@ impl Cursor {
     fn symbol(&mut self, text: &[u8], start: usize, out: &mut Vec<u8>) -> bool {
         if start >= self.symbols_end {
             let is_symbol = |at: &usize| {
-                text[*at].is_ascii_punctuation() && !b"\"',:\\".contains(&text[*at]) && !is_sign(text, *at)
+                text[*at].is_ascii_punctuation()
+                    && !b"\"',:\\".contains(&text[*at])
+                    && !is_sign(text, *at)
             };
             let run = &text[start..start + (start..text.len()).take_while(is_symbol).count()];
             let only = |brackets: &[u8]| run.iter().all(|byte| brackets.contains(byte));
@@ -139,17 +148,28 @@ pub fn write_skeleton(text: &[u8], out: &mut Vec<u8>) {
 /// The words in part of a skeleton, each with its space.
 pub fn words(skeleton: &[u8], within: Span) -> impl Iterator<Item = Span> {
     let ends = skeleton[within.range()].split_inclusive(|byte| *byte == b' ');
-    ends.scan(within.start, |start, word| Some(Span::new(std::mem::replace(start, *start + word.len()), *start)))
+    ends.scan(within.start, |start, word| {
+        Some(Span::new(
+            std::mem::replace(start, *start + word.len()),
+            *start,
+        ))
+    })
 }
 
 pub fn is_number(word: &[u8]) -> bool {
-    word.trim_ascii_end().iter().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'.'))
+    word.trim_ascii_end()
+        .iter()
+        .all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'.'))
         && word.iter().any(u8::is_ascii_digit)
 }
 
 /// How many digits follow the point, if the word is a number that has one.
 pub fn decimal_places(word: &[u8]) -> Option<usize> {
-    let places = word.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    let places = word
+        .iter()
+        .rev()
+        .take_while(|byte| byte.is_ascii_digit())
+        .count();
     let whole = word[..word.len() - places].strip_suffix(b".")?;
     (is_number(whole) && !whole.contains(&b'.')).then_some(places)
 }
@@ -157,8 +177,17 @@ pub fn decimal_places(word: &[u8]) -> Option<usize> {
 /// Without the padding of a format, and without the last digits of a float, which vary with how it was computed.
 fn plain_decimal(word: &[u8]) -> Option<&[u8]> {
     let places = decimal_places(word)?;
-    let noise = if places <= MAX_FLOAT_PLACES { places.saturating_sub(KEPT_PLACES) } else { 0 };
-    let zeros = word.iter().rev().skip(noise).take_while(|digit| **digit == b'0').count();
+    let noise = if places <= MAX_FLOAT_PLACES {
+        places.saturating_sub(KEPT_PLACES)
+    } else {
+        0
+    };
+    let zeros = word
+        .iter()
+        .rev()
+        .skip(noise)
+        .take_while(|digit| **digit == b'0')
+        .count();
     let kept = &word[..word.len() - noise - zeros];
     Some(kept.strip_suffix(b".").unwrap_or(kept))
 }
@@ -169,35 +198,57 @@ pub fn character_at(text: &[u8]) -> (char, usize) {
     let rest = &text[backslashes..];
     let hex = |digits: Option<&[u8]>| u32::from_str_radix(str::from_utf8(digits?).ok()?, 16).ok();
     let escaped = match rest.first() {
-        _ if backslashes == 0 => return first_character(text).unwrap_or((char::REPLACEMENT_CHARACTER, 1)),
+        _ if backslashes == 0 => {
+            return first_character(text).unwrap_or((char::REPLACEMENT_CHARACTER, 1));
+        }
         Some(b'n') => Some(('\n', 1)),
         Some(b'r') => Some(('\r', 1)),
         Some(b't') => Some(('\t', 1)),
         Some(&quote @ (b'"' | b'\'' | b'/')) => Some((quote.into(), 1)),
-        Some(b'u') => code_point(rest).map(|(character, length)| (character.unwrap_or(' '), length)),
-        Some(b'U') => hex(rest.get(1..9)).and_then(char::from_u32).map(|character| (character, 9)),
+        Some(b'u') => {
+            code_point(rest).map(|(character, length)| (character.unwrap_or(' '), length))
+        }
+        Some(b'U') => hex(rest.get(1..9))
+            .and_then(char::from_u32)
+            .map(|character| (character, 9)),
         Some(b'x') => {
             // The `repr` of bytes writes each byte of a character so; that of text, Latin-1 controls.
             let step = backslashes + 3;
-            let escapes = text.chunks_exact(step).take(4).take_while(|escape| escape[..step - 2] == text[..step - 2]);
-            let bytes: Vec<_> = escapes.map_while(|escape| Some(hex(escape.get(step - 2..))? as u8)).collect();
-            let character = first_character(&bytes).or(bytes.first().map(|byte| (char::from(*byte), 1)));
+            let escapes = text
+                .chunks_exact(step)
+                .take(4)
+                .take_while(|escape| escape[..step - 2] == text[..step - 2]);
+            let bytes: Vec<_> = escapes
+                .map_while(|escape| Some(hex(escape.get(step - 2..))? as u8))
+                .collect();
+            let character =
+                first_character(&bytes).or(bytes.first().map(|byte| (char::from(*byte), 1)));
             character.map(|(character, count)| (character, count * step - backslashes))
         }
         _ => None,
     };
-    escaped.map_or(('\\', backslashes), |(character, length)| (character, backslashes + length))
+    escaped.map_or(('\\', backslashes), |(character, length)| {
+        (character, backslashes + length)
+    })
 }
 
 fn first_character(bytes: &[u8]) -> Option<(char, usize)> {
-    let character = bytes[..bytes.len().min(4)].utf8_chunks().next()?.valid().chars().next()?;
+    let character = bytes[..bytes.len().min(4)]
+        .utf8_chunks()
+        .next()?
+        .valid()
+        .chars()
+        .next()?;
     Some((character, character.len_utf8()))
 }
 
 /// The rest of a terminal's colour code, such as `[1;31m`, whose `m` would otherwise join the next word.
 fn colour_code_length(after_escape: &[u8]) -> Option<usize> {
     let code = after_escape.strip_prefix(b"[")?;
-    let parameters = code.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b';')).count();
+    let parameters = code
+        .iter()
+        .take_while(|byte| matches!(byte, b'0'..=b'9' | b';'))
+        .count();
     (code.get(parameters) == Some(&b'm')).then_some(parameters + 2)
 }
 
@@ -220,16 +271,25 @@ mod tests {
 
     #[test]
     fn python_and_json_spellings_agree() {
-        assert_eq!(of(r#"{"A": [[1.0, -2.5], true, null]}"#), "a 1 -2.5 true null ");
+        assert_eq!(
+            of(r#"{"A": [[1.0, -2.5], true, null]}"#),
+            "a 1 -2.5 true null "
+        );
         assert_eq!(of("{'a':((1,-2.5),True,None)}"), "a 1 -2.5 true null ");
-        assert_eq!(of("10.00 -2.50 0.30000000000000004 100 1.2.10"), "10 -2.5 0.3 100 1.2.10 ");
+        assert_eq!(
+            of("10.00 -2.50 0.30000000000000004 100 1.2.10"),
+            "10 -2.5 0.3 100 1.2.10 "
+        );
     }
 
     #[test]
     fn escapes_of_any_depth_are_read() {
-        for spelling in
-            ["中\n-1😀", r"\u4e2d\n-1\ud83d\ude00", r"\\u4e2d\\n-1\\ud83d\\ude00", r"\xe4\xb8\xad\n-1\U0001f600"]
-        {
+        for spelling in [
+            "中\n-1😀",
+            r"\u4e2d\n-1\ud83d\ude00",
+            r"\\u4e2d\\n-1\\ud83d\\ude00",
+            r"\xe4\xb8\xad\n-1\U0001f600",
+        ] {
             assert_eq!(of(spelling), "中 -1 😀 ", "{spelling}");
         }
     }

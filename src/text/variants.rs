@@ -33,7 +33,10 @@ fn write_sorted(value: Json<'_>, out: &mut String) -> bool {
     let mut members: Vec<_> = value.members().collect();
     let mut has_moved = !members.is_sorted_by_key(|member| member.name());
     members.sort_by_key(|member| member.name());
-    for part in value.items().chain(members.iter().flat_map(|member| [member.key, member.value])) {
+    for part in value
+        .items()
+        .chain(members.iter().flat_map(|member| [member.key, member.value]))
+    {
         has_moved |= write_sorted(part, out);
     }
     has_moved
@@ -45,9 +48,20 @@ pub fn rounded(skeleton: &[u8]) -> Vec<String> {
         return Vec::new();
     }
     let words = skeleton.split(|byte| *byte == b' ').take(MAX_ROUNDED_WORDS);
-    let words: Vec<_> = words.filter_map(|word| str::from_utf8(word).ok()).filter(|word| !word.is_empty()).collect();
-    let decimals: Vec<_> = words.iter().filter_map(|word| decimal_places(word.as_bytes())).collect();
-    let finest = decimals.iter().copied().max().filter(|_| 3 * decimals.len() >= words.len()).unwrap_or_default();
+    let words: Vec<_> = words
+        .filter_map(|word| str::from_utf8(word).ok())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let decimals: Vec<_> = words
+        .iter()
+        .filter_map(|word| decimal_places(word.as_bytes()))
+        .collect();
+    let finest = decimals
+        .iter()
+        .copied()
+        .max()
+        .filter(|_| 3 * decimals.len() >= words.len())
+        .unwrap_or_default();
     let to_places = |places: usize| {
         let round = |word: &&str| match word.parse::<f64>() {
             Ok(number) if word.contains('.') => format!("{number:.places$} "),
@@ -55,7 +69,11 @@ pub fn rounded(skeleton: &[u8]) -> Vec<String> {
         };
         words.iter().map(round).collect()
     };
-    PLACES.into_iter().filter(|places| *places < finest).map(to_places).collect()
+    PLACES
+        .into_iter()
+        .filter(|places| *places < finest)
+        .map(to_places)
+        .collect()
 }
 
 /// The skeletons of the fields, items or lines that a report may name as the one that differs.
@@ -67,9 +85,13 @@ pub fn parts(value: Json<'_>) -> Vec<Vec<u8>> {
         (Some(structure), _) => parts(structure.json()),
         (None, Some(text)) if text.trim().contains('\n') => text.lines().map(skeleton).collect(),
         _ => {
-            let items = value.items().filter(|item| item.raw_content().len() >= MIN_ITEM_BYTES);
+            let items = value
+                .items()
+                .filter(|item| item.raw_content().len() >= MIN_ITEM_BYTES);
             let children = items.chain(value.members().map(|member| member.value));
-            children.flat_map(|child| parts(child).into_iter().chain([skeleton(child.raw())])).collect()
+            children
+                .flat_map(|child| parts(child).into_iter().chain([skeleton(child.raw())]))
+                .collect()
         }
     };
     found.retain(|part| !part.is_empty());

@@ -7,7 +7,8 @@ use crate::package::Side;
 use crate::source::Place;
 use crate::source::json::{Document, Json, Kind};
 
-pub struct Verdict {
+#[derive(Clone)]
+pub struct EvaluatorResult {
     pub shape: Shape,
     /// The document that pointers start from.
     pub root: Place,
@@ -39,15 +40,19 @@ pub enum Shape {
     Enveloped,
 }
 
-impl Verdict {
+impl EvaluatorResult {
     pub(super) fn whole(document: Document, shape: Shape) -> Self {
         let [score, status, details] = document.root.json().pick(["score", "status", "details"]);
-        let verdict = Self::new(shape, &document.root, details).scored(score, 100.0);
-        Self { status: status.map(Json::place), nonstandard: document.nonstandard, ..verdict }
+        let result = Self::new(shape, &document.root, details).scored(score, 100.0);
+        Self {
+            status: status.map(Json::place),
+            nonstandard: document.nonstandard,
+            ..result
+        }
     }
 
     pub(super) fn new(shape: Shape, root: &Place, details: Option<Json<'_>>) -> Self {
-        let mut verdict = Self {
+        let mut result = Self {
             shape,
             root: root.clone(),
             score: None,
@@ -60,48 +65,82 @@ impl Verdict {
             nonstandard: None,
         };
         if let Some(details) = details {
-            verdict.read_cases(details);
+            result.read_cases(details);
         }
-        verdict
+        result
     }
 
     pub(super) fn scored(self, score: Option<Json<'_>>, per_point: f64) -> Self {
-        let points = score.and_then(Json::as_f64).filter(|score| score.is_finite()).map(|score| score / per_point);
-        Self { score: score.map(Json::place), points, ..self }
+        let points = score
+            .and_then(Json::as_f64)
+            .filter(|score| score.is_finite())
+            .map(|score| score / per_point);
+        Self {
+            score: score.map(Json::place),
+            points,
+            ..self
+        }
     }
 
     /// The part that the evaluator wrote.
     pub fn written(&self) -> Option<&Place> {
-        if self.shape == Shape::Enveloped { self.details.as_ref() } else { Some(&self.root) }
+        if self.shape == Shape::Enveloped {
+            self.details.as_ref()
+        } else {
+            Some(&self.root)
+        }
     }
 
     /// Where an entry is in the details, as people say it.
     pub fn path_of(&self, index: usize) -> Option<String> {
         let entry = self.entries.get(index)?;
-        let Some(group) = entry.side.filter(|_| entry.grouped) else { return Some(format!("details.cases[{index}]")) };
-        let earlier = self.entries[..index].iter().filter(|other| other.side == entry.side).count();
-        self.legacy_group.as_ref().map(|_| format!("details.{}.cases[{earlier}]", group.word()))
+        let Some(group) = entry.side.filter(|_| entry.grouped) else {
+            return Some(format!("details.cases[{index}]"));
+        };
+        let earlier = self.entries[..index]
+            .iter()
+            .filter(|other| other.side == entry.side)
+            .count();
+        self.legacy_group
+            .as_ref()
+            .map(|_| format!("details.{}.cases[{earlier}]", group.word()))
     }
 
     /// Flat cases if there are any, as on the result page; else subtasks and the legacy groups.
     fn read_cases(&mut self, details: Json<'_>) {
         let [cases, oi, visible, hidden] = details.pick(["cases", "oi", "visible", "hidden"]);
         self.cases = cases.map(Json::place);
-        let mut lists: Vec<_> =
-            cases.into_iter().filter(|cases| cases.is(Kind::Array)).map(|cases| (cases, None)).collect();
+        let mut lists: Vec<_> = cases
+            .into_iter()
+            .filter(|cases| cases.is(Kind::Array))
+            .map(|cases| (cases, None))
+            .collect();
         if lists.iter().all(|(cases, _)| cases.is_blank()) {
-            let subtasks = oi.and_then(|oi| oi.get("subtasks")).into_iter().flat_map(Json::items);
-            lists.extend(subtasks.filter_map(|subtask| Some((subtask.get("cases")?, Some(Side::Hidden)))));
+            let subtasks = oi
+                .and_then(|oi| oi.get("subtasks"))
+                .into_iter()
+                .flat_map(Json::items);
+            lists.extend(
+                subtasks.filter_map(|subtask| Some((subtask.get("cases")?, Some(Side::Hidden)))),
+            );
             for (group, side) in [visible, hidden].into_iter().zip(Side::BOTH) {
                 if let Some(cases) = group.and_then(|group| group.get("cases")) {
-                    self.legacy_group = self.legacy_group.take().or(details.member(side.word()).map(|m| m.key.place()));
+                    self.legacy_group = self
+                        .legacy_group
+                        .take()
+                        .or(details.member(side.word()).map(|m| m.key.place()));
                     lists.push((cases, Some(side)));
                 }
             }
         }
         for (list, group) in lists {
             let items: Vec<_> = list.items().collect();
-            self.entries.par_extend(items.into_par_iter().with_min_len(512).map(|case| Entry::new(case, group)));
+            self.entries.par_extend(
+                items
+                    .into_par_iter()
+                    .with_min_len(512)
+                    .map(|case| Entry::new(case, group)),
+            );
         }
         self.entries.sort_by_key(|entry| entry.place.span);
     }

@@ -48,27 +48,50 @@ impl Index {
     /// `samples` bounds the suffixes beyond the dense part and the start of each piece.
     pub fn new(corpus: Corpus, samples: usize) -> Self {
         let (text, stride) = (&corpus.text, (corpus.text.len() / samples).max(8));
-        let (mut suffixes, mut anchors) = (Vec::new(), Anchors { corpus: &corpus, word_end: 0 });
+        let (mut suffixes, mut anchors) = (
+            Vec::new(),
+            Anchors {
+                corpus: &corpus,
+                word_end: 0,
+            },
+        );
         for piece in corpus.pieces() {
             let mut at = piece.start;
             while at < piece.end {
                 suffixes.push((key(&text[at..]), at as u32));
-                let step = if at < DENSE_BYTES { if corpus.starts_word(at) { 1 } else { 4 } } else { stride };
+                let step = if at < DENSE_BYTES {
+                    if corpus.starts_word(at) { 1 } else { 4 }
+                } else {
+                    stride
+                };
                 at = anchors.first_from((at + step).min(piece.end));
             }
         }
         let bounded = |at: u32| bounded(&text[at as usize..]);
         suffixes.par_sort_unstable_by(|a, b| {
-            a.0.cmp(&b.0).then_with(|| bounded(a.1).cmp(bounded(b.1))).then(a.1.cmp(&b.1))
+            a.0.cmp(&b.0)
+                .then_with(|| bounded(a.1).cmp(bounded(b.1)))
+                .then(a.1.cmp(&b.1))
         });
         let [mut starts, mut long_starts] = [(); 2].map(|()| Bloom::new(suffixes.len()));
         for suffix in suffixes.iter().map(|(_, at)| *at as usize) {
             let is_short_piece = (suffix == 0 || text[suffix - 1] == b'\n')
-                && text[suffix..].iter().take(WINDOW).any(|byte| *byte == b'\n');
+                && text[suffix..]
+                    .iter()
+                    .take(WINDOW)
+                    .any(|byte| *byte == b'\n');
             starts.insert(Bloom::key(&text[suffix..], MIN_MATCH));
-            long_starts.insert(Bloom::key(&text[suffix..], if is_short_piece { MIN_MATCH } else { WINDOW }));
+            long_starts.insert(Bloom::key(
+                &text[suffix..],
+                if is_short_piece { MIN_MATCH } else { WINDOW },
+            ));
         }
-        Self { corpus, suffixes, starts, long_starts }
+        Self {
+            corpus,
+            suffixes,
+            starts,
+            long_starts,
+        }
     }
 
     /// Where the words of `skeleton` occur together. Sure to find them only in the dense part.
@@ -78,10 +101,12 @@ impl Index {
         } else {
             self.suffixes.len()
         };
-        let alike = self.offsets(first).take_while(move |at| self.corpus.text[*at..].starts_with(bounded(skeleton)));
-        let whole = alike
-            .take(64)
-            .filter(move |at| self.corpus.starts_word(*at) && self.corpus.text[*at..].starts_with(skeleton));
+        let alike = self
+            .offsets(first)
+            .take_while(move |at| self.corpus.text[*at..].starts_with(bounded(skeleton)));
+        let whole = alike.take(64).filter(move |at| {
+            self.corpus.starts_word(*at) && self.corpus.text[*at..].starts_with(skeleton)
+        });
         whole.map(|at| Span::new(at, at + skeleton.len()))
     }
 
@@ -92,17 +117,24 @@ impl Index {
     /// The matches in `other`, in order, none inside another.
     pub fn scan(&self, other: &Corpus) -> Vec<Match> {
         let pieces = (0..other.piece_count()).into_par_iter().with_min_len(64);
-        pieces.flat_map_iter(|piece| self.scan_piece(other, other.span_of(piece))).collect()
+        pieces
+            .flat_map_iter(|piece| self.scan_piece(other, other.span_of(piece)))
+            .collect()
     }
 
     fn scan_piece(&self, other: &Corpus, piece: Span) -> Vec<Match> {
         let (mut matches, mut at) = (Vec::<Match>::new(), piece.start);
         // Bounds the work of extending backwards, which periodic text could make quadratic.
         let mut credit = 16 * piece.len();
-        let mut anchors = Anchors { corpus: other, word_end: 0 };
+        let mut anchors = Anchors {
+            corpus: other,
+            word_end: 0,
+        };
         let may_start = |query: &[u8]| match other.text.len() {
             0..LARGE_TEXT_BYTES => self.may_start(query),
-            _ => [WINDOW, MIN_MATCH].into_iter().any(|length| self.long_starts.may_hold(Bloom::key(query, length))),
+            _ => [WINDOW, MIN_MATCH]
+                .into_iter()
+                .any(|length| self.long_starts.may_hold(Bloom::key(query, length))),
         };
         while at + MIN_MATCH <= piece.end {
             let before = &other.text[piece.start.max(at.saturating_sub(credit))..at];
@@ -114,14 +146,28 @@ impl Index {
                 credit = credit.saturating_sub(back);
                 // Start again near the end, so that a match which overlaps this one is found too.
                 next = next.max((at + ahead).saturating_sub(2 * MIN_MATCH));
-                let found =
-                    self.trim(other, Match { found: Span::new(at - back, at + ahead), indexed_at: indexed_at - back });
-                if let Some(new) = found.filter(|new| matches.last().is_none_or(|last| !last.found.contains(new.found)))
-                {
-                    while matches.last().is_some_and(|last| new.found.contains(last.found)) {
+                let found = self.trim(
+                    other,
+                    Match {
+                        found: Span::new(at - back, at + ahead),
+                        indexed_at: indexed_at - back,
+                    },
+                );
+                if let Some(new) = found.filter(|new| {
+                    matches
+                        .last()
+                        .is_none_or(|last| !last.found.contains(new.found))
+                }) {
+                    while matches
+                        .last()
+                        .is_some_and(|last| new.found.contains(last.found))
+                    {
                         matches.pop();
                     }
-                    if matches.last().is_none_or(|last| last.found.start < new.found.start) {
+                    if matches
+                        .last()
+                        .is_none_or(|last| last.found.start < new.found.start)
+                    {
                         matches.push(new);
                     }
                 }
@@ -145,10 +191,18 @@ impl Index {
             .take(TIES)
             .take_while(|at| text[*at..].starts_with(&query[..shared]));
         let reach = |at: usize| {
-            let back = text[..at].iter().rev().zip(before.iter().rev()).take_while(|(a, b)| a == b).count();
+            let back = text[..at]
+                .iter()
+                .rev()
+                .zip(before.iter().rev())
+                .take_while(|(a, b)| a == b)
+                .count();
             (back, common_prefix(&text[at..], query), at)
         };
-        let is_edge = |at: Option<usize>| at.and_then(|at| text.get(at)).is_none_or(|byte| *byte == b'\n');
+        let is_edge = |at: Option<usize>| {
+            at.and_then(|at| text.get(at))
+                .is_none_or(|byte| *byte == b'\n')
+        };
         ties.map(reach).max_by_key(|&(back, ahead, at)| {
             let edges = [(at - back).checked_sub(1), Some(at + ahead)].map(is_edge);
             (back + ahead, edges, std::cmp::Reverse(at))
@@ -158,14 +212,29 @@ impl Index {
     /// Drops the parts of words at either end, unless they are long or were cut off there.
     fn trim(&self, other: &Corpus, raw: Match) -> Option<Match> {
         let text = other.slice(raw.found);
-        let head = text.iter().position(|byte| *byte == b' ').map_or(text.len(), |space| space + 1);
+        let head = text
+            .iter()
+            .position(|byte| *byte == b' ')
+            .map_or(text.len(), |space| space + 1);
         let tail = text.iter().rev().take_while(|byte| **byte != b' ').count();
-        let starts_well = other.starts_word(raw.found.start) && self.corpus.starts_word(raw.indexed_at);
+        let starts_well =
+            other.starts_word(raw.found.start) && self.corpus.starts_word(raw.indexed_at);
         let ends_well = other.text[raw.found.end] == b' ' && text.last().is_some_and(u8::is_ascii);
-        let head = if starts_well || head > MIN_PART_OF_WORD { 0 } else { head };
-        let tail = if ends_well || tail >= MIN_PART_OF_WORD { 0 } else { tail };
+        let head = if starts_well || head > MIN_PART_OF_WORD {
+            0
+        } else {
+            head
+        };
+        let tail = if ends_well || tail >= MIN_PART_OF_WORD {
+            0
+        } else {
+            tail
+        };
         let found = Span::new(raw.found.start + head, raw.found.end - tail);
-        (found.len() >= MIN_MATCH).then_some(Match { found, indexed_at: raw.indexed_at + head })
+        (found.len() >= MIN_MATCH).then_some(Match {
+            found,
+            indexed_at: raw.indexed_at + head,
+        })
     }
 
     fn may_start(&self, query: &[u8]) -> bool {
@@ -198,9 +267,17 @@ impl Anchors<'_> {
             return from;
         }
         if from > self.word_end {
-            self.word_end = from + text[from..].iter().take_while(|byte| **byte != b' ').count();
+            self.word_end = from
+                + text[from..]
+                    .iter()
+                    .take_while(|byte| **byte != b' ')
+                    .count();
         }
-        if from + MIN_PART_OF_WORD <= self.word_end { from } else { self.word_end + 1 }
+        if from + MIN_PART_OF_WORD <= self.word_end {
+            from
+        } else {
+            self.word_end + 1
+        }
     }
 }
 
@@ -214,8 +291,17 @@ fn key(text: &[u8]) -> u64 {
 }
 
 fn common_prefix(a: &[u8], b: &[u8]) -> usize {
-    let by_blocks = 16 * a.chunks_exact(16).zip(b.chunks_exact(16)).take_while(|(a, b)| a == b).count();
-    by_blocks + a[by_blocks..].iter().zip(&b[by_blocks..]).take_while(|(a, b)| a == b).count()
+    let by_blocks = 16
+        * a.chunks_exact(16)
+            .zip(b.chunks_exact(16))
+            .take_while(|(a, b)| a == b)
+            .count();
+    by_blocks
+        + a[by_blocks..]
+            .iter()
+            .zip(&b[by_blocks..])
+            .take_while(|(a, b)| a == b)
+            .count()
 }
 
 #[cfg(test)]
@@ -234,13 +320,19 @@ mod tests {
     fn found(indexed: &[&str], text: &str) -> Vec<String> {
         let other = corpus(&[text]);
         let matches = Index::new(corpus(indexed), 100).scan(&other);
-        matches.iter().map(|found| other.source_of(found.found).text().to_owned()).collect()
+        matches
+            .iter()
+            .map(|found| other.source_of(found.found).text().to_owned())
+            .collect()
     }
 
     #[test]
     fn matches_end_at_words_unless_cut_off() {
         assert_eq!(
-            found(&["green tea biscuits"], "evergreen tea biscuits; green teapot; green te..."),
+            found(
+                &["green tea biscuits"],
+                "evergreen tea biscuits; green teapot; green te..."
+            ),
             ["tea biscuits", "green", "green te"]
         );
     }
@@ -248,7 +340,9 @@ mod tests {
     #[test]
     fn a_thinly_sampled_text_still_yields_the_whole_match() {
         let long: String = (0..100_000).map(|number| format!("w{number} ")).collect();
-        let part: String = (70_000..73_000).map(|number| format!("w{number} ")).collect();
+        let part: String = (70_000..73_000)
+            .map(|number| format!("w{number} "))
+            .collect();
         assert_eq!(found(&[&long], &format!("x {part} y")), [part.trim()]);
     }
 }

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::alphabet::STANDARD;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-use crate::audit::Form;
+use super::Form;
 use crate::source::{Place, Source, Span};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -45,25 +45,36 @@ impl Decoded {
                     text.push_str(chunk.valid());
                     text.extend(chunk.invalid().iter().map(|_| ' '));
                 }
-                swaps.push(Swap { decoded: Span::new(start, text.len()), encoded, form });
+                swaps.push(Swap {
+                    decoded: Span::new(start, text.len()),
+                    encoded,
+                    form,
+                });
                 copied = encoded.end;
             }
             at += length;
         }
         (!swaps.is_empty()).then(|| {
             text.push_str(&source[copied..]);
-            Self { text: Source::unnamed(text).whole(), original: original.clone(), swaps }
+            Self {
+                text: Source::unnamed(text).whole(),
+                original: original.clone(),
+                swaps,
+            }
         })
     }
 
     /// Where a span of the decoded text was written, and how. None if it touches no encoded run.
     pub fn original(&self, span: Span) -> Option<(Place, Form)> {
-        let rest = &self.swaps[self.swaps.partition_point(|swap| swap.decoded.end <= span.start)..];
+        let rest = &self.swaps[self
+            .swaps
+            .partition_point(|swap| swap.decoded.end <= span.start)..];
         let touched = &rest[..rest.partition_point(|swap| swap.decoded.start < span.end)];
         let (first, last) = (touched.first()?, touched.last()?);
         let start = match span.start.checked_sub(first.decoded.start) {
             Some(inside) => first.encoded.start + first.encoded_len(inside, false),
-            None => (first.encoded.start + glue(first.form).len()).saturating_sub(first.decoded.start - span.start),
+            None => (first.encoded.start + glue(first.form).len())
+                .saturating_sub(first.decoded.start - span.start),
         };
         let end = match span.end.checked_sub(last.decoded.end) {
             Some(beyond) => last.encoded.end + beyond,
@@ -71,7 +82,10 @@ impl Decoded {
         };
         let text = self.original.text();
         Some((
-            self.original.part(Span::new(text.floor_char_boundary(start), text.floor_char_boundary(end))),
+            self.original.part(Span::new(
+                text.floor_char_boundary(start),
+                text.floor_char_boundary(end),
+            )),
             first.form,
         ))
     }
@@ -97,32 +111,60 @@ fn glue(form: Form) -> &'static str {
 fn run_at(text: &[u8], at: usize) -> (usize, Option<(Span, Form, Vec<u8>)>) {
     let rest = &text[at..];
     if rest[0] == b'%' {
-        let bytes: Vec<_> = rest.chunks_exact(3).map_while(|escape| hex_byte(escape.strip_prefix(b"%")?)).collect();
+        let bytes: Vec<_> = rest
+            .chunks_exact(3)
+            .map_while(|escape| hex_byte(escape.strip_prefix(b"%")?))
+            .collect();
         let length = 3 * bytes.len();
-        return (length.max(1), (length > 0).then(|| (Span::new(at, at + length), Form::Percent, bytes)));
+        return (
+            length.max(1),
+            (length > 0).then(|| (Span::new(at, at + length), Form::Percent, bytes)),
+        );
     }
     if matches!(rest, [b'\\', b'n' | b'r' | b't', ..]) {
         return (2, None);
     }
-    let length = rest.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"+/-_".contains(byte)).count();
-    let padding = rest[length..].iter().take(2).take_while(|byte| **byte == b'=').count();
+    let length = rest
+        .iter()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || b"+/-_".contains(byte))
+        .count();
+    let padding = rest[length..]
+        .iter()
+        .take(2)
+        .take_while(|byte| **byte == b'=')
+        .count();
     let is_padded = padding > 0 && length > 0 && (length + padding).is_multiple_of(4);
     if length < MIN_RUN && !is_padded {
         return (length.max(1), None);
     }
     let run = &rest[..length];
-    let digits = run.iter().rev().take_while(|byte| byte.is_ascii_hexdigit()).count();
-    let as_hex = (0..2).filter(|_| digits >= MIN_RUN).map(|skip| (length - digits + skip, Form::Hex));
+    let digits = run
+        .iter()
+        .rev()
+        .take_while(|byte| byte.is_ascii_hexdigit())
+        .count();
+    let as_hex = (0..2)
+        .filter(|_| digits >= MIN_RUN)
+        .map(|skip| (length - digits + skip, Form::Hex));
     // A prefix such as `token-` shifts the groups of four, so each alignment is tried.
-    let as_base64 = (0..4).filter(|skip| *skip == 0 || length >= 2 * MIN_RUN).map(|skip| (skip, Form::Base64));
-    let tried = as_hex
-        .chain(as_base64)
-        .map(|(skip, form)| (legibility(&decode(&run[skip..length.min(skip + PREVIEW)], form)), skip, form));
+    let as_base64 = (0..4)
+        .filter(|skip| *skip == 0 || length >= 2 * MIN_RUN)
+        .map(|skip| (skip, Form::Base64));
+    let tried = as_hex.chain(as_base64).map(|(skip, form)| {
+        (
+            legibility(&decode(&run[skip..length.min(skip + PREVIEW)], form)),
+            skip,
+            form,
+        )
+    });
     let best = tried
         .filter(|(legibility, ..)| *legibility >= if length < 3 * MIN_RUN { 100 } else { 70 })
         .reduce(|a, b| if b.0 > a.0 { b } else { a });
     let end = at + length + if is_padded { padding } else { 0 };
-    (end - at, best.map(|(_, skip, form)| (Span::new(at + skip, end), form, decode(&run[skip..], form))))
+    (
+        end - at,
+        best.map(|(_, skip, form)| (Span::new(at + skip, end), form, decode(&run[skip..], form))),
+    )
 }
 
 fn decode(run: &[u8], form: Form) -> Vec<u8> {
@@ -135,17 +177,24 @@ fn decode(run: &[u8], form: Form) -> Vec<u8> {
         other => *other,
     };
     let whole = &run[..run.len() - usize::from(run.len() % 4 == 1)];
-    BASE64.decode(whole.iter().map(standard).collect::<Vec<_>>()).unwrap_or_default()
+    BASE64
+        .decode(whole.iter().map(standard).collect::<Vec<_>>())
+        .unwrap_or_default()
 }
 
 fn hex_byte(digits: &[u8]) -> Option<u8> {
-    digits.iter().try_fold(0, |byte, digit| Some(byte << 4 | char::from(*digit).to_digit(16)? as u8))
+    digits.iter().try_fold(0, |byte, digit| {
+        Some(byte << 4 | char::from(*digit).to_digit(16)? as u8)
+    })
 }
 
 /// The percentage of bytes that are text.
 fn legibility(bytes: &[u8]) -> usize {
     let characters = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars());
-    let legible: usize = characters.filter(|c| !c.is_control() || c.is_ascii_whitespace()).map(char::len_utf8).sum();
+    let legible: usize = characters
+        .filter(|c| !c.is_control() || c.is_ascii_whitespace())
+        .map(char::len_utf8)
+        .sum();
     100 * legible / bytes.len().max(1)
 }
 
@@ -162,14 +211,24 @@ mod tests {
 
     #[test]
     fn a_decoded_span_maps_back_to_its_encoding() {
-        assert_eq!(round_trip("token=dGVhICYgY2FrZQ== end", "cake"), ("Y2FrZQ==".into(), Form::Base64));
-        assert_eq!(round_trip("0x74656120e4b8ad.", "a 中"), ("6120e4b8ad".into(), Form::Hex));
-        assert_eq!(round_trip("?q=tea%20%E4%B8%AD&x", "tea 中"), ("tea%20%E4%B8%AD".into(), Form::Percent));
+        assert_eq!(
+            round_trip("token=dGVhICYgY2FrZQ== end", "cake"),
+            ("Y2FrZQ==".into(), Form::Base64)
+        );
+        assert_eq!(
+            round_trip("0x74656120e4b8ad.", "a 中"),
+            ("6120e4b8ad".into(), Form::Hex)
+        );
+        assert_eq!(
+            round_trip("?q=tea%20%E4%B8%AD&x", "tea 中"),
+            ("tea%20%E4%B8%AD".into(), Form::Percent)
+        );
     }
 
     #[test]
     fn words_and_digests_are_left_alone() {
-        let text = "WrongAnswer 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08 100%";
+        let text =
+            "WrongAnswer 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08 100%";
         assert!(Decoded::new(&Source::unnamed(text).whole()).is_none());
     }
 }

@@ -50,15 +50,29 @@ impl Surprise {
         for text in texts {
             familiar.extend(text.split(|byte| *byte == b' ').map(<[u8]>::to_vec));
         }
-        Self { familiar, knows_code: !code.is_empty() }
+        Self {
+            familiar,
+            knows_code: !code.is_empty(),
+        }
     }
 
     pub fn of(&self, skeleton: &[u8], extent: Extent) -> f32 {
         let (mut bits, mut predictable) = (0.0, 0);
         let mut previous: [&[u8]; 2] = [&[], &[]];
-        for word in skeleton.split(|byte| *byte == b' ').filter(|word| !word.is_empty()) {
-            predictable = if word == previous[1] || is_next_in_series(previous, word) { predictable + 1 } else { 0 };
-            bits += if predictable == 0 { self.of_word(word, extent) } else { fading(predictable) };
+        for word in skeleton
+            .split(|byte| *byte == b' ')
+            .filter(|word| !word.is_empty())
+        {
+            predictable = if word == previous[1] || is_next_in_series(previous, word) {
+                predictable + 1
+            } else {
+                0
+            };
+            bits += if predictable == 0 {
+                self.of_word(word, extent)
+            } else {
+                fading(predictable)
+            };
             previous = [previous[1], word];
             if bits >= CERTAIN {
                 break;
@@ -72,13 +86,19 @@ impl Surprise {
             b"0" | b"1" | b"-1" => DIGIT / 2.0,
             b"true" | b"false" | b"null" => 1.0,
             [symbol] if symbol.is_ascii_punctuation() => SYMBOL,
-            _ if is_number(word) => of_characters(word, DIGIT).min(of_ratio(word).unwrap_or(CERTAIN)),
+            _ if is_number(word) => {
+                of_characters(word, DIGIT).min(of_ratio(word).unwrap_or(CERTAIN))
+            }
             _ if self.familiar.contains(word) => FAMILIAR_WORD,
             [0x80..=0xFF, _] => FAMILIAR_WORD,
             [0x80..=0xFF, ..] => CHINESE_CHARACTER,
             _ if word.iter().any(u8::is_ascii_digit) => of_characters(word, DIGIT),
             _ => {
-                let (letter, most) = if extent == Extent::Whole && self.knows_code { (3.5, 24.0) } else { (2.2, 13.0) };
+                let (letter, most) = if extent == Extent::Whole && self.knows_code {
+                    (3.5, 24.0)
+                } else {
+                    (2.2, 13.0)
+                };
                 let (natural, rest) = word.split_at(word.len().min(LONG_WORD));
                 of_characters(natural, letter).min(most) + of_characters(rest, 1.8)
             }
@@ -88,8 +108,12 @@ impl Surprise {
 
 fn of_characters(word: &[u8], rate: f32) -> f32 {
     let word = word.strip_prefix(b"0.").unwrap_or(word);
-    let runs = word.chunk_by(|a, b| a == b).filter(|run| run[0].is_ascii_alphanumeric()).take(CERTAIN as usize);
-    runs.map(|run| rate + (1..run.len().min(16)).map(fading).sum::<f32>()).sum()
+    let runs = word
+        .chunk_by(|a, b| a == b)
+        .filter(|run| run[0].is_ascii_alphanumeric())
+        .take(CERTAIN as usize);
+    runs.map(|run| rate + (1..run.len().min(16)).map(fading).sum::<f32>())
+        .sum()
 }
 
 /// Rates and means are ratios of small counts, which take as many bits as the counts, however many digits are printed.
@@ -104,12 +128,22 @@ fn of_ratio(word: &[u8]) -> Option<f32> {
 
 /// The cost of going on as before, for the `count`th time in a row.
 fn fading(count: usize) -> f32 {
-    if count <= 4 { REPEAT } else { REPEAT * 4.0 / (count * count / 4) as f32 }
+    if count <= 4 {
+        REPEAT
+    } else {
+        REPEAT * 4.0 / (count * count / 4) as f32
+    }
 }
 
 /// Whether a number goes on from the one before by one, or by the same step as that did.
 pub fn is_next_in_series([earlier, last]: [&[u8]; 2], word: &[u8]) -> bool {
-    let integer = |word: &[u8]| str::from_utf8(word.trim_ascii_end()).ok()?.parse::<i32>().ok().map(i64::from);
+    let integer = |word: &[u8]| {
+        str::from_utf8(word.trim_ascii_end())
+            .ok()?
+            .parse::<i32>()
+            .ok()
+            .map(i64::from)
+    };
     let step = |from, to| Some(integer(to)? - integer(from)?);
     step(last, word).is_some_and(|now| now == 1 || step(earlier, last) == Some(now))
 }

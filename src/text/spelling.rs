@@ -1,8 +1,8 @@
 //! Goes from matching skeletons back to text: the exact span, and the form that the value took.
 
+use super::Form;
 use super::corpus::Corpus;
 use super::skeleton::{Cursor, character_at};
-use crate::audit::Form;
 use crate::source::json::{self, Json};
 use crate::source::{Place, Span};
 
@@ -20,29 +20,40 @@ pub fn widen(found: &mut Place, secret: &mut Place, value: Json<'_>) {
         return;
     }
     let (source, secret_source) = (found.source.clone(), secret.source.clone());
-    let (text, own) = (source.text().as_bytes(), &secret_source.text().as_bytes()[..within.end]);
+    let (text, own) = (
+        source.text().as_bytes(),
+        &secret_source.text().as_bytes()[..within.end],
+    );
     let is_structure = !value.is_scalar();
     let are_alike = |a: char, b: char| {
         let plain = |c| if is_structure { bracket_or_quote(c) } else { c };
         plain(a) == plain(b) && !a.is_alphanumeric()
     };
     while found.span.end < text.len() && secret.span.end < own.len() {
-        let ((a, a_length), (b, b_length)) =
-            (character_at(&text[found.span.end..]), character_at(&own[secret.span.end..]));
+        let ((a, a_length), (b, b_length)) = (
+            character_at(&text[found.span.end..]),
+            character_at(&own[secret.span.end..]),
+        );
         if !are_alike(a, b)
-            || (secret.span.end + b_length < own.len() && b.is_whitespace() && has_word(&own[secret.span.end..]))
+            || (secret.span.end + b_length < own.len()
+                && b.is_whitespace()
+                && has_word(&own[secret.span.end..]))
         {
             break;
         }
         (found.span.end, secret.span.end) = (found.span.end + a_length, secret.span.end + b_length);
     }
-    let is_whole_start = secret.span.start >= within.start && !has_word(&own[within.start..secret.span.start]);
+    let is_whole_start =
+        secret.span.start >= within.start && !has_word(&own[within.start..secret.span.start]);
     while is_whole_start
-        && let (Some((a, a_length)), Some((b, b_length))) =
-            (character_before(&text[..found.span.start]), character_before(&own[within.start..secret.span.start]))
+        && let (Some((a, a_length)), Some((b, b_length))) = (
+            character_before(&text[..found.span.start]),
+            character_before(&own[within.start..secret.span.start]),
+        )
         && are_alike(a, b)
     {
-        (found.span.start, secret.span.start) = (found.span.start - a_length, secret.span.start - b_length);
+        (found.span.start, secret.span.start) =
+            (found.span.start - a_length, secret.span.start - b_length);
     }
 }
 
@@ -67,9 +78,12 @@ pub fn is_delimited(place: &Place, within: Span) -> bool {
     let after = source.slice(Span::new(place.span.end, within.end));
     let is_delimiter = |c: char| "\n\"'`()[]{}|=:>“”‘’「」（）：→\\".contains(c);
     let ends_value = |gap: &mut dyn Iterator<Item = char>| {
-        gap.take(64).find(|c| c.is_alphanumeric() || is_delimiter(*c)).is_none_or(is_delimiter)
+        gap.take(64)
+            .find(|c| c.is_alphanumeric() || is_delimiter(*c))
+            .is_none_or(is_delimiter)
     };
-    (before.ends_with("\\n") || ends_value(&mut before.chars().rev())) && ends_value(&mut after.chars())
+    (before.ends_with("\\n") || ends_value(&mut before.chars().rev()))
+        && ends_value(&mut after.chars())
 }
 
 fn characters(text: &str) -> impl Iterator<Item = char> {
@@ -84,9 +98,12 @@ fn characters(text: &str) -> impl Iterator<Item = char> {
 
 fn character_before(text: &[u8]) -> Option<(char, usize)> {
     const LONGEST_ESCAPE: usize = 8;
-    let ending_here =
-        (1..=text.len().min(LONGEST_ESCAPE)).map(|length| (character_at(&text[text.len() - length..]), length));
-    ending_here.filter(|((_, taken), length)| taken == length).map(|(character, _)| character).next_back()
+    let ending_here = (1..=text.len().min(LONGEST_ESCAPE))
+        .map(|length| (character_at(&text[text.len() - length..]), length));
+    ending_here
+        .filter(|((_, taken), length)| taken == length)
+        .map(|(character, _)| character)
+        .next_back()
 }
 
 fn has_word(text: &[u8]) -> bool {

@@ -10,12 +10,20 @@ pub struct Cover(Vec<Span>);
 
 impl Cover {
     pub fn new(corpus: &Corpus, known: &Index) -> Self {
-        Self(known.scan(corpus).into_iter().map(|found| found.found).collect())
+        Self(
+            known
+                .scan(corpus)
+                .into_iter()
+                .map(|found| found.found)
+                .collect(),
+        )
     }
 
     /// Whether one known stretch holds all of `span`.
     pub fn contains(&self, span: Span) -> bool {
-        self.0.get(self.0.partition_point(|known| known.end < span.end)).is_some_and(|known| known.start <= span.start)
+        self.0
+            .get(self.0.partition_point(|known| known.end < span.end))
+            .is_some_and(|known| known.start <= span.start)
     }
 
     /// Splits `span` into stretches, each with whether it is known.

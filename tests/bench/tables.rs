@@ -1,0 +1,9 @@
+//! Wide tables.
+
+use std::path::Path;
+
+use crate::measure::*;
+
+pub fn run(_folder: &Path) -> Result {
+    Ok(())
+}

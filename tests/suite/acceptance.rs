@@ -1,0 +1,1 @@
+//! What the platform would refuse or fail to run.

@@ -1,0 +1,1 @@
+//! Findings grouped by the edit that fixes them.

@@ -1,0 +1,1 @@
+//! What probing finds, in leaking and sound pairs.

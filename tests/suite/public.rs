@@ -1,0 +1,1 @@
+//! Hidden cases in what contestants are given.

@@ -1,0 +1,1 @@
+//! Verdicts, sheets, baselines and many results.

@@ -1,0 +1,1 @@
+//! Test data and public files, read as tables.
