@@ -7,6 +7,7 @@ mod store;
 mod tests;
 
 use clap::ValueEnum;
+use strum::{Display, EnumString, VariantNames};
 
 pub use accept::{Rejection, best_solution, points, rejection};
 pub use store::{MAX_VALUE_UNITS, is_stored_case_key, is_stored_key, json_units};
@@ -18,14 +19,18 @@ use crate::source::{Place, Span};
 /// How much of the output the API serves, in UTF-16 units.
 pub const SERVED_OUTPUT_UNITS: usize = 8192;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase")]
 pub enum Viewer {
     Stored,
     Practice,
     Contest,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Display, EnumString, VariantNames,
+)]
+#[strum(serialize_all = "lowercase")]
 pub enum Version {
     #[default]
     Spec,

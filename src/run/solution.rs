@@ -30,6 +30,7 @@ pub struct Solution {
     pub probe: Option<Probe>,
 }
 
+#[allow(dead_code)]
 impl Solution {
     /// The chosen one; or else the package's submissions and reference solution; or else its template.
     pub fn all(package: &Package, chosen: Option<&Path>) -> Result<Vec<Self>> {
@@ -54,6 +55,22 @@ impl Solution {
             })
         };
         named.into_iter().map(solution).collect()
+    }
+
+    /// What a contestant of a ui problem could send: the text of a JSON object.
+    pub fn of_parameters(package: &Package, probe: Probe, parameters: &str) -> Result<Self> {
+        let code = with_parameters(package, parameters)?;
+        Ok(Self::of_file(probe, CODE_ENTRY, code))
+    }
+
+    /// One generated file, such as a prediction.
+    pub fn of_file(probe: Probe, name: &str, content: Vec<u8>) -> Self {
+        Self {
+            name: probe.to_string(),
+            files: vec![(name.to_owned(), content)],
+            expectation: None,
+            probe: Some(probe),
+        }
     }
 
     /// The file that the host loads.

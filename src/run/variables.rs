@@ -39,7 +39,7 @@ pub fn of_manifest(manifest: &Manifest) -> Variables {
 pub fn of_prediction(file: &str) -> Variables {
     let folder = format!("{WORKSPACE}/{PREDICTIONS}");
     vec![
-        ("NOJ_PREDICTION_FILE", format!("{folder}/{file}")),
+        ("NOJ_PREDICTION_FILE", file.to_owned()),
         ("NOJ_PREDICTION_DIR", folder),
     ]
 }

@@ -7,7 +7,8 @@ use std::sync::{Mutex, PoisonError};
 
 use zip::ZipArchive;
 
-use super::{Content, PackageFile, is_ignored};
+use super::names::is_litter;
+use super::{Content, PackageFile};
 use crate::error::{Failure, InFile, Limit, Result};
 use crate::package::discover;
 use crate::source::{FileName, file};
@@ -43,7 +44,7 @@ impl Archive {
                     .any(|part| part == ".." || part.ends_with(':'));
             if escapes || item.is_symlink() {
                 entries.push(PackageFile::outside(name));
-            } else if !name.is_empty() && !name.ends_with('/') && !name.split('/').any(is_ignored) {
+            } else if !name.is_empty() && !name.ends_with('/') && !name.split('/').any(is_litter) {
                 entries.push(PackageFile {
                     name,
                     size: item.size(),
@@ -54,7 +55,7 @@ impl Archive {
         }
         let names = entries
             .iter()
-            .filter(|entry| entry.is_file())
+            .filter(|entry| entry.is_file() && !entry.is_dot_file())
             .map(|entry| entry.name.as_str());
         let wrapper = match discover::roots_among(names).as_slice() {
             [] => String::new(),

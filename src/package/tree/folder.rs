@@ -5,6 +5,7 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
+use super::names::is_litter;
 use super::{Content, PackageFile, is_ignored};
 use crate::error::{Failure, InFile, Limit, Result};
 use crate::package::discover;
@@ -26,7 +27,7 @@ pub fn list(root: &Path) -> Result<Vec<PackageFile>> {
             }
         };
         let (path, is_folder) = (item.path(), item.file_type().is_dir());
-        let ignored = is_ignored(&item.file_name().to_string_lossy())
+        let ignored = is_litter(&item.file_name().to_string_lossy())
             || (is_folder && discover::is_tooling(path));
         let outside = item.path_is_symlink()
             && !path

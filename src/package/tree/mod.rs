@@ -2,6 +2,7 @@
 
 mod archive;
 mod folder;
+mod names;
 
 use std::cmp::Ordering;
 use std::fs;
@@ -10,6 +11,8 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use archive::Archive;
+use itertools::Itertools;
+pub use names::is_ignored;
 
 use crate::error::{Failure, InFile, Limit, Result};
 use crate::source::{FileName, Source, file};
@@ -17,8 +20,10 @@ use crate::source::{FileName, Source, file};
 pub struct Tree {
     root: PathBuf,
     zip: Option<Archive>,
-    /// Sorted by name, whatever its letter case.
-    entries: Vec<PackageFile>,
+    /// In the order of [`by_name`], as are `dot_files`.
+    files: Vec<PackageFile>,
+    /// Those with a part of their path that starts with a dot. A run gets them, but they are no test data.
+    dot_files: Vec<PackageFile>,
 }
 
 pub struct PackageFile {
@@ -38,17 +43,6 @@ enum Content {
     Outside,
 }
 
-/// What editors, archivers and tools leave beside a package's own files.
-pub fn is_ignored(name: &str) -> bool {
-    name.starts_with('.')
-        || name.starts_with("~$")
-        || name.ends_with('~')
-        || matches!(
-            name,
-            "__MACOSX" | "__pycache__" | "node_modules" | "Thumbs.db" | "desktop.ini"
-        )
-}
-
 impl PackageFile {
     pub fn is_outside(&self) -> bool {
         matches!(self.content, Content::Outside)
@@ -56,6 +50,11 @@ impl PackageFile {
 
     pub fn is_file(&self) -> bool {
         matches!(self.content, Content::File(_) | Content::Zipped(_))
+    }
+
+    /// Whether packing keeps it.
+    pub fn is_packed(&self) -> bool {
+        names::is_packed(&self.name)
     }
 
     fn outside(name: String) -> Self {
@@ -66,30 +65,36 @@ impl PackageFile {
             content: Content::Outside,
         }
     }
+
+    fn is_dot_file(&self) -> bool {
+        let mut parts = self.name.split('/');
+        // A `..` leads outside, which is to be reported.
+        parts.any(|part| part.starts_with('.') && part != "..")
+    }
 }
 
 impl Tree {
     pub fn open(root: &Path) -> Result<Self> {
-        let (zip, mut entries) = if fs::metadata(root).in_file(root)?.is_dir() {
-            (None, folder::list(root)?)
-        } else {
-            let (zip, entries) = Archive::open(root)?;
-            (Some(zip), entries)
-        };
-        entries.sort_by(|a, b| compare(&a.name, &b.name));
+        if fs::metadata(root).in_file(root)?.is_dir() {
+            return Self::new(root, None, folder::list(root)?);
+        }
+        let (zip, files) = Archive::open(root)?;
+        Self::new(root, Some(zip), files)
+    }
+
+    fn new(root: &Path, zip: Option<Archive>, mut all: Vec<PackageFile>) -> Result<Self> {
+        all.sort_by(by_name);
+        let (dot_files, files) = all.into_iter().partition(PackageFile::is_dot_file);
         let tree = Self {
             root: root.to_owned(),
             zip,
-            entries,
+            files,
+            dot_files,
         };
-        if let Some(entry) = tree
-            .entries
-            .iter()
-            .find(|entry| entry.size > Limit::FILE_BYTES)
-        {
-            return Err(Failure::Past(Limit::FileSize).in_file(tree.file_name(&entry.name)));
+        if let Some(file) = tree.all_files().find(|file| file.size > Limit::FILE_BYTES) {
+            return Err(Failure::Past(Limit::FileSize).in_file(tree.file_name(&file.name)));
         }
-        if tree.entries.iter().map(|entry| entry.size).sum::<u64>() > Limit::PACKAGE_BYTES {
+        if tree.all_files().map(|file| file.size).sum::<u64>() > Limit::PACKAGE_BYTES {
             return Err(Failure::Past(Limit::PackageSize).in_file(root));
         }
         Ok(tree)
@@ -99,17 +104,31 @@ impl Tree {
         &self.root
     }
 
+    /// What may be test data, public text or code. Some entries are no files that can be read.
     pub fn files(&self) -> &[PackageFile] {
-        &self.entries
+        &self.files
     }
 
-    /// The entry of that name, in any letter case.
+    /// Every file that can be read, dot-files too, in one order for a folder and its zip.
+    pub fn all_files(&self) -> impl Iterator<Item = &PackageFile> {
+        let merged = (self.files.iter()).merge_by(&self.dot_files, |a, b| by_name(a, b).is_le());
+        merged.filter(|file| file.is_file())
+    }
+
+    /// What a run gets: the files that packing keeps, less those that are removed before judging.
+    pub fn judged_files(&self) -> impl Iterator<Item = &PackageFile> {
+        self.all_files().filter(|file| names::is_judged(&file.name))
+    }
+
+    /// The file of that name, or else one that differs only in letter case.
     pub fn find(&self, name: &str) -> Option<&PackageFile> {
-        let index = self
-            .entries
-            .binary_search_by(|entry| compare(&entry.name, name))
-            .ok()?;
-        Some(&self.entries[index]).filter(|entry| !entry.is_outside())
+        let compare = |file: &PackageFile| ignoring_case(&file.name, name);
+        let first = self.files.partition_point(|file| compare(file).is_lt());
+        self.files[first..]
+            .iter()
+            .take_while(|file| compare(file).is_eq())
+            .filter(|file| !file.is_outside())
+            .find_or_first(|file| file.name == name)
     }
 
     pub fn file_name(&self, name: &str) -> FileName {
@@ -130,14 +149,18 @@ impl Tree {
         let name = self.file_name(&entry.name);
         match (&entry.content, &self.zip) {
             (Content::File(path), _) => file::read_bytes(path),
-            (Content::Zipped(index), Some(zip)) => zip.read(*index, entry.size, name),
+            (Content::Zipped(position), Some(zip)) => zip.read(*position, entry.size, name),
             _ => Err(Failure::NotAFile.in_file(name)),
         }
     }
 }
 
-fn compare(a: &str, b: &str) -> Ordering {
-    a.bytes()
-        .map(|byte| byte.to_ascii_lowercase())
-        .cmp(b.bytes().map(|byte| byte.to_ascii_lowercase()))
+/// Names that differ only in letter case lie side by side.
+fn by_name(a: &PackageFile, b: &PackageFile) -> Ordering {
+    ignoring_case(&a.name, &b.name).then_with(|| a.name.cmp(&b.name))
+}
+
+fn ignoring_case(a: &str, b: &str) -> Ordering {
+    let lower = |byte: u8| byte.to_ascii_lowercase();
+    a.bytes().map(lower).cmp(b.bytes().map(lower))
 }
