@@ -84,12 +84,7 @@ mod tests {
     use crate::source::Source;
 
     fn pair(entries: &str) -> Vec<Option<usize>> {
-        let case = |side, id: &str| Case {
-            id: id.into(),
-            side,
-            record: Source::unnamed("1").whole(),
-            numbered: false,
-        };
+        let case = |side, id: &str| Case::lone(side, id, Source::unnamed("1").whole());
         let cases = [
             case(Side::Hidden, "1"),
             case(Side::Hidden, "2"),

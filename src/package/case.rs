@@ -40,6 +40,11 @@ pub struct Case {
 }
 
 impl Case {
+    /// A case that is in no file. `record` is a JSON value: an object of fields, or the input itself.
+    pub fn lone(side: Side, id: &str, record: Place) -> Self {
+        Self::new(side, record, Some(id.to_owned()), 1)
+    }
+
     /// `name` is what the file's layout calls the record; `number` counts from 1.
     pub(super) fn new(side: Side, record: Place, name: Option<String>, number: usize) -> Self {
         let own = fields(record.json())
