@@ -58,3 +58,7 @@ impl fmt::Display for Probe {
         )
     }
 }
+
+/// What probing noted about a run.
+#[derive(Clone, Default)]
+pub struct Trial {}

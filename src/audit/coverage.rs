@@ -1,0 +1,1 @@
+//! Which of the lines that write something were reached by a run.

@@ -1,0 +1,1 @@
+//! What the code of an evaluator says about how to probe it.
