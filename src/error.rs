@@ -27,6 +27,8 @@ pub enum Failure {
     EncryptedZip,
     SeveralInZip,
     NoPackage,
+    EmptyFolder,
+    PackageAsResult,
     ResultForBank,
     ResultAndRun,
     NoResultInEnvelope,
@@ -35,6 +37,7 @@ pub enum Failure {
     /// `[data]` in `caselens.toml` names this path.
     OutsidePackage(String),
     Config(ConfigFault),
+    NotAReport,
     UnknownRule(String),
     UnknownSolution(String),
     NoTerminal,

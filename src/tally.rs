@@ -1,11 +1,13 @@
 //! What a check found and what it covered, in numbers.
 
 use std::iter::Sum;
+use std::ops::Add;
 
 use serde::Serialize;
 
-use crate::audit::{Finding, Severity};
+use crate::audit::{Finding, Rule, Severity};
 use crate::load::Snapshot;
+use crate::outcome::Outcome;
 use crate::package::Side;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -25,41 +27,59 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// Counts causes, which is what people are shown.
     pub fn of(snapshot: &Snapshot) -> Self {
-        let outcomes = || snapshot.outcomes.iter();
-        let cases = |side| match (&snapshot.package, outcomes().next()) {
-            (Some(package), _) => package.cases_on(side).count(),
-            (None, first) => first
+        Self::covered(snapshot).with(
+            snapshot
+                .causes
                 .iter()
-                .flat_map(|outcome| outcome.entries())
+                .map(|cause| (cause.rule, cause.accepted)),
+        )
+    }
+
+    /// Counts findings, as the JSON report's `summary` does.
+    pub fn in_detail(snapshot: &Snapshot) -> Self {
+        Self::covered(snapshot) + Self::of_findings(snapshot.distinct_findings())
+    }
+
+    pub fn of_findings<'a>(findings: impl Iterator<Item = &'a Finding>) -> Self {
+        Self::default().with(findings.map(|finding| (finding.rule(), finding.accepted.is_some())))
+    }
+
+    fn covered(snapshot: &Snapshot) -> Self {
+        let cases = |side| match (&snapshot.package, snapshot.outcomes.first()) {
+            (Some(package), _) => package.cases_on(side).count(),
+            (None, Some(first)) => first
+                .entries()
+                .iter()
                 .filter(|entry| entry.side == Some(side))
                 .count(),
+            (None, None) => 0,
         };
+        let count = |has: fn(&&Outcome) -> bool| snapshot.outcomes.iter().filter(has).count();
         Self {
             packages: usize::from(snapshot.package.is_some()),
             visible_cases: cases(Side::Visible),
             hidden_cases: cases(Side::Hidden),
-            results: outcomes()
-                .filter(|outcome| outcome.result.is_some())
-                .count(),
-            logs: outcomes().filter(|outcome| outcome.log.is_some()).count(),
-            runs: outcomes().filter(|outcome| outcome.run.is_some()).count(),
-            ..Self::of_findings(snapshot.distinct_findings())
+            results: count(|outcome| outcome.result.is_some()),
+            logs: count(|outcome| outcome.log.is_some()),
+            runs: count(|outcome| outcome.run.is_some()),
+            ..Self::default()
         }
     }
 
-    pub fn of_findings<'a>(findings: impl Iterator<Item = &'a Finding>) -> Self {
-        let mut tally = Self::default();
-        for finding in findings {
-            tally.leaks += usize::from(finding.is_leak() && finding.accepted.is_none());
-            *match finding.severity() {
-                _ if finding.accepted.is_some() => &mut tally.accepted,
-                Severity::Error => &mut tally.errors,
-                Severity::Warning => &mut tally.warnings,
-                Severity::Note => &mut tally.notes,
-            } += 1;
+    /// Counts in each rule, with whether it was accepted.
+    pub fn with(mut self, fired: impl Iterator<Item = (Rule, bool)>) -> Self {
+        for (rule, is_accepted) in fired {
+            self.leaks += usize::from(rule.is_leak() && !is_accepted);
+            match rule.severity() {
+                _ if is_accepted => self.accepted += 1,
+                Severity::Error => self.errors += 1,
+                Severity::Warning => self.warnings += 1,
+                Severity::Note => self.notes += 1,
+            }
         }
-        tally
+        self
     }
 
     pub fn fails(&self, strict: bool) -> bool {
@@ -79,20 +99,28 @@ impl Tally {
     }
 }
 
+impl Add for Tally {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            errors: self.errors + other.errors,
+            warnings: self.warnings + other.warnings,
+            notes: self.notes + other.notes,
+            accepted: self.accepted + other.accepted,
+            packages: self.packages + other.packages,
+            visible_cases: self.visible_cases + other.visible_cases,
+            hidden_cases: self.hidden_cases + other.hidden_cases,
+            results: self.results + other.results,
+            logs: self.logs + other.logs,
+            runs: self.runs + other.runs,
+            leaks: self.leaks + other.leaks,
+        }
+    }
+}
+
 impl Sum for Tally {
     fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
-        tallies.fold(Self::default(), |a, b| Self {
-            errors: a.errors + b.errors,
-            warnings: a.warnings + b.warnings,
-            notes: a.notes + b.notes,
-            accepted: a.accepted + b.accepted,
-            packages: a.packages + b.packages,
-            visible_cases: a.visible_cases + b.visible_cases,
-            hidden_cases: a.hidden_cases + b.hidden_cases,
-            results: a.results + b.results,
-            logs: a.logs + b.logs,
-            runs: a.runs + b.runs,
-            leaks: a.leaks + b.leaks,
-        })
+        tallies.fold(Self::default(), Add::add)
     }
 }

@@ -1,11 +1,17 @@
-//! Works out from the arguments whether one package is meant, a lone result, or a bank.
+//! Works out from the arguments whether one package is meant, results with no package, or a bank.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
+use crate::config;
 use crate::error::{Failure, Result};
-use crate::load::{Request, ResultSource};
-use crate::package::{discover, holds_marker, is_zip};
+use crate::load::{ExceptionSource, Request, ResultSource};
+use crate::package::{discover, holds_marker, is_ignored, is_zip};
 use crate::source::file;
+
+const STDIN: &str = "-";
 
 pub enum Target {
     One(Request),
@@ -17,97 +23,91 @@ pub enum Target {
 pub struct Bank {
     pub root: PathBuf,
     /// How to load each of them.
-    template: Request,
+    pub template: Request,
 }
 
 impl Target {
-    /// `template` has everything but the paths.
-    pub fn resolve(
-        first: Option<&Path>,
-        second: Option<&Path>,
-        mut template: Request,
-    ) -> Result<Self> {
+    /// `template` has everything but the paths: a package or bank, if the first is one, and then results.
+    pub fn resolve(paths: &[PathBuf], mut template: Request) -> Result<Self> {
         let here = Path::new(".");
-        let is_result = |path: &Path| {
-            path == Path::new("-") || (path.exists() && !path.is_dir() && !is_zip(path))
+        let (folder, results) = match paths.split_first() {
+            None => (Some(here), paths),
+            Some((first, _)) if is_result(first) => (holds_marker(here).then_some(here), paths),
+            Some((first, rest)) => (Some(first.as_path()), rest),
         };
-        let (folder, result) = match (first, second) {
-            (Some(result), None) if is_result(result) => {
-                (holds_marker(here).then_some(here), Some(result))
-            }
-            (folder, result) => (Some(folder.unwrap_or(here)), result),
-        };
-        if let Some(result) = result {
+        if let Some(first) = results.first() {
             if template.results.runs_code() {
-                return Err(Failure::ResultAndRun.in_file(result));
+                return Err(Failure::ResultAndRun.in_file(first));
             }
-            template.results =
-                read_once(result)?.unwrap_or_else(|| ResultSource::File(result.to_owned()));
+            template.results = source_of(results)?;
         }
-        let Some(folder) = folder else {
-            return Ok(Self::One(template));
-        };
-        if folder.is_file() && !is_zip(folder) {
-            return Err(Failure::NoPackage.in_file(folder));
+        match folder {
+            Some(folder) => Self::in_folder(folder, template),
+            None => Ok(Self::One(template)),
         }
-        let bank = Bank {
+    }
+
+    fn in_folder(folder: &Path, template: Request) -> Result<Self> {
+        let has_own_result =
+            !matches!(template.results, ResultSource::Saved | ResultSource::Run(_));
+        let is_named_package =
+            has_own_result || template.data.names_test_data() || folder.join(config::FILE).exists();
+        let mut bank = Bank {
             root: folder.to_owned(),
             template,
         };
-        let has_own_result =
-            result.is_some() || matches!(bank.template.results, ResultSource::Exec(_));
         match discover(folder)?.as_slice() {
             [only] => Ok(Self::One(bank.request(only))),
-            [] if has_own_result || bank.template.data.names_test_data() => {
-                Ok(Self::One(bank.request(folder)))
-            }
+            // The browser waits for an empty folder's files.
+            [] if is_named_package || is_empty(folder) => Ok(Self::One(bank.request(folder))),
             [] => Err(Failure::NoPackage.in_file(folder)),
             _ if has_own_result => Err(Failure::ResultForBank.in_file(folder)),
-            _ => Ok(Self::Bank(Bank {
-                template: Request {
-                    is_in_bank: true,
-                    ..bank.template
-                },
-                ..bank
-            })),
+            _ => {
+                bank.template.is_in_bank = true;
+                Ok(Self::Bank(bank))
+            }
+        }
+    }
+
+    fn template(&self) -> &Request {
+        match self {
+            Self::One(request) => request,
+            Self::Bank(bank) => &bank.template,
         }
     }
 
     pub fn results(&self) -> &ResultSource {
-        match self {
-            Self::One(request)
-            | Self::Bank(Bank {
-                template: request, ..
-            }) => &request.results,
-        }
+        &self.template().results
     }
 
     /// Every file and folder that a load reads.
     pub fn paths(&self) -> Vec<PathBuf> {
-        let root = match self {
-            Self::One(request) => request.package.as_deref(),
-            Self::Bank(bank) => Some(bank.root.as_path()),
+        let request = self.template();
+        let mut paths: Vec<_> = match self {
+            Self::One(request) => request.package.iter().collect(),
+            Self::Bank(bank) => vec![&bank.root],
         };
-        let solution = match self.results() {
-            ResultSource::Run(runner) => runner
-                .options
+        paths.extend(request.results.paths());
+        paths.extend(&request.data.public);
+        paths.extend(
+            request
+                .run_options
                 .solution
-                .as_deref()
+                .iter()
                 .filter(|path| path.exists()),
-            _ => None,
-        };
-        [root, self.results().file(), solution]
-            .into_iter()
-            .flatten()
-            .map(Path::to_owned)
-            .collect()
+        );
+        if let ExceptionSource::File(path) = &request.exceptions {
+            paths.push(path);
+        }
+        paths.into_iter().cloned().collect()
     }
 }
 
 impl Bank {
     /// One request for each package that is there now.
     pub fn requests(&self) -> Result<Vec<Request>> {
-        Ok(discover(&self.root)?
+        let packages = discover(&self.root)?;
+        Ok(packages
             .iter()
             .map(|package| self.request(package))
             .collect())
@@ -117,35 +117,61 @@ impl Bank {
         &self.template.results
     }
 
+    /// The same bank, but for a run of the solutions, and of the probes if wanted.
+    pub fn running(&self, probe: bool) -> Self {
+        Self {
+            root: self.root.clone(),
+            template: self.template.running(probe),
+        }
+    }
+
+    /// A `caselens.toml` at the root, which is no package's own and applies only if `--config` names it.
+    pub fn unused_config(&self) -> Option<PathBuf> {
+        let path = self.root.join(config::FILE);
+        let is_chosen = matches!(self.template.exceptions, ExceptionSource::File(_));
+        (path.is_file() && !is_chosen).then_some(path)
+    }
+
     fn request(&self, package: &Path) -> Request {
-        let below = package
-            .strip_prefix(&self.root)
-            .ok()
-            .filter(|below| !below.as_os_str().is_empty());
-        let own_name = || package.canonicalize().ok()?.file_name().map(PathBuf::from);
-        let name = below
-            .map(Path::to_owned)
-            .or_else(own_name)
-            .unwrap_or_else(|| package.to_owned());
-        let name = name
-            .iter()
-            .map(|part| part.to_string_lossy())
-            .collect::<Vec<_>>()
-            .join("/");
+        let below = package.strip_prefix(&self.root).unwrap_or(package);
+        let name = if below.as_os_str().is_empty() {
+            let real = package.canonicalize().unwrap_or_default();
+            PathBuf::from(real.file_name().unwrap_or(package.as_os_str()))
+        } else {
+            below.to_owned()
+        };
         Request {
             package: Some(package.to_owned()),
-            name: Some(name),
+            name: Some(name.iter().map(|part| part.to_string_lossy()).join("/")),
             ..self.template.clone()
         }
     }
 }
 
-/// Standard input and the shell's `<(command)` can't be read again on a reload.
-fn read_once(result: &Path) -> Result<Option<ResultSource>> {
-    let text = match result.to_str() {
-        Some("-") => file::read_stdin()?,
-        _ if result.starts_with("/dev") && !result.is_file() => file::read_text(result)?,
-        _ => return Ok(None),
-    };
-    Ok(Some(ResultSource::Piped(text)))
+fn is_result(path: &Path) -> bool {
+    path == Path::new(STDIN) || (path.exists() && !path.is_dir() && !is_zip(path))
+}
+
+fn is_empty(folder: &Path) -> bool {
+    let mut items = fs::read_dir(folder).into_iter().flatten().flatten();
+    items.all(|item| is_ignored(&item.file_name().to_string_lossy()))
+}
+
+/// Standard input and the shell's `<(command)` are read at once, since a reload can't read them again.
+fn source_of(results: &[PathBuf]) -> Result<ResultSource> {
+    if let Some(package) = results
+        .iter()
+        .find(|path| holds_marker(path) || is_zip(path))
+    {
+        return Err(Failure::PackageAsResult.in_file(package));
+    }
+    Ok(match results {
+        [only] if only == Path::new(STDIN) => ResultSource::Piped(file::read_stdin()?),
+        [only] if only.is_dir() => ResultSource::Many(results.to_vec()),
+        [only] if only.starts_with("/dev") && !only.is_file() => {
+            ResultSource::Piped(file::read_text(only)?)
+        }
+        [only] => ResultSource::File(only.clone()),
+        _ => ResultSource::Many(results.to_vec()),
+    })
 }

@@ -1,5 +1,7 @@
 //! Turns a package and its outcomes into findings. Pure: no terminal, no files, no language.
 
+mod cause;
+pub mod coverage;
 pub mod derived;
 mod finding;
 pub mod guessable;
@@ -11,9 +13,11 @@ pub mod rules;
 mod scene;
 pub mod search;
 mod settle;
+mod verdict;
 
 use rayon::prelude::*;
 
+pub use cause::{Cause, CauseId, Signature, line_at, name_inside};
 pub use finding::{Finding, Reach};
 pub use observation::{Exposure, Observation, Site, Subject};
 pub use pairing::Pairing;
@@ -21,45 +25,70 @@ use pairing::Roster;
 pub use rule::{Fact, Rule, Severity};
 use scene::Scene;
 use search::Search;
+pub use verdict::{Gap, Verdict};
 
 use crate::idx::Idx;
 use crate::outcome::Outcome;
 use crate::package::{Package, Side};
 
+pub struct Inputs<'a> {
+    /// What reports call the package.
+    pub name: &'a str,
+    pub package: Option<&'a Package>,
+    pub outcomes: &'a [Outcome],
+    /// No more outcomes are to come, so what none of them shows is worth saying.
+    pub is_finished: bool,
+    /// The reason that an exception gives for a finding.
+    pub reason_for: &'a (dyn Fn(&Finding) -> Option<String> + Sync),
+}
+
 pub struct Audit {
     /// Leaks first, then by severity, and in the order of the text within a rule.
     pub findings: Vec<Finding>,
+    /// Worst first, with accepted ones last.
+    pub causes: Vec<Cause>,
+    /// One for each finding.
+    pub cause_of: Vec<Idx<Cause>>,
     /// One for each outcome.
     pub pairings: Vec<Pairing>,
+    pub gaps: Vec<Gap>,
 }
 
+/// Audits with no exceptions and no bank around the package.
 pub fn audit(package: Option<&Package>, outcomes: &[Outcome]) -> Audit {
-    let cases = package.map_or(&[][..], |package| &package.cases);
-    let (search, (roster, pairings)) = rayon::join(
-        || Search::new(package, outcomes),
-        || {
-            let roster = Roster::new(cases);
-            let pairings: Vec<_> = outcomes
-                .iter()
-                .map(|outcome| roster.pair(outcome.entries()))
-                .collect();
-            (roster, pairings)
-        },
-    );
-    let scenes: Vec<_> = outcomes
-        .iter()
-        .zip(&pairings)
-        .map(|(outcome, pairing)| Scene {
-            package,
-            outcome,
-            pairing,
-        })
-        .collect();
+    audit_all(&Inputs {
+        name: "",
+        package,
+        outcomes,
+        is_finished: true,
+        reason_for: &|_| None,
+    })
+}
+
+pub fn audit_all(inputs: &Inputs<'_>) -> Audit {
+    let Inputs {
+        package, outcomes, ..
+    } = *inputs;
+    let pair = || {
+        let roster = Roster::new(package.map_or(&[], |package| &package.cases));
+        let pairings: Vec<_> = outcomes
+            .par_iter()
+            .map(|outcome| roster.pair(outcome.entries()))
+            .collect();
+        (roster, pairings)
+    };
+    let (search, (roster, pairings)) = rayon::join(|| Search::new(package, outcomes), pair);
+    let scene = |(outcome, pairing)| Scene {
+        package,
+        outcome,
+        pairing,
+    };
+    let scenes: Vec<_> = outcomes.iter().zip(&pairings).map(scene).collect();
 
     let of_package = || {
-        package
-            .map(|package| check_package(package, &roster, &search, outcomes))
-            .unwrap_or_default()
+        package.map_or_else(Vec::new, |package| {
+            check_package(package, &roster, &search, outcomes)
+        })
     };
     let of_outcomes = || {
         scenes
@@ -68,16 +97,27 @@ pub fn audit(package: Option<&Package>, outcomes: &[Outcome]) -> Audit {
             .collect::<Vec<_>>()
     };
     let (mut in_package, mut in_outcomes) = rayon::join(of_package, of_outcomes);
-    for (outcome, seen) in package
-        .into_iter()
-        .flat_map(|package| rules::run::compare(package, &scenes, outcomes))
+    if let Some(package) = package
+        && inputs.is_finished
     {
-        outcome
-            .map_or(&mut in_package, |outcome| &mut in_outcomes[outcome.get()])
-            .push(seen);
+        for (outcome, seen) in rules::run::compare(package, &scenes, outcomes) {
+            match outcome {
+                Some(outcome) => in_outcomes[outcome.get()].push(seen),
+                None => in_package.push(seen),
+            }
+        }
     }
-    let findings = settle::settle(in_package, &scenes, in_outcomes);
-    Audit { findings, pairings }
+
+    let findings = settle::settle(inputs, in_package, in_outcomes);
+    let (causes, cause_of) = cause::group(inputs, &findings);
+    let gaps = verdict::gaps(&findings, &scenes);
+    Audit {
+        findings,
+        causes,
+        cause_of,
+        pairings,
+        gaps,
+    }
 }
 
 fn check_package(

@@ -48,6 +48,13 @@ impl Site {
         }
     }
 
+    pub fn file(&self) -> &FileName {
+        match self {
+            Self::Text(place) => &place.source.file,
+            Self::File(file) => file,
+        }
+    }
+
     pub fn location(&self) -> Location {
         match self {
             Self::Text(place) => place.location(),

@@ -23,6 +23,17 @@ pub enum Severity {
     Note,
 }
 
+/// Which findings of a rule make one cause.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Grain {
+    /// Those from one line of code, or else those in one kind of place.
+    Place,
+    /// None: each takes an edit of its own.
+    Each,
+    /// All: they tell of the platform, wherever they show.
+    Once,
+}
+
 /// What was found, with what its message needs. Each variant is one [`Rule`].
 #[derive(Clone, Debug, EnumDiscriminants)]
 #[strum_discriminants(name(Rule), derive(EnumIter, Hash, PartialOrd, Ord))]
@@ -95,56 +106,57 @@ impl Fact {
 }
 
 impl Rule {
-    fn row(self) -> (&'static str, Severity) {
+    fn row(self) -> (&'static str, Severity, Grain) {
+        use Grain::{Each, Once, Place};
         use Severity::{Error, Note, Warning};
         match self {
-            Self::MarkedVisible => ("leak/marked-visible", Error),
-            Self::HiddenField => ("leak/hidden-field", Error),
-            Self::PublicFile => ("leak/public-file", Error),
-            Self::HiddenValue => ("leak/hidden-value", Error),
-            Self::DerivedValue => ("leak/derived-value", Error),
-            Self::MissingHidden => ("protocol/missing-hidden", Error),
-            Self::HiddenNotBoolean => ("protocol/hidden-not-boolean", Error),
-            Self::VisibilityConflict => ("protocol/visibility-conflict", Error),
-            Self::MissingField => ("protocol/missing-field", Error),
-            Self::WrongType => ("protocol/wrong-type", Error),
-            Self::EmptyHiddenField => ("protocol/empty-hidden-field", Warning),
-            Self::HiddenExtraField => ("protocol/hidden-extra-field", Warning),
-            Self::DuplicateResultId => ("protocol/duplicate-id", Warning),
-            Self::DuplicateKey => ("protocol/duplicate-key", Warning),
-            Self::TopLevelStatus => ("protocol/top-level-status", Warning),
-            Self::LegacyFormat => ("protocol/legacy-format", Warning),
-            Self::NoCases => ("protocol/no-cases", Warning),
-            Self::NoDebugInfo => ("protocol/no-debug-info", Note),
-            Self::UnknownStatus => ("protocol/unknown-status", Note),
-            Self::ResultRejected => ("platform/result-rejected", Error),
-            Self::MultipleResults => ("platform/multiple-results", Error),
-            Self::DetailsTooLarge => ("platform/details-too-large", Warning),
-            Self::DroppedField => ("platform/dropped-field", Note),
-            Self::NoVisibility => ("platform/no-visibility", Note),
-            Self::StatusRevealsLabels => ("platform/status-reveals-labels", Note),
-            Self::CallFrames => ("platform/call-frames", Note),
-            Self::SummaryRevealsCases => ("platform/summary-reveals-cases", Warning),
-            Self::MalformedCase => ("package/malformed-case", Error),
-            Self::DuplicatePackageId => ("package/duplicate-id", Warning),
-            Self::MissingId => ("package/missing-id", Note),
-            Self::UnreadData => ("package/unread-data", Warning),
-            Self::NoHiddenData => ("package/no-hidden-data", Warning),
-            Self::NoResult => ("package/no-result", Warning),
-            Self::Preflight => ("package/preflight", Warning),
-            Self::NotInResult => ("package/not-in-result", Warning),
-            Self::NotInPackage => ("package/not-in-package", Warning),
-            Self::NotAccepted => ("package/not-accepted", Warning),
-            Self::Guessable => ("package/guessable", Warning),
-            Self::MarkedHidden => ("package/marked-hidden", Warning),
-            Self::SamplesNotTested => ("package/samples-not-tested", Note),
-            Self::EvaluatorCrash => ("run/evaluator-crash", Error),
-            Self::ForgedResult => ("run/forged-result", Error),
-            Self::UnexpectedScore => ("run/unexpected-score", Error),
-            Self::JunkScored => ("run/junk-scored", Warning),
-            Self::Untested => ("run/untested", Warning),
-            Self::UnreachedOutput => ("run/unreached-output", Note),
-            Self::VisibleScored => ("run/visible-scored", Warning),
+            Self::MarkedVisible => ("leak/marked-visible", Error, Place),
+            Self::HiddenField => ("leak/hidden-field", Error, Place),
+            Self::PublicFile => ("leak/public-file", Error, Place),
+            Self::HiddenValue => ("leak/hidden-value", Error, Place),
+            Self::DerivedValue => ("leak/derived-value", Error, Place),
+            Self::MissingHidden => ("protocol/missing-hidden", Error, Place),
+            Self::HiddenNotBoolean => ("protocol/hidden-not-boolean", Error, Place),
+            Self::VisibilityConflict => ("protocol/visibility-conflict", Error, Place),
+            Self::MissingField => ("protocol/missing-field", Error, Place),
+            Self::WrongType => ("protocol/wrong-type", Error, Place),
+            Self::EmptyHiddenField => ("protocol/empty-hidden-field", Warning, Place),
+            Self::HiddenExtraField => ("protocol/hidden-extra-field", Warning, Place),
+            Self::DuplicateResultId => ("protocol/duplicate-id", Warning, Place),
+            Self::DuplicateKey => ("protocol/duplicate-key", Warning, Place),
+            Self::TopLevelStatus => ("protocol/top-level-status", Warning, Place),
+            Self::LegacyFormat => ("protocol/legacy-format", Warning, Place),
+            Self::NoCases => ("protocol/no-cases", Warning, Place),
+            Self::NoDebugInfo => ("protocol/no-debug-info", Note, Place),
+            Self::UnknownStatus => ("protocol/unknown-status", Note, Place),
+            Self::ResultRejected => ("platform/result-rejected", Error, Place),
+            Self::MultipleResults => ("platform/multiple-results", Error, Place),
+            Self::DetailsTooLarge => ("platform/details-too-large", Warning, Place),
+            Self::DroppedField => ("platform/dropped-field", Note, Once),
+            Self::NoVisibility => ("platform/no-visibility", Note, Place),
+            Self::StatusRevealsLabels => ("platform/status-reveals-labels", Note, Once),
+            Self::CallFrames => ("platform/call-frames", Note, Once),
+            Self::SummaryRevealsCases => ("platform/summary-reveals-cases", Warning, Place),
+            Self::MalformedCase => ("package/malformed-case", Error, Place),
+            Self::DuplicatePackageId => ("package/duplicate-id", Warning, Place),
+            Self::MissingId => ("package/missing-id", Note, Place),
+            Self::UnreadData => ("package/unread-data", Warning, Place),
+            Self::NoHiddenData => ("package/no-hidden-data", Warning, Place),
+            Self::NoResult => ("package/no-result", Warning, Place),
+            Self::Preflight => ("package/preflight", Warning, Each),
+            Self::NotInResult => ("package/not-in-result", Warning, Place),
+            Self::NotInPackage => ("package/not-in-package", Warning, Place),
+            Self::NotAccepted => ("package/not-accepted", Warning, Each),
+            Self::Guessable => ("package/guessable", Warning, Each),
+            Self::MarkedHidden => ("package/marked-hidden", Warning, Place),
+            Self::SamplesNotTested => ("package/samples-not-tested", Note, Place),
+            Self::EvaluatorCrash => ("run/evaluator-crash", Error, Place),
+            Self::ForgedResult => ("run/forged-result", Error, Place),
+            Self::UnexpectedScore => ("run/unexpected-score", Error, Each),
+            Self::JunkScored => ("run/junk-scored", Warning, Place),
+            Self::Untested => ("run/untested", Warning, Each),
+            Self::UnreachedOutput => ("run/unreached-output", Note, Place),
+            Self::VisibleScored => ("run/visible-scored", Warning, Place),
         }
     }
 
@@ -154,6 +166,10 @@ impl Rule {
 
     pub fn severity(self) -> Severity {
         self.row().1
+    }
+
+    pub(super) fn grain(self) -> Grain {
+        self.row().2
     }
 
     pub fn is_leak(self) -> bool {

@@ -6,13 +6,14 @@ use std::sync::OnceLock;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::scene::Scene;
-use super::{Fact, Finding, Observation, Reach, Rule, Subject};
+use super::rule::Grain;
+use super::{Finding, Inputs, Observation, Reach, Rule, Subject};
 use crate::idx::Idx;
-use crate::outcome::{EvaluatorResult, Outcome, Shape};
+use crate::outcome::{EvaluatorResult, Origin, Outcome, Shape};
+use crate::package::Case;
 use crate::platform::{Version, View, Viewer};
 use crate::source::json::{self, Pointer, Step};
-use crate::source::{Place, Span};
+use crate::source::{FileName, Place, Span};
 
 /// An observation with what its outcome says of the place.
 struct Located {
@@ -22,74 +23,106 @@ struct Located {
     reach: Option<Reach>,
 }
 
+/// What makes two findings the same, when several outcomes show them.
+#[derive(PartialEq, Eq, Hash)]
+struct Likeness {
+    rule: Rule,
+    case_id: Option<String>,
+    case: Option<Idx<Case>>,
+    field: Option<String>,
+    keys: Vec<Step>,
+    origin: Option<Origin>,
+    /// Each submission that was saved in a file of its own exposed its leaks to someone else.
+    submission: Option<FileName>,
+}
+
 pub(super) fn settle(
+    inputs: &Inputs<'_>,
     in_package: Vec<Observation>,
-    scenes: &[Scene<'_>],
     in_outcomes: Vec<Vec<Observation>>,
 ) -> Vec<Finding> {
-    let in_package = in_package.into_iter().map(|seen| Located {
+    let in_public = |seen: Observation| Located {
         reach: seen.fact.rule().is_leak().then_some(Reach::Contest),
         seen,
         outcome: None,
         pointer: None,
-    });
-    let in_outcomes = in_outcomes
-        .into_par_iter()
-        .enumerate()
-        .flat_map_iter(|(index, seen)| locate(Idx::new(index), scenes[index], seen));
-    let mut first_shown = HashMap::default();
-    let finding = |Located {
-                       seen,
-                       outcome,
-                       pointer,
-                       reach,
-                   }: Located| {
-        let keys = pointer
-            .iter()
-            .flat_map(|pointer| &pointer.0)
-            .filter(|step| matches!(step, Step::Key(_)));
-        let crash = match &seen.fact {
-            Fact::EvaluatorCrash(crash) => Some(crash.ending),
-            _ => None,
-        };
-        let Subject { id, case, entry } = seen.subject;
-        let identity = (
-            seen.fact.rule(),
-            id.clone(),
-            case,
-            seen.field.clone(),
-            keys.cloned().collect::<Vec<_>>(),
-            seen.origin.clone(),
-            crash,
-        );
-        let repeat = seen.fact.rule() != Rule::UnexpectedScore
-            && *first_shown.entry(identity).or_insert(outcome) != outcome;
-        Finding {
-            fact: seen.fact,
-            site: seen.site,
-            pointer,
-            case_id: id,
-            field: seen.field,
-            case,
-            outcome,
-            entry,
-            exposure: seen.exposure,
-            reach,
-            origin: seen.origin,
-            repeat,
-            accepted: None,
-        }
     };
-    let mut findings: Vec<_> = in_package
-        .chain(in_outcomes.collect::<Vec<_>>())
-        .map(finding)
-        .collect();
+    let mut located: Vec<_> = in_package.into_iter().map(in_public).collect();
+    let in_outcomes = in_outcomes.into_par_iter().enumerate();
+    located.par_extend(
+        in_outcomes.flat_map_iter(|(index, seen)| locate(inputs.outcomes, Idx::new(index), seen)),
+    );
+
+    let mut first_shown = HashMap::default();
+    let mut findings = Vec::with_capacity(located.len());
+    for located in located {
+        let likeness = located.likeness(inputs.outcomes);
+        let first =
+            likeness.map(|likeness| *first_shown.entry(likeness).or_insert(located.outcome));
+        let repeat = first.is_some_and(|first| first != located.outcome);
+        findings.push(located.into_finding(repeat, inputs));
+    }
     findings.sort_by_key(|finding| (finding.severity(), !finding.is_leak()));
     findings
 }
 
-fn locate(index: Idx<Outcome>, scene: Scene<'_>, mut seen: Vec<Observation>) -> Vec<Located> {
-    let outcome = scene.outcome;
+impl Located {
+    /// None for what can't be a repeat.
+    fn likeness(&self, outcomes: &[Outcome]) -> Option<Likeness> {
+        let Observation { fact, subject, .. } = &self.seen;
+        let rule = fact.rule();
+        let outcome = &outcomes[self.outcome?];
+        if outcomes.len() == 1 || rule.grain() == Grain::Each {
+            return None;
+        }
+        let steps = self.pointer.iter().flat_map(|pointer| &pointer.0);
+        Some(Likeness {
+            rule,
+            case_id: subject.id.clone(),
+            case: subject.case,
+            field: self.seen.field.clone(),
+            keys: steps
+                .filter(|step| matches!(step, Step::Key(_)))
+                .cloned()
+                .collect(),
+            origin: self.seen.origin.clone(),
+            submission: rule.is_leak().then(|| outcome.file.clone()),
+        })
+    }
+
+    fn into_finding(self, repeat: bool, inputs: &Inputs<'_>) -> Finding {
+        let Observation {
+            fact,
+            site,
+            subject,
+            field,
+            exposure,
+            origin,
+        } = self.seen;
+        let open = Finding {
+            fact,
+            site,
+            pointer: self.pointer,
+            case_id: subject.id,
+            field,
+            case: subject.case,
+            outcome: self.outcome,
+            entry: subject.entry,
+            exposure,
+            reach: self.reach,
+            origin,
+            repeat,
+            accepted: None,
+        };
+        Finding {
+            accepted: (inputs.reason_for)(&open),
+            ..open
+        }
+    }
+}
+
+fn locate(outcomes: &[Outcome], index: Idx<Outcome>, mut seen: Vec<Observation>) -> Vec<Located> {
+    let outcome = &outcomes[index];
     drop_doubles(outcome, &mut seen);
     seen.sort_by_key(|seen| (seen.fact.rule(), seen.site.place().map(|place| place.span)));
     let paths = outcome

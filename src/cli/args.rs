@@ -11,7 +11,7 @@ use clap::{
 use clap_complete::Shell;
 
 use crate::error::Result;
-use crate::load::{Request, ResultSource};
+use crate::load::{ExceptionSource, Request, ResultSource};
 use crate::messages::{Lang, Term};
 use crate::package::DataPaths;
 use crate::platform::{Version, Viewer};
@@ -21,7 +21,7 @@ use crate::target::Target;
 
 #[derive(Parser)]
 #[command(name = "caselens", version, disable_version_flag = true)]
-#[command(override_usage = "caselens [OPTIONS] [PACKAGE] [RESULT]\n       caselens <COMMAND>")]
+#[command(override_usage = "caselens [OPTIONS] [PACKAGE] [RESULT]...\n       caselens <COMMAND>")]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -83,7 +83,7 @@ pub struct Check {
 #[derive(Args, Default, PartialEq)]
 pub struct Input {
     pub package: Option<PathBuf>,
-    result: Option<PathBuf>,
+    result: Vec<PathBuf>,
     #[arg(long, value_name = "GLOB")]
     visible: Vec<String>,
     #[arg(long, value_name = "GLOB")]
@@ -108,6 +108,8 @@ pub struct Input {
     exec: Option<String>,
     #[arg(long)]
     no_config: bool,
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
 }
 
 impl Cli {
@@ -158,21 +160,27 @@ impl Input {
         };
         let results = match self.exec {
             Some(command) => ResultSource::Exec(command),
-            None if runs => ResultSource::Run(Arc::new(Runner::new(options))),
+            None if runs => ResultSource::Run(Arc::new(Runner::new(options.clone()))),
             None => ResultSource::Saved,
         };
-        let data = DataPaths {
-            visible: self.visible,
-            hidden: self.hidden,
-            public: self.public,
+        let exceptions = match self.config {
+            Some(path) => ExceptionSource::File(path),
+            None if self.no_config => ExceptionSource::Nobody,
+            None => ExceptionSource::Own,
         };
         let template = Request {
             results,
-            data,
-            use_config: !self.no_config,
+            data: DataPaths {
+                visible: self.visible,
+                hidden: self.hidden,
+                public: self.public,
+            },
+            exceptions,
+            run_options: options,
             ..Request::default()
         };
-        Target::resolve(self.package.as_deref(), self.result.as_deref(), template)
+        let paths: Vec<_> = self.package.into_iter().chain(self.result).collect();
+        Target::resolve(&paths, template)
     }
 }
 

@@ -81,6 +81,17 @@ impl Lang {
                 "no package here: no problem.json, evaluate.py or test data",
                 "这里没有评测包：找不到 problem.json、evaluate.py 或测试数据"
             ),
+            Failure::EmptyFolder => say!(self, "the folder has no files yet", "目录中还没有文件"),
+            Failure::PackageAsResult => say!(
+                self,
+                "this is a package, where a result was expected",
+                "这是评测包，而此处应为结果"
+            ),
+            Failure::NotAReport => say!(
+                self,
+                "not a JSON report of schema 1",
+                "不是 schema 1 的 JSON 报告"
+            ),
             Failure::ResultForBank => say!(
                 self,
                 "this folder holds several packages, and one result can't be theirs",
@@ -219,6 +230,15 @@ impl Lang {
                 "name one package, or save a result.txt in each",
                 "请指定一个评测包，或在每个评测包中保存 result.txt",
             ),
+            Failure::EmptyFolder => ("check the path, or try --demo", "请检查路径，或试试 --demo"),
+            Failure::PackageAsResult => (
+                "to check several packages, pass the folder that holds them",
+                "要检查多个评测包，请传入它们所在的目录",
+            ),
+            Failure::NotAReport => (
+                "make one with `caselens check --format json`",
+                "请用 `caselens check --format json` 生成",
+            ),
             Failure::ResultAndRun => (
                 "leave out either the result or the flag",
                 "请去掉结果文件或该选项",
@@ -236,8 +256,8 @@ impl Lang {
                 "此版本的 caselens 只读取 `version = 1`；--no-config 可忽略该文件",
             ),
             Failure::Config(_) => (
-                "each [[accept]] has `rule` and `reason`, and may have `case` and `file`",
-                "每条 [[accept]] 须有 `rule` 和 `reason`，可有 `case` 和 `file`",
+                "an [[accept]] has `rule` and `reason`, and may have `package`, `case` and `file`; [data] has the lists `visible`, `hidden` and `public`",
+                "每条 [[accept]] 须有 `rule` 和 `reason`，可有 `package`、`case` 和 `file`；[data] 中是 `visible`、`hidden` 和 `public` 三个列表",
             ),
             Failure::UnknownRule(_) => (
                 "`caselens explain` lists the rules",

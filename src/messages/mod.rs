@@ -34,9 +34,11 @@ mod errors;
 mod findings;
 mod labels;
 mod pages;
+mod probes;
 mod report;
 mod status;
 mod usage;
+mod verdict;
 
 use clap::ValueEnum;
 

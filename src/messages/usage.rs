@@ -123,6 +123,14 @@ impl Lang {
                 "Ignore the exceptions in caselens.toml",
                 "忽略 caselens.toml 中的例外",
             ),
+            "config" => (
+                "Use this file's exceptions in place of the packages' own",
+                "用此文件中的例外代替各评测包自带的例外",
+            ),
+            "baseline" => (
+                "Compare with an earlier JSON report, and fail only on new causes",
+                "与先前的 JSON 报告比较，只有新增的起因才算失败",
+            ),
             "demo" => ("Browse a built-in example", "浏览内置示例"),
             "poll" => (
                 "Poll for changes, on file systems that send no events",

@@ -3,10 +3,10 @@
 mod entry;
 mod envelope;
 mod expectation;
-mod log;
-mod probe;
+pub mod log;
+pub mod probe;
 mod result;
-mod run;
+pub mod run;
 
 use std::sync::Arc;
 

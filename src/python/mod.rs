@@ -1,5 +1,9 @@
 //! Reads Python source without running it.
 
+pub mod highlight;
+pub mod imports;
+pub mod survey;
+
 use tree_sitter::{Node, Parser, Tree};
 
 use crate::source::{Place, Span};

@@ -9,6 +9,7 @@ mod command_line;
 mod config;
 mod containment;
 mod evaluators;
+mod fuzzed;
 mod guessable;
 mod inputs;
 mod limits;

@@ -10,11 +10,16 @@ mod public;
 mod run;
 mod search;
 
+use itertools::Itertools;
+
 use super::Lang;
-use crate::audit::{Fact, Finding, Reach, Severity};
+use crate::audit::{Cause, Fact, Finding, Reach, Severity};
 use crate::package::Side;
 use crate::platform::MAX_VALUE_UNITS;
-use crate::source::json::Kind;
+use crate::source::json::{Kind, Pointer, Step};
+
+/// A sentence can't hold more, and a table's row may have hundreds.
+const NAMED_FIELDS: usize = 4;
 
 /// A fact with enough in it to need words of its own.
 trait Explain {
@@ -44,12 +49,8 @@ struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
-    fn new(lang: Lang, finding: &'a Finding, count: usize, reveal: bool) -> Self {
+    fn of_finding(lang: Lang, finding: &'a Finding, reveal: bool) -> Self {
         let (case, hidden) = match finding.case_id.as_deref() {
-            _ if count > 1 => (
-                say!(lang, "{count} cases", "{count} 个用例"),
-                say!(lang, "{count} hidden cases", "{count} 个隐藏用例"),
-            ),
             Some(id) => (
                 say!(lang, "case {id}", "用例 {id} "),
                 say!(lang, "hidden case {id}", "隐藏用例 {id} "),
@@ -66,17 +67,32 @@ impl<'a> Words<'a> {
                 pointer.dotted()
             }
         });
-        let at = path
-            .filter(|path| !path.is_empty())
-            .unwrap_or_else(|| say!(lang, "the output", "评测输出"));
+        let path = path.filter(|path| !path.is_empty());
         Self {
             lang,
             finding,
-            count,
+            count: 1,
             case,
             hidden,
             field: finding.field.as_deref().unwrap_or("*"),
-            at,
+            at: path.unwrap_or_else(|| say!(lang, "the output", "评测输出")),
+        }
+    }
+
+    /// The same words, for so many cases at once.
+    fn of_many(self, count: usize) -> Self {
+        let lang = self.lang;
+        Self {
+            count,
+            case: say!(lang, "{count} cases", "{count} 个用例"),
+            hidden: say!(lang, "{count} hidden cases", "{count} 个隐藏用例"),
+            at: self
+                .finding
+                .pointer
+                .as_ref()
+                .and_then(shared_path)
+                .unwrap_or(self.at),
+            ..self
         }
     }
 
@@ -98,7 +114,28 @@ impl Lang {
     }
 
     pub fn message(self, finding: &Finding, reveal: bool) -> String {
-        let words = &Words::new(self, finding, 1, reveal);
+        self.sentence(&Words::of_finding(self, finding, reveal))
+    }
+
+    /// What a cause's first finding says, but of all its cases and fields.
+    pub fn cause_message(self, cause: &Cause, findings: &[Finding], reveal: bool) -> String {
+        let fields = cause
+            .fields
+            .iter()
+            .take(NAMED_FIELDS)
+            .join(self.pick(", ", "、"));
+        let mut words = Words::of_finding(self, &findings[cause.lead], reveal);
+        if cause.cases.len() > 1 {
+            words = words.of_many(cause.cases.len());
+        }
+        if cause.fields.len() > 1 {
+            words.field = &fields;
+        }
+        self.sentence(&words)
+    }
+
+    fn sentence(self, words: &Words<'_>) -> String {
+        let [is, has] = [words.verb("is", "are"), words.verb("has", "have")];
         let Words {
             case,
             hidden,
@@ -106,20 +143,23 @@ impl Lang {
             at,
             ..
         } = words;
-        match &finding.fact {
+        match &words.finding.fact {
             Fact::MarkedVisible => say!(
                 self,
-                "{hidden} is not marked `hidden: true`, so it is shown as a visible case",
+                "{hidden} {is} not marked `hidden: true`, and {is} shown as visible",
                 "{hidden}没有标记为 `hidden: true`，会被当作可见用例展示"
             ),
-            Fact::HiddenField => say!(self, "{hidden} carries {field}", "{hidden}带有 {field}"),
+            Fact::HiddenField => {
+                let carries = words.verb("carries", "carry");
+                say!(self, "{hidden} {carries} {field}", "{hidden}带有 {field}")
+            }
             Fact::PublicFile(overlap) => overlap.message(words),
             Fact::HiddenValue(evidence) => evidence.message(words),
             Fact::DerivedValue(difference) => difference.message(words),
 
             Fact::MissingHidden => say!(
                 self,
-                "{case} has no `hidden`, so contestants get no details at all",
+                "{case} {has} no `hidden`, so contestants get no details at all",
                 "{case}缺少 `hidden`，竞赛中选手将完全看不到用例详情"
             ),
             Fact::HiddenNotBoolean(kind) => {
@@ -138,8 +178,8 @@ impl Lang {
             Fact::MissingField(name) => {
                 say!(
                     self,
-                    "{case} has no `{name}`, so the result page skips it",
-                    "{case}缺少 `{name}`，结果页会跳过它"
+                    "{case} {has} no `{name}`, which the result page needs to show a case",
+                    "{case}缺少 `{name}`，结果页不会显示"
                 )
             }
             Fact::WrongType { wanted, found } => {
@@ -152,19 +192,19 @@ impl Lang {
             }
             Fact::EmptyHiddenField => say!(
                 self,
-                "{hidden} has an empty {field}",
+                "{hidden} {has} an empty {field}",
                 "{hidden}带有空的 {field}"
             ),
             Fact::HiddenExtraField => {
                 say!(
                     self,
-                    "{hidden} has the extra field {field}",
+                    "{hidden} {has} the extra field {field}",
                     "{hidden}带有多余字段 {field}"
                 )
             }
             Fact::DuplicateResultId => say!(
                 self,
-                "{case} is in the result more than once",
+                "{case} {is} in the result more than once",
                 "{case}在结果中重复出现"
             ),
             Fact::DuplicateKey => {
@@ -183,8 +223,8 @@ impl Lang {
             Fact::NoCases => say!(self, "the result lists no cases", "结果没有列出任何用例"),
             Fact::NoDebugInfo => say!(
                 self,
-                "visible {case} is wrong but lacks its expected or actual output",
-                "可见{case}答案错误，却没有给出期望输出或实际输出"
+                "{case} {is} visible and wrong, but with no expected or actual output",
+                "{case}是可见用例且答案错误，却没有给出期望输出或实际输出"
             ),
             Fact::UnknownStatus => {
                 say!(
@@ -242,7 +282,7 @@ impl Lang {
             Fact::DuplicatePackageId => {
                 say!(
                     self,
-                    "{case} is in the package more than once",
+                    "{case} {is} in the package more than once",
                     "{case}在评测包中重复出现"
                 )
             }
@@ -283,21 +323,21 @@ impl Lang {
             Fact::NotInResult => {
                 say!(
                     self,
-                    "{case} is in the package but not in the result",
+                    "{case} {is} in the package but not in the result",
                     "{case}在评测包中，但不在结果中"
                 )
             }
             Fact::NotInPackage => {
                 say!(
                     self,
-                    "{case} is in the result but not in the package",
+                    "{case} {is} in the result but not in the package",
                     "{case}在结果中，但不在评测包中"
                 )
             }
             Fact::MarkedHidden => say!(
                 self,
-                "visible {case} is marked hidden",
-                "可见{case}被标记为隐藏"
+                "{case} {is} visible in the package, but marked hidden in the result",
+                "{case}在评测包中可见，在结果中却被标记为隐藏"
             ),
             Fact::SamplesNotTested => {
                 say!(
@@ -364,4 +404,19 @@ impl Lang {
             Kind::Object => self.pick("an object", "对象"),
         }
     }
+}
+
+/// The path with no indices, and only as far as it can be the same for many cases.
+fn shared_path(pointer: &Pointer) -> Option<String> {
+    let mut path = String::new();
+    for step in &pointer.0 {
+        match step {
+            Step::Index(_) => path += "[]",
+            Step::Key(key) if !key.contains(|character: char| character.is_ascii_digit()) => {
+                path += &format!(".{key}")
+            }
+            Step::Key(_) | Step::Secret(_) => break,
+        }
+    }
+    path.strip_prefix('.').map(String::from)
 }

@@ -1,0 +1,271 @@
+//! One load, from the request to its last snapshot.
+
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Instant;
+
+use rayon::ThreadPoolBuilder;
+
+use super::results::Written;
+use super::{Digest, ExceptionSource, NotRun, Remark, Request, ResultSource, Snapshot};
+use crate::audit::{self, Audit, Finding, Gap, Inputs, Verdict};
+use crate::config::{self, Applied, Config, Exception};
+use crate::error::{Failure, Result};
+use crate::outcome::Outcome;
+use crate::package::{DataPaths, EVALUATOR, Hints, Package, Tree};
+use crate::run::{self, Control, Runner};
+
+type OnStep<'a> = Option<&'a (dyn Fn(Snapshot) + Sync)>;
+
+/// What the snapshots of one load share.
+pub(super) struct Loader<'a> {
+    request: &'a Request,
+    package: Option<Arc<Package>>,
+    digest: Option<Digest>,
+    exceptions: Vec<Exception>,
+    remarks: Vec<Remark>,
+}
+
+/// What the configuration says for one package.
+#[derive(Default)]
+struct Settings {
+    data: DataPaths,
+    exceptions: Vec<Exception>,
+    remark: Option<Remark>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn load(request: &'a Request, control: &Control, on_step: OnStep<'_>) -> Result<Snapshot> {
+        let tree = request.open_tree()?;
+        let read_results = || request.results.read(tree.as_deref());
+        let (loader, written) = rayon::join(|| Self::new(request, tree.clone()), read_results);
+        let mut loader = loader?;
+        let written = match (&request.results, loader.package.clone()) {
+            (ResultSource::Run(runner), Some(package)) => {
+                let ran = loader.run(runner, &package, control, on_step);
+                loader.or_saved(ran, &package.tree)?
+            }
+            (ResultSource::Exec(command), _) => run::exec(command, control)?.into(),
+            _ => written?,
+        };
+        control.check()?;
+        Ok(loader.snapshot(written, true))
+    }
+
+    fn new(request: &'a Request, tree: Option<Arc<Tree>>) -> Result<Self> {
+        let settings = Settings::read(request, tree.as_deref())?;
+        let hints = request.hints(settings.data);
+        let (package, digest) = rayon::join(
+            || tree.clone().map(|tree| Package::read(tree, &hints)),
+            || tree.as_deref().map(Digest::of),
+        );
+        Ok(Self {
+            request,
+            package: package.transpose()?.map(Arc::new),
+            digest: digest.transpose()?,
+            exceptions: settings.exceptions,
+            remarks: settings.remark.into_iter().collect(),
+        })
+    }
+
+    fn run(
+        &self,
+        runner: &Runner,
+        package: &Package,
+        control: &Control,
+        on_step: OnStep<'_>,
+    ) -> Result<Vec<Outcome>> {
+        let Some(on_step) = on_step else {
+            return runner.run(package, control, &|_| ());
+        };
+        let (sender, ended) = mpsc::channel();
+        thread::scope(|scope| {
+            scope.spawn(move || self.show_steps(&ended, on_step));
+            let outcomes = runner.run(package, control, &|outcome| {
+                _ = sender.send(outcome.clone())
+            });
+            drop(sender);
+            outcomes
+        })
+    }
+
+    /// Audits the runs so far whenever more have ended.
+    fn show_steps(&self, ended: &mpsc::Receiver<Outcome>, on_step: &(dyn Fn(Snapshot) + Sync)) {
+        // The usual threads are all waiting for runs.
+        let Ok(threads) = ThreadPoolBuilder::new().build() else {
+            return;
+        };
+        let mut outcomes = Vec::new();
+        let mut rested_at = Instant::now();
+        while let Ok(outcome) = ended.recv() {
+            outcomes.push(outcome);
+            loop {
+                match ended.recv_timeout(rested_at.saturating_duration_since(Instant::now())) {
+                    Ok(outcome) => outcomes.push(outcome),
+                    Err(mpsc::RecvTimeoutError::Timeout) => break,
+                    Err(mpsc::RecvTimeoutError::Disconnected) => return,
+                }
+            }
+            let started = Instant::now();
+            on_step(threads.install(|| self.snapshot(outcomes.clone().into(), false)));
+            // Each step audits every run again, so the steps leave most of the time to the runs.
+            rested_at = Instant::now() + started.elapsed() * 3;
+        }
+    }
+
+    /// A package that can't be run is checked with its saved result, so that the leaks in that aren't lost.
+    fn or_saved(&mut self, ran: Result<Vec<Outcome>>, tree: &Tree) -> Result<Written> {
+        let (mut outcomes, why, refusal) = match ran {
+            Ok(outcomes) if outcomes.iter().any(|outcome| outcome.result.is_some()) => {
+                return Ok(outcomes.into());
+            }
+            Ok(outcomes) => (outcomes, NotRun::NoResult, None),
+            Err(error) => match NotRun::of(&error.failure) {
+                Some(why) => (Vec::new(), why, Some(error)),
+                None => return Err(error),
+            },
+        };
+        let saved = Written::in_package(tree)?;
+        let has_saved = !saved.outcomes.is_empty();
+        match refusal {
+            Some(error) if !has_saved && !self.request.is_in_bank => return Err(error),
+            None if !has_saved => {}
+            _ => self.remarks.push(Remark::NotRun { why, has_saved }),
+        }
+        outcomes.extend(saved.outcomes);
+        Ok(Written { outcomes, ..saved })
+    }
+
+    fn snapshot(&self, written: Written, is_finished: bool) -> Snapshot {
+        let package = self.package.as_deref();
+        let tree = package.map(|package| &*package.tree);
+        let reason_for = |finding: &Finding| {
+            let exception = self
+                .exceptions
+                .iter()
+                .rfind(|exception| exception.covers(finding, tree))?;
+            Some(exception.reason.clone())
+        };
+        let Audit {
+            findings,
+            causes,
+            cause_of,
+            pairings,
+            mut gaps,
+        } = audit::audit_all(&Inputs {
+            name: self.request.name.as_deref().unwrap_or_default(),
+            package,
+            outcomes: &written.outcomes,
+            is_finished,
+            reason_for: &reason_for,
+        });
+        gaps.extend(package.is_none().then_some(Gap::NoPackage));
+        gaps.extend((!written.unread.is_empty()).then_some(Gap::UnreadResult));
+        gaps.extend((!is_finished).then_some(Gap::Unfinished));
+        gaps.sort();
+        gaps.dedup();
+
+        let apply = |exception: &Exception| {
+            let covered = findings
+                .iter()
+                .filter(|finding| !finding.repeat && exception.covers(finding, tree));
+            Applied {
+                exception: exception.clone(),
+                findings: covered.count(),
+            }
+        };
+        let exceptions: Vec<_> = self.exceptions.iter().map(apply).collect();
+        let mut remarks = self.remarks.clone();
+        let edited = tree.and_then(|tree| tree.find(EVALUATOR)?.modified);
+        if edited
+            .zip(written.modified)
+            .is_some_and(|(edited, written)| edited > written)
+        {
+            remarks.push(Remark::Stale);
+        }
+        Snapshot {
+            name: self.request.name.clone(),
+            package: self.package.clone(),
+            digest: self.digest,
+            verdict: Verdict::of(&causes, &findings, &gaps),
+            outcomes: written.outcomes,
+            unread: written.unread,
+            is_stale: remarks.iter().any(|remark| matches!(remark, Remark::Stale)),
+            was_not_run: remarks
+                .iter()
+                .any(|remark| matches!(remark, Remark::NotRun { .. })),
+            idle_exceptions: exceptions
+                .iter()
+                .filter(|applied| applied.findings == 0)
+                .map(|applied| applied.exception.clone())
+                .collect(),
+            pairings,
+            findings,
+            causes,
+            cause_of,
+            gaps,
+            exceptions,
+            remarks,
+        }
+    }
+}
+
+impl Request {
+    fn open_tree(&self) -> Result<Option<Arc<Tree>>> {
+        let Some(root) = &self.package else {
+            return Ok(None);
+        };
+        let tree = Tree::open(root)?;
+        if tree.files().is_empty()
+            && matches!(self.results, ResultSource::Saved | ResultSource::Run(_))
+        {
+            return Err(Failure::EmptyFolder.in_file(root));
+        }
+        Ok(Some(Arc::new(tree)))
+    }
+
+    fn hints(&self, configured: DataPaths) -> Hints {
+        Hints {
+            flags: self.data.clone(),
+            configured,
+            results: self.results.paths().to_vec(),
+        }
+    }
+}
+
+impl Settings {
+    fn read(request: &Request, tree: Option<&Tree>) -> Result<Self> {
+        let own =
+            tree.and_then(|tree| Some(tree.text(tree.find(config::FILE)?).and_then(Config::open)));
+        let is_trusted = matches!(request.exceptions, ExceptionSource::Own);
+        let mut settings = Self {
+            exceptions: request.reviewers_exceptions()?,
+            ..Self::default()
+        };
+        match own {
+            Some(Ok(own)) => {
+                settings.data = own.data()?;
+                if is_trusted {
+                    settings.exceptions = own.exceptions()?;
+                }
+            }
+            Some(Err(error)) if is_trusted => return Err(error),
+            Some(Err(_)) => settings.remark = Some(Remark::ConfigNotRead),
+            None => {}
+        }
+        let name = request.name.as_deref().unwrap_or_default();
+        settings
+            .exceptions
+            .retain(|exception| exception.is_for(name));
+        Ok(settings)
+    }
+}
+
+impl From<Vec<Outcome>> for Written {
+    fn from(outcomes: Vec<Outcome>) -> Self {
+        Self {
+            outcomes,
+            ..Self::default()
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Colours for Python source.
