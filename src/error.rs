@@ -49,6 +49,8 @@ pub enum Failure {
     JudgedWithoutEvaluator,
     NoSolution,
     BadExpectation,
+    BadParameters,
+    NoArtifactEntry,
     CommandSilent {
         code: Option<i32>,
         stderr: String,

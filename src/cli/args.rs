@@ -2,13 +2,16 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::sync::Arc;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{
     ArgAction, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum,
     ValueHint,
 };
 use clap_complete::Shell;
+use strum::VariantNames;
 
 use crate::error::Result;
 use crate::load::{ExceptionSource, Request, ResultSource};
@@ -53,9 +56,9 @@ pub enum Command {
     Show {
         #[arg(value_name = "RESULT")]
         saved: PathBuf,
-        #[arg(long = "as")]
+        #[arg(long = "as", value_parser = named::<Viewer>())]
         viewer: Viewer,
-        #[arg(long, value_name = "VERSION", default_value = "spec")]
+        #[arg(long, value_name = "VERSION", default_value = "spec", value_parser = named::<Version>())]
         platform: Version,
         #[arg(long = "solution")]
         name: Option<String>,
@@ -131,6 +134,14 @@ impl Cli {
         }
         Ok(cli)
     }
+}
+
+/// Parses one of an enum's names, so that the enum needn't know of clap.
+fn named<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse())
 }
 
 /// `--lang` is needed before parsing, since it decides the help and the parser's own errors.

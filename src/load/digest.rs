@@ -14,7 +14,7 @@ pub struct Digest([u8; 32]);
 
 impl Digest {
     pub fn of(tree: &Tree) -> Result<Self> {
-        let mut files: Vec<_> = tree.files().iter().filter(|file| file.is_file()).collect();
+        let mut files: Vec<_> = tree.all_files().collect();
         files.sort_by_key(|file| &file.name);
         let line = |file: &&PackageFile| {
             let digest = Self(Sha256::digest(tree.bytes(file)?).into());

@@ -71,6 +71,10 @@ impl Request {
         }
     }
 
+    pub fn probes(&self) -> bool {
+        matches!(&self.results, ResultSource::Run(runner) if runner.options.probe)
+    }
+
     /// The reviewer's exceptions, for whichever package they are.
     pub fn reviewers_exceptions(&self) -> Result<Vec<Exception>> {
         match &self.exceptions {

@@ -171,6 +171,16 @@ impl Lang {
             ),
             Failure::JudgedWithoutEvaluator => self.term(Term::NoEvaluatorToRun).to_owned(),
             Failure::NoSolution => say!(self, "there is no solution to run", "没有可运行的解法"),
+            Failure::BadParameters => say!(
+                self,
+                "the platform would refuse these parameters",
+                "平台不会接受这些参数"
+            ),
+            Failure::NoArtifactEntry => say!(
+                self,
+                "this artifact has no submission.py at its root",
+                "该产物的根目录下没有 submission.py"
+            ),
             Failure::BadExpectation => say!(self, "not an expected score", "不是合法的期望分数"),
             Failure::CommandSilent { code, .. } => {
                 let code = code.unwrap_or(-1);
@@ -294,6 +304,14 @@ impl Lang {
             Failure::NoSolution => (
                 "pass --solution FILE, add one to submissions/, or use --probe",
                 "请传入 --solution FILE、在 submissions/ 中添加解法，或使用 --probe",
+            ),
+            Failure::BadParameters => (
+                "send one JSON object of at most 100 keys, each an identifier that starts with a letter",
+                "请提交一个 JSON 对象：最多 100 个键，键名须是以字母开头的标识符",
+            ),
+            Failure::NoArtifactEntry => (
+                "put submission.py at the top of the zip or folder, not in a folder inside it",
+                "请把 submission.py 放在 zip 或文件夹的最外层",
             ),
             Failure::BadExpectation => (
                 "map each name to a number from 0 to 100, or to text such as \">= 90\"",
