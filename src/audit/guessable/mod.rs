@@ -1,11 +1,171 @@
 //! `package/guessable`: answers that can be had without solving.
+//!
+//! Each shortcut makes an [`Attempt`] at the hidden answers. One is reported if it gets far more
+//! of them than chance, and luck can't explain that even with all the attempts that were made.
 
-use super::Observation;
+mod answers;
+mod attempt;
+mod bars;
+mod columns;
+mod fields;
+mod options;
+mod order;
+mod picture;
+
+use itertools::Itertools;
+
+use super::{Fact, Observation};
 use crate::package::Package;
+use crate::source::Place;
+use answers::{Answers, Scale};
+use attempt::{Attempt, Attempts};
+pub use picture::{Chart, Class, Picture};
 
+/// A shortcut that works, and how well.
 #[derive(Clone, Debug)]
-pub struct Guess;
+pub struct Guess {
+    pub shortcut: Shortcut,
+    /// How many answers it gets right, having learnt nothing from the case that it is guessing.
+    pub hits: usize,
+    pub cases: usize,
+    /// How many the commonest answer gets; for a constant, how many one drawn by lot gets.
+    pub chance: usize,
+    /// A constant has none: it is a fact about the answers, which luck doesn't excuse.
+    pub luck: Option<Luck>,
+    pub picture: Box<Picture>,
+}
 
-pub fn check(_package: &Package) -> Vec<Observation> {
-    Vec::new()
+/// Shuffled answers let one of the rules do as well at most once in `2^bits` times.
+#[derive(Clone, Copy, Debug)]
+pub struct Luck {
+    pub bits: f64,
+    pub rules_tried: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Shortcut {
+    Constant,
+    /// The answer is always the option in the same place.
+    SameOption,
+    /// The key's number, divided by this, leaves a remainder that tells the answer.
+    Remainder(Key, usize),
+    /// In the order of the key, an answer is the same as the one before.
+    Neighbour(Key),
+    /// In the order of the key, numeric answers only rise or only fall.
+    Sorted(Key),
+    LongestOption,
+    ShortestOption,
+    Category(Key),
+    Filled(Key),
+    Repeats(Key),
+}
+
+/// What a shortcut looks at.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Key {
+    Row,
+    Id,
+    /// Its path, such as `input.meta.source`, with `*` for a name that may be data.
+    Field(String),
+}
+
+/// The shortcuts that one edit takes away. Only the best of them is reported.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Remedy {
+    Balance,
+    Shuffle,
+    RewriteOptions,
+    DropField,
+}
+
+impl Shortcut {
+    pub fn key(&self) -> Option<&Key> {
+        match self {
+            Self::Constant | Self::SameOption | Self::LongestOption | Self::ShortestOption => None,
+            Self::Remainder(key, _)
+            | Self::Neighbour(key)
+            | Self::Sorted(key)
+            | Self::Category(key)
+            | Self::Filled(key)
+            | Self::Repeats(key) => Some(key),
+        }
+    }
+
+    fn remedy(&self) -> Remedy {
+        match self.key() {
+            Some(Key::Row | Key::Id) => Remedy::Shuffle,
+            Some(Key::Field(_)) => Remedy::DropField,
+            None if matches!(self, Self::Constant | Self::SameOption) => Remedy::Balance,
+            None => Remedy::RewriteOptions,
+        }
+    }
+}
+
+pub fn check(package: &Package) -> Vec<Observation> {
+    let Some(answers) = Answers::of(package) else {
+        return Vec::new();
+    };
+    let mut attempts = Attempts::new(&answers);
+    order::try_rows_and_ids(package, &mut attempts);
+    options::try_lengths(&mut attempts);
+    if answers.scale != Scale::Quarters {
+        fields::try_each(package, &mut attempts);
+    }
+    let rules_tried = attempts.tried();
+    let beyond_luck = attempts
+        .best_first()
+        .filter_map(|attempt| judge(&answers, attempt, rules_tried));
+    constant(&answers)
+        .into_iter()
+        .chain(beyond_luck)
+        .unique_by(|(guess, _)| guess.shortcut.remedy())
+        .map(|(guess, place)| observe(guess, place))
+        .collect()
+}
+
+fn constant(answers: &Answers<'_>) -> Option<(Guess, Place)> {
+    let cases = answers.len();
+    let hits = answers.commonest_count();
+    if cases < bars::CONSTANT_CASES || hits * 100 < cases * bars::CONSTANT_PERCENT {
+        return None;
+    }
+    let shortcut = match answers.scale {
+        Scale::Values => Shortcut::Constant,
+        Scale::Options => Shortcut::SameOption,
+        Scale::Quarters => return None,
+    };
+    let guess = Guess {
+        shortcut,
+        hits,
+        cases,
+        chance: cases / answers.labels.len().max(2),
+        luck: None,
+        picture: Picture::strip(answers, &answers.classes).into(),
+    };
+    Some((guess, answers.place()))
+}
+
+fn judge(answers: &Answers<'_>, attempt: Attempt, rules_tried: usize) -> Option<(Guess, Place)> {
+    let bits = attempt.bits - (rules_tried as f64).log2();
+    if bits < bars::LUCK_BITS {
+        return None;
+    }
+    let guess = Guess {
+        shortcut: attempt.shortcut,
+        hits: attempt.hits,
+        cases: answers.len(),
+        chance: answers.commonest_count(),
+        luck: Some(Luck { bits, rules_tried }),
+        picture: attempt.picture.into(),
+    };
+    Some((guess, attempt.place.unwrap_or_else(|| answers.place())))
+}
+
+fn observe(guess: Guess, place: Place) -> Observation {
+    let key = guess.shortcut.key().cloned();
+    let observation = Fact::Guessable(guess).at(place);
+    match key {
+        Some(Key::Field(path)) => observation.on_field(&path),
+        Some(Key::Row | Key::Id) | None => observation,
+    }
 }

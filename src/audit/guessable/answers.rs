@@ -1,0 +1,167 @@
+//! The hidden answers as classes, in the order that a contestant meets them.
+
+use std::borrow::Cow;
+use std::hash::Hash;
+
+use foldhash::HashMap;
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::Class;
+use super::options::{self, Choice};
+use crate::idx::Idx;
+use crate::package::{Case, Mode, Package, Side};
+use crate::source::Place;
+use crate::source::json::Json;
+
+pub struct Answers<'a> {
+    /// Never empty.
+    pub rows: Vec<Row<'a>>,
+    /// One for each row.
+    pub classes: Vec<Idx<Class>>,
+    /// One for each class.
+    pub labels: Vec<Cow<'a, str>>,
+    /// How many rows each class has.
+    pub counts: Vec<usize>,
+    pub scale: Scale,
+    /// One for each row, if the problem is multiple choice.
+    pub choices: Option<Vec<Choice>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    pub case: &'a Case,
+    pub answer: Json<'a>,
+}
+
+/// What the classes stand for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scale {
+    Values,
+    /// The place of the right option, where the answer is that option's text.
+    Options,
+    /// The quarter of the range that a quantity falls in, as no two are equal.
+    Quarters,
+}
+
+impl<'a> Answers<'a> {
+    pub fn of(package: &'a Package) -> Option<Self> {
+        let rows: Vec<_> = (package.cases.par_iter().with_min_len(256))
+            .filter(|case| case.side == Side::Hidden)
+            .filter_map(Row::of)
+            .collect();
+        if rows.is_empty() {
+            return None;
+        }
+        let choices = options::choices(&rows);
+        let (scale, labels) = labels(package, &rows, choices.as_deref());
+        let (classes, labels) = number(labels);
+        let mut counts = vec![0; labels.len()];
+        for class in &classes {
+            counts[class.get()] += 1;
+        }
+        Some(Self {
+            rows,
+            classes,
+            labels,
+            counts,
+            scale,
+            choices,
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn commonest_count(&self) -> usize {
+        self.counts.iter().copied().max().unwrap_or_default()
+    }
+
+    pub fn commonest_share(&self) -> f64 {
+        self.commonest_count() as f64 / self.len() as f64
+    }
+
+    /// Where the answers start.
+    pub fn place(&self) -> Place {
+        self.rows[0].answer.content()
+    }
+}
+
+impl<'a> Row<'a> {
+    fn of(case: &'a Case) -> Option<Self> {
+        let answer = case.answer()?.value;
+        Some(Self { case, answer })
+    }
+}
+
+/// A value as text, so that `1`, `1.0` and `"1"` are one answer.
+pub fn label(value: Json<'_>) -> Cow<'_, str> {
+    match value.text() {
+        Cow::Borrowed(text) => without_padding(text).into(),
+        Cow::Owned(text) => without_padding(&text).to_owned().into(),
+    }
+}
+
+fn without_padding(text: &str) -> &str {
+    let text = text.trim();
+    text.strip_suffix(".0").unwrap_or(text)
+}
+
+/// Numbers the distinct values by their first appearance. Gives each value's number, and each
+/// number's value.
+pub fn number<T, V: Clone + Eq + Hash>(
+    values: impl IntoIterator<Item = V>,
+) -> (Vec<Idx<T>>, Vec<V>) {
+    let mut numbers = HashMap::default();
+    let mut distinct = Vec::new();
+    let mut numbered = Vec::new();
+    for value in values {
+        let number = numbers.entry(value).or_insert_with_key(|value: &V| {
+            distinct.push(value.clone());
+            Idx::new(distinct.len() - 1)
+        });
+        numbered.push(*number);
+    }
+    (numbered, distinct)
+}
+
+fn labels<'a>(
+    package: &Package,
+    rows: &[Row<'a>],
+    choices: Option<&[Choice]>,
+) -> (Scale, Vec<Cow<'a, str>>) {
+    let values: Vec<_> = rows.iter().map(|row| label(row.answer)).collect();
+    if let Some(choices) = choices
+        && choices.iter().all(|choice| choice.is_spelled_out)
+    {
+        let places = choices.iter().map(|choice| choice.right + 1);
+        let labels = places.map(|place| format!("#{place}").into());
+        return (Scale::Options, labels.collect());
+    }
+    // Only a prediction earns points for being near. Code problems often list cases by size.
+    if package.manifest.mode == Mode::Prediction
+        && let Some(quarters) = quarters(&values)
+    {
+        return (Scale::Quarters, quarters);
+    }
+    (Scale::Values, values)
+}
+
+fn quarters<'a>(values: &[Cow<'_, str>]) -> Option<Vec<Cow<'a, str>>> {
+    const NAMES: [&str; 4] = ["0-25%", "25-50%", "50-75%", "75-100%"];
+    let numbers = values.iter().map(|value| value.parse().ok());
+    let numbers: Vec<f64> = numbers.collect::<Option<_>>()?;
+    let sorted = numbers
+        .iter()
+        .sorted_by(|a, b| a.total_cmp(b))
+        .collect_vec();
+    if sorted.iter().dedup().count() * 2 <= sorted.len() {
+        return None;
+    }
+    let quarter = |number: &f64| {
+        let below = sorted.partition_point(|other| other.total_cmp(number).is_lt());
+        NAMES[below * NAMES.len() / sorted.len()].into()
+    };
+    Some(numbers.iter().map(quarter).collect())
+}

@@ -1,0 +1,29 @@
+//! Every bar that a shortcut must clear, with its reason.
+
+/// One answer is too common at this share: a line of code then passes for a fair solution.
+pub const CONSTANT_PERCENT: usize = 70;
+/// A smaller set is a handful of chosen cases, which nobody balances.
+pub const CONSTANT_CASES: usize = 10;
+
+/// Luck must do as well in at most 1 of 100 sound packages. That is a bound, and a loose one: the
+/// tests find fewer than 1 in 1,000. A stricter bar would pass 20 rows that are sorted by answer.
+pub const LUCK_BITS: f64 = 6.65;
+
+/// A shortcut's lead is how much of the way it goes from chance to every answer. In a large set a
+/// slight lead is beyond luck, and still wins no contest.
+pub const LEAD: f64 = 0.4;
+/// An input with an ordinary name may be the task, and is meant to say much about the answer. It
+/// is a fault only if it leaves next to nothing to solve.
+pub const LEAD_OF_INPUT: f64 = 0.8;
+
+/// Dealing rows in turn repeats after one round of the classes, which is tried whatever its
+/// length. Shorter rounds cover patterns such as A, A, B, and the id's last digit.
+pub const LONGEST_ROUND: usize = 10;
+
+/// The fields are first tried on this many cases, drawn by lot, where any lead above shows
+/// clearly. Only those that lead there are read in full.
+pub const SCREENED_CASES: usize = 2000;
+/// Lists longer than this are the task's data, so only their first items are tried.
+pub const LIST_ITEMS: usize = 4;
+/// More options than this are a list to search, and no multiple choice.
+pub const MOST_OPTIONS: usize = 10;

@@ -1,0 +1,222 @@
+//! Multiple choice: finds each case's options, and tries the longest and the shortest.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+
+use super::answers::{Row, label, number};
+use super::attempt::{Attempts, Guesses};
+use super::{Picture, Shortcut, bars};
+use crate::idx::Idx;
+use crate::source::json::{Json, Kind};
+
+const OPTION_WORDS: [&str; 7] = [
+    "option",
+    "choice",
+    "candidate",
+    "alternative",
+    "ending",
+    "选项",
+    "候选",
+];
+
+/// One multiple-choice question.
+pub struct Choice {
+    /// Of each option, in characters.
+    lengths: Vec<usize>,
+    /// The place of the right option, from 0.
+    pub right: usize,
+    /// The answer is the option's text, rather than its letter or number.
+    pub is_spelled_out: bool,
+}
+
+type Options<'a> = Vec<Cow<'a, str>>;
+type Named<'a> = (Cow<'a, str>, Json<'a>);
+
+/// Each row's question, if they all have options and an answer that picks one.
+pub fn choices(rows: &[Row<'_>]) -> Option<Vec<Choice>> {
+    let options = rows.iter().map(|row| {
+        let inputs = row.case.inputs().map(|field| (field.name, field.value));
+        options_among(&inputs.collect_vec(), false)
+    });
+    let options: Vec<_> = options.collect::<Option<_>>()?;
+    let answers = rows.iter().map(|row| label(row.answer)).collect_vec();
+    let pick_all = |pick: &dyn Fn(&str, &Options<'_>) -> Option<usize>, is_spelled_out| {
+        let choice = |(answer, options): (&Cow<'_, str>, &Options<'_>)| {
+            let right = pick(answer, options).filter(|right| *right < options.len())?;
+            Some(Choice {
+                lengths: options.iter().map(|text| text.chars().count()).collect(),
+                right,
+                is_spelled_out,
+            })
+        };
+        answers
+            .iter()
+            .zip(&options)
+            .map(choice)
+            .collect::<Option<_>>()
+    };
+    pick_all(&|answer, _| letter(answer), false)
+        .or_else(|| pick_all(&|answer, all| all.iter().position(|it| it == answer), true))
+        .or_else(|| {
+            pick_all(
+                &|answer, _| answer.parse::<usize>().ok()?.checked_sub(1),
+                false,
+            )
+        })
+        .or_else(|| pick_all(&|answer, _| answer.parse().ok(), false))
+}
+
+pub fn try_lengths(attempts: &mut Attempts<'_>) {
+    let answers = attempts.answers;
+    let Some(choices) = &answers.choices else {
+        return;
+    };
+    let truth = (choices.iter().map(|choice| Idx::new(choice.right))).collect_vec();
+    let longest = choices.iter().map(|choice| choice.only(Iterator::max));
+    let shortest = choices.iter().map(|choice| choice.only(Iterator::min));
+    for (shortcut, picks) in [
+        (Shortcut::LongestOption, longest.collect_vec()),
+        (Shortcut::ShortestOption, shortest.collect_vec()),
+    ] {
+        let guesses = Guesses::fixed(picks.iter().map(|pick| pick.map(Idx::new)), &truth);
+        let picture = || {
+            let name = |pick: &Option<usize>| pick.map(|pick| format!("#{}", pick + 1));
+            let (groups, names) = number(picks.iter().map(|pick| name(pick).unwrap_or_default()));
+            Picture::table(answers, &groups, &names)
+        };
+        attempts.add(shortcut, &guesses, bars::LEAD, None, picture);
+    }
+}
+
+impl Choice {
+    /// The place of the one option with the extreme length. A tie gives no guess.
+    fn only<'a>(
+        &'a self,
+        extreme: fn(std::slice::Iter<'a, usize>) -> Option<&'a usize>,
+    ) -> Option<usize> {
+        let wanted = extreme(self.lengths.iter())?;
+        let places = self.lengths.iter().positions(|length| length == wanted);
+        places.exactly_one().ok()
+    }
+}
+
+/// Options are fields in a series, a list, or lettered parts of a text, here or one level down.
+fn options_among<'a>(fields: &[Named<'a>], is_nested: bool) -> Option<Options<'a>> {
+    let in_field = |(name, value): &Named<'a>| match value.kind() {
+        Kind::Array => listed(name, *value, fields.len() > 1),
+        Kind::String => lettered(&value.text()),
+        Kind::Object => {
+            let members = value.members().map(|member| (member.name(), member.value));
+            let members = members.collect_vec();
+            if is_nested {
+                in_series(&members)
+            } else {
+                options_among(&members, true)
+            }
+        }
+        Kind::Null | Kind::Bool | Kind::Number => None,
+    };
+    in_series(fields).or_else(|| fields.iter().find_map(in_field))
+}
+
+/// Texts named `A`, `B`, `C`, or `choice1`, `choice2`.
+fn in_series<'a>(fields: &[Named<'a>]) -> Option<Options<'a>> {
+    let text_named = |wanted: String| {
+        let (_, value) = fields.iter().find(|(name, _)| *name == wanted)?;
+        value.is(Kind::String).then(|| label(*value))
+    };
+    let series_from = |stem: &str, first: char| {
+        let names = (first..).map(|last| format!("{stem}{last}"));
+        enough(names.map_while(text_named))
+    };
+    ['A', 'a', '0', '1'].into_iter().find_map(|first| {
+        let stems = fields
+            .iter()
+            .filter_map(|(name, _)| name.strip_suffix(first));
+        stems.into_iter().find_map(|stem| series_from(stem, first))
+    })
+}
+
+/// A list by itself is something to work on, such as words to find the longest of.
+fn listed<'a>(name: &str, list: Json<'a>, has_question: bool) -> Option<Options<'a>> {
+    let name = name.to_lowercase();
+    let is_named_so = OPTION_WORDS.iter().any(|word| name.contains(word));
+    if is_named_so || (has_question && list.items().all(|item| item.is(Kind::String))) {
+        enough(list.items().map(label))
+    } else {
+        None
+    }
+}
+
+/// The parts of a text after `A.`, `(B)`, `C、` and so on, each to the end of its line.
+fn lettered<'a>(text: &str) -> Option<Options<'a>> {
+    let mut rest = after_marker(text, 'A')?.1;
+    let mut options = Vec::new();
+    for letter in 'B'..='Z' {
+        let Some((option, after)) = after_marker(rest, letter) else {
+            break;
+        };
+        options.push(option);
+        rest = after;
+    }
+    options.push(rest);
+    let first_line = |option: &str| Some(option.trim().lines().next()?.trim().to_owned().into());
+    enough(options.into_iter().filter_map(first_line))
+}
+
+/// Splits a text at the letter that opens an option.
+fn after_marker(text: &str, letter: char) -> Option<(&str, &str)> {
+    text.match_indices(letter).find_map(|(at, _)| {
+        let before = &text[..at];
+        let after = text[at + 1..].strip_prefix(['.', ')', ':', '）', '．', '、', '：'])?;
+        let is_in_word = before.ends_with(|last: char| last.is_ascii_alphanumeric());
+        (!is_in_word).then(|| (before.trim_end_matches(['(', '（']), after))
+    })
+}
+
+fn enough<'a>(options: impl Iterator<Item = Cow<'a, str>>) -> Option<Options<'a>> {
+    let options = options.take(bars::MOST_OPTIONS + 1).collect_vec();
+    ((2..=bars::MOST_OPTIONS).contains(&options.len())).then_some(options)
+}
+
+/// The place that `B`, `(b)` or `option_b` stands for.
+fn letter(answer: &str) -> Option<usize> {
+    let words = answer.rsplit(|character: char| !character.is_alphanumeric());
+    let last = words.into_iter().find(|word| !word.is_empty())?;
+    match last.to_ascii_lowercase().as_bytes() {
+        [letter @ b'a'..=b'z'] => Some(usize::from(letter - b'a')),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::Source;
+
+    fn options(input: &str) -> String {
+        let place = Source::unnamed(input).whole();
+        let options = options_among(&[("input".into(), place.json())], false);
+        options.unwrap_or_default().join("|")
+    }
+
+    #[test]
+    fn options_are_found_however_they_are_written() {
+        for input in [
+            r#"{"question": "q", "answers": ["elm", "oak tree"]}"#,
+            r#"{"options": {"A": "elm", "B": "oak tree"}}"#,
+            r#"{"text": "q", "choice2": "oak tree", "choice1": "elm"}"#,
+            r#""Which DNA. is it?\nA. elm\nB. oak tree\nReply with a letter.""#,
+            r#""哪一个？（A）elm（B）oak tree""#,
+        ] {
+            assert_eq!(options(input), "elm|oak tree", "{input}");
+        }
+    }
+
+    #[test]
+    fn a_list_to_work_on_is_no_choice() {
+        assert_eq!(options(r#"["elm", "oak tree"]"#), "");
+        assert_eq!(options(r#"{"k": 1, "numbers": [7, 1024]}"#), "");
+    }
+}
