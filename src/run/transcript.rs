@@ -88,17 +88,22 @@ impl Transcript {
                 },
             ))
         };
-        run.origins = sites.into_iter().filter_map(origin).collect();
+        for (span, origin) in sites.into_iter().filter_map(origin) {
+            run.origins
+                .writes
+                .push((span, crate::idx::Idx::new(run.origins.lines.len())));
+            run.origins.lines.push(origin);
+        }
         let outcome = Outcome::of_output(&Source::unnamed(output), Some(stdout_len))?;
         if let (Ending::Exited(_), Some(log)) = (run.ending, &outcome.log) {
             run.crash_site = run
                 .origins
+                .writes
                 .last()
                 .filter(|(span, _)| span.start >= stdout_len)
-                .map(|(_, origin)| origin.clone());
+                .map(|(_, origin)| run.origins.lines[*origin].clone());
             run.ending = match log.exception() {
                 Some("SolutionTimeoutError" | "NotFoundError") => Ending::PassedOn,
-                Some("MemoryError") => Ending::OutOfMemory,
                 _ => run.ending,
             };
         }

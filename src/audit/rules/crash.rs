@@ -28,3 +28,13 @@ pub fn check(package: &Package, outcome: &Outcome, run: &Run) -> Option<Observat
             .written_by(run.crash_site.clone()),
     )
 }
+
+/// Whether the evaluator fails whatever it is given, so that its crash is all there is to say.
+pub fn is_broken(outcomes: &[Outcome]) -> bool {
+    !outcomes.is_empty() && outcomes.iter().all(fails_before_any_call)
+}
+
+fn fails_before_any_call(outcome: &Outcome) -> bool {
+    let run = outcome.run.as_ref();
+    outcome.result.is_none() && run.is_some_and(|run| run.exchanges.is_empty())
+}

@@ -3,7 +3,7 @@
 use super::{Explain, Words};
 use crate::audit::rules::crash::Crash;
 use crate::messages::Lang;
-use crate::outcome::Ending;
+use crate::outcome::run::{Cap, Ending};
 
 impl Explain for Crash {
     fn message(&self, words: &Words<'_>) -> String {
@@ -27,17 +27,17 @@ impl Explain for Crash {
 impl Lang {
     fn ending(self, ending: Ending, exception: Option<&str>) -> String {
         match (ending, exception) {
-            (Ending::OutOfMemory, _) => {
+            (Ending::Stopped(Cap::Memory { .. }), _) => {
                 say!(self, "it went past its memory limit", "超出了内存限制")
             }
-            (Ending::OutOfTime(limit), _) => {
+            (Ending::Stopped(Cap::Time(limit)), _) => {
                 say!(
                     self,
                     "it was stopped at its time limit of {limit:?}",
                     "超出 {limit:?} 的时间限制，已被终止"
                 )
             }
-            (Ending::Flooded, _) => say!(
+            (Ending::Stopped(_), _) => say!(
                 self,
                 "it was stopped for a flood of output",
                 "输出过多，已被终止"

@@ -1,10 +1,14 @@
 //! One run of the evaluator, from its start to its output.
 
+mod player;
+
+pub use player::{Action, ModelReply, Player, Response};
+
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::{Duration, Instant};
 
 use super::Control;
-use super::player::{Player, Relay};
+use super::player::{Opponent, Relay};
 use super::probe::{Knowledge, Prober};
 use super::process::{Chunk, Pipe, Process};
 use super::sandbox::{Launch, Launcher, WORKSPACE};
@@ -13,6 +17,7 @@ use super::transcript::Transcript;
 use super::variables::{self, Variables};
 use super::workspace::Workspace;
 use crate::error::Result;
+use crate::outcome::run::{Cap, Origins};
 use crate::outcome::{Ending, Outcome, Probe, Run};
 use crate::package::{Mode, Package};
 
@@ -39,7 +44,11 @@ struct Table {
 
 impl Judge<'_> {
     pub fn try_solution(&self, solution: &Solution) -> Result<Outcome> {
-        let mut table = self.lay_table()?;
+        self.submit(solution, &[])
+    }
+
+    fn submit(&self, solution: &Solution, changes: &[(String, Vec<u8>)]) -> Result<Outcome> {
+        let mut table = self.lay_table(changes)?;
         let player = if self.package.manifest.mode == Mode::Prediction {
             for (name, content) in &solution.files {
                 table.workspace.write(
@@ -49,9 +58,9 @@ impl Judge<'_> {
                 )?;
                 table.variables.extend(variables::of_prediction(name));
             }
-            Player::Absent
+            Opponent::Absent
         } else {
-            Player::Host(self.start_host(solution, &table)?)
+            Opponent::Host(self.start_host(solution, &table)?)
         };
         let (transcript, run) = self.play(player, &table)?;
         let run = Run {
@@ -67,8 +76,8 @@ impl Judge<'_> {
 
     pub fn try_probe(&self, probe: Probe, knowledge: &Knowledge<'_>) -> Result<Outcome> {
         let (transcript, run) = self.play(
-            Player::Probe(Prober::new(probe, knowledge)),
-            &self.lay_table()?,
+            Opponent::Probe(Prober::new(probe, knowledge)),
+            &self.lay_table(&[])?,
         )?;
         let run = Run {
             probe: Some(probe),
@@ -80,13 +89,17 @@ impl Judge<'_> {
         })
     }
 
-    fn lay_table(&self) -> Result<Table> {
+    fn lay_table(&self, changes: &[(String, Vec<u8>)]) -> Result<Table> {
         self.control.check()?;
         // Bounded, so that a flood waits in its pipe and not in memory.
         let (sender, chunks) = mpsc::sync_channel(64);
         let variables = variables::of_manifest(&self.package.manifest);
+        let workspace = Workspace::new(self.package)?;
+        for (name, content) in changes {
+            workspace.write(Workspace::EVALUATOR, name, content)?;
+        }
         Ok(Table {
-            workspace: Workspace::new(self.package)?,
+            workspace,
             sender,
             chunks,
             variables,
@@ -146,7 +159,7 @@ impl Judge<'_> {
         )?)
     }
 
-    fn play(&self, player: Player<'_>, table: &Table) -> Result<(Transcript, Run)> {
+    fn play(&self, player: Opponent<'_>, table: &Table) -> Result<(Transcript, Run)> {
         let mut relay = Relay::new(player, self.package.manifest.call_timeout);
         let mut evaluator = self.start_evaluator(table)?;
         let mut transcript = Transcript::default();
@@ -183,9 +196,9 @@ impl Judge<'_> {
                     break Ending::Exited(status.code());
                 }
             } else if transcript.is_flooded() {
-                break Ending::Flooded;
+                break Ending::Stopped(Cap::Output);
             } else if since.elapsed() > limit {
-                break Ending::OutOfTime(limit);
+                break Ending::Stopped(Cap::Time(limit));
             }
         };
         let exchanges = relay.exchanges;
@@ -193,12 +206,41 @@ impl Judge<'_> {
             transcript,
             Run {
                 probe: None,
+                trial: Default::default(),
                 ending,
                 exchanges,
-                origins: Vec::new(),
+                origins: Origins::default(),
+                solution_stopped: None,
+                elapsed: started_at.elapsed(),
+                capabilities: relay.capabilities,
+                completions: Vec::new(),
+                lines: Default::default(),
+                opened: Vec::new(),
+                is_cut: false,
                 crash_site: None,
                 expectation: None,
             },
         ))
+    }
+}
+
+/// Runs that repeat: a player or a solution, against the package with some files changed.
+pub struct Trials<'a> {
+    judge: &'a Judge<'a>,
+}
+
+impl<'a> Trials<'a> {
+    pub fn new(judge: &'a Judge<'a>) -> Self {
+        Self { judge }
+    }
+
+    pub fn play(&self, player: &mut dyn Player, changes: &[(String, Vec<u8>)]) -> Result<Outcome> {
+        let table = self.judge.lay_table(changes)?;
+        let (transcript, run) = self.judge.play(Opponent::Played(player), &table)?;
+        transcript.into_outcome(run, &self.judge.package.tree)
+    }
+
+    pub fn submit(&self, solution: &Solution, changes: &[(String, Vec<u8>)]) -> Result<Outcome> {
+        self.judge.submit(solution, changes)
     }
 }

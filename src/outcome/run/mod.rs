@@ -1,0 +1,101 @@
+//! What the judge knows about a run beyond its output.
+
+mod exchange;
+mod origins;
+
+use std::time::Duration;
+
+use foldhash::{HashMap, HashSet};
+
+pub use exchange::{CallEnd, CapabilityUse, Completion, Exchange};
+pub use origins::{Origin, Origins};
+
+use super::probe::Trial;
+use super::{Expectation, Probe};
+use crate::package::{Fingerprint, fingerprint};
+use crate::source::Span;
+use crate::source::json::Json;
+
+#[derive(Clone)]
+pub struct Run {
+    pub probe: Option<Probe>,
+    pub trial: Trial,
+    pub expectation: Option<Expectation>,
+    pub ending: Ending,
+    /// The cap at which the solution was stopped. The evaluator sees only timeouts.
+    pub solution_stopped: Option<Cap>,
+    /// The time that counts against the limit: from the evaluator's first output to its result.
+    pub elapsed: Duration,
+    pub exchanges: Vec<Exchange>,
+    /// The names of the capabilities that the evaluator registered.
+    pub capabilities: Vec<String>,
+    /// What the LLM gateway was asked, in trials and under `--llm`.
+    pub completions: Vec<Completion>,
+    /// Every line of each statement of the package's code that ran. Empty if that is not known.
+    pub lines: HashSet<Origin>,
+    /// The names of the package's files that the evaluator opened.
+    pub opened: Vec<String>,
+    /// A stream was too long to keep, and has lost its start.
+    pub is_cut: bool,
+    pub origins: Origins,
+    /// The innermost line of the package in the traceback that ended the run.
+    pub crash_site: Option<Origin>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ending {
+    /// By itself. A signal leaves no code.
+    Exited(Option<i32>),
+    /// It let a call timeout or a missing function through, which the platform turns into a verdict.
+    PassedOn,
+    Stopped(Cap),
+}
+
+/// A bound on what a run may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Cap {
+    /// The time until the first output.
+    StartUp(Duration),
+    Time(Duration),
+    Memory {
+        megabytes: u64,
+    },
+    Processes,
+    Disk,
+    Output,
+    LlmCalls,
+    LlmTime,
+}
+
+impl Cap {
+    /// Threads count too, as in the platform's containers.
+    pub const PROCESSES: usize = 256;
+    /// What a process may write, beyond the files that it is given.
+    pub const DISK_BYTES: u64 = 1 << 30;
+    /// How often one run may start the `--llm` command, which may cost money.
+    pub const LLM_CALLS: usize = 500;
+    pub const LLM_TIME: Duration = Duration::from_secs(120);
+}
+
+impl Run {
+    /// What the solution replied, by the fingerprint of the arguments.
+    pub fn replies(&self) -> HashMap<Fingerprint, Json<'_>> {
+        let answered = self
+            .exchanges
+            .iter()
+            .filter_map(|call| Some((call.args.json(), call.reply.as_ref()?.json())));
+        answered
+            .map(|(args, reply)| (fingerprint([args]), reply))
+            .collect()
+    }
+
+    /// The line to fix for a span of the output.
+    pub fn origin_of(&self, span: Span) -> Option<&Origin> {
+        self.origins.of(span)
+    }
+
+    /// The stretches of stderr to which the SDK copied the solution's prints, in order.
+    pub fn solution_prints(&self) -> &[Span] {
+        &self.origins.solution_prints
+    }
+}
