@@ -1,23 +1,37 @@
 //! The skeletons of many places in one buffer, with the way back to each.
 
 use super::skeleton::Cursor;
+use crate::idx::Idx;
 use crate::source::{Place, Span};
 
 /// Ends each piece. No skeleton holds it, so no match runs from one piece into the next.
-const END: u8 = b'\n';
+pub(super) const END: u8 = b'\n';
+/// The most skeleton that is written again to find where a match came from.
 const CHECKPOINT_DISTANCE: usize = 256;
 
 #[derive(Default)]
 pub struct Corpus {
     pub text: Vec<u8>,
-    pieces: Vec<(usize, Place)>,
-    /// Offsets in `text`, each with the cursor that writes on from there.
-    checkpoints: Vec<(usize, Cursor)>,
+    pieces: Vec<Piece>,
+    checkpoints: Vec<Checkpoint>,
+}
+
+/// The skeleton of one place.
+pub struct Piece {
+    start: usize,
+    place: Place,
+}
+
+/// An offset in the corpus, with the cursor that writes on from there.
+#[derive(Clone, Copy)]
+struct Checkpoint {
+    at: usize,
+    cursor: Cursor,
 }
 
 impl Corpus {
-    /// Adds a piece and gives its index, unless it has no words.
-    pub fn push(&mut self, place: Place) -> Option<usize> {
+    /// Adds a piece, unless the place has no words.
+    pub fn push(&mut self, place: Place) -> Option<Idx<Piece>> {
         self.push_observed(place, |_, _| {})
     }
 
@@ -26,49 +40,50 @@ impl Corpus {
         &mut self,
         place: Place,
         mut observe: impl FnMut(usize, Span),
-    ) -> Option<usize> {
-        let (start, source) = (self.text.len(), place.text().as_bytes());
-        let (mut cursor, mut at, mut checked) = (Cursor::default(), start, start);
-        self.text.reserve(source.len() + 32);
+    ) -> Option<Idx<Piece>> {
+        let start = self.text.len();
+        let source = place.text().as_bytes();
+        let mut cursor = Cursor::default();
+        let mut at = start;
+        let mut checked = start;
+        self.text.reserve(source.len());
         while let Some(word) = cursor.read_word(source, &mut self.text) {
             observe(at, word);
             at = self.text.len();
             if at - checked >= CHECKPOINT_DISTANCE {
-                self.checkpoints.push((at, cursor));
+                self.checkpoints.push(Checkpoint { at, cursor });
                 checked = at;
             }
         }
-        (at > start).then(|| {
-            self.text.push(END);
-            self.pieces.push((start, place));
-            self.pieces.len() - 1
-        })
+        if at == start {
+            return None;
+        }
+        self.text.push(END);
+        self.pieces.push(Piece { start, place });
+        Some(Idx::new(self.pieces.len() - 1))
     }
 
     pub fn pieces(&self) -> impl Iterator<Item = Span> {
-        (0..self.piece_count()).map(|piece| self.span_of(piece))
+        (0..self.piece_count()).map(|piece| self.span_of(Idx::new(piece)))
     }
 
     pub fn piece_count(&self) -> usize {
         self.pieces.len()
     }
 
-    pub fn piece_at(&self, at: usize) -> usize {
-        self.pieces
-            .partition_point(|(start, _)| *start <= at)
-            .saturating_sub(1)
+    pub fn piece_at(&self, at: usize) -> Idx<Piece> {
+        let started = self.pieces.partition_point(|piece| piece.start <= at);
+        Idx::new(started.saturating_sub(1))
     }
 
-    pub fn span_of(&self, piece: usize) -> Span {
-        let next = self
-            .pieces
-            .get(piece + 1)
-            .map_or(self.text.len(), |(start, _)| *start);
-        Span::new(self.pieces[piece].0, next - 1)
+    pub fn span_of(&self, piece: Idx<Piece>) -> Span {
+        let next = self.pieces.get(piece.get() + 1);
+        let next_start = next.map_or(self.text.len(), |next| next.start);
+        Span::new(self.pieces[piece].start, next_start - 1)
     }
 
-    pub fn place_of(&self, piece: usize) -> &Place {
-        &self.pieces[piece].1
+    pub fn place_of(&self, piece: Idx<Piece>) -> &Place {
+        &self.pieces[piece].place
     }
 
     pub fn slice(&self, span: Span) -> &[u8] {
@@ -81,38 +96,53 @@ impl Corpus {
 
     /// The text that part of one piece was made from.
     pub fn source_of(&self, span: Span) -> Place {
-        let piece = self.piece_at(span.start);
-        let last = span.end - 1 - usize::from(self.text[span.end - 1] == b' ' && span.len() > 1);
-        self.place_of(piece).part(
-            self.source_of_byte(piece, span.start)
-                .join(self.source_of_byte(piece, last)),
-        )
+        let piece = &self.pieces[self.piece_at(span.start)];
+        let ends_with_space = span.len() > 1 && self.text[span.end - 1] == b' ';
+        let first = self.source_of_byte(piece, span.start);
+        let last = self.source_of_byte(piece, span.end - 1 - usize::from(ends_with_space));
+        piece.place.part(first.join(last))
     }
 
-    /// Exact inside a word that kept its length; else the whole word.
-    fn source_of_byte(&self, piece: usize, byte: usize) -> Span {
-        let (start, place) = &self.pieces[piece];
-        let nearest =
-            self.checkpoints[..self.checkpoints.partition_point(|(at, _)| *at <= byte)].last();
-        let (mut at, mut cursor) = nearest
-            .filter(|(at, _)| at > start)
-            .copied()
-            .unwrap_or((*start, Cursor::default()));
+    /// Exact inside a word that kept its letters; else the whole word.
+    fn source_of_byte(&self, piece: &Piece, byte: usize) -> Span {
+        let text = piece.place.text().as_bytes();
+        let Checkpoint { mut at, mut cursor } = self.checkpoint_before(piece, byte);
         let mut word = Vec::new();
-        while let Some(source) = cursor.read_word(place.text().as_bytes(), &mut word) {
+        while let Some(source) = cursor.read_word(text, &mut word) {
             if byte < at + word.len() {
-                let is_plain = word.len() == source.len() + 1 && word.is_ascii();
+                if !text[source.range()].eq_ignore_ascii_case(word.trim_ascii_end())
+                    || !word.is_ascii()
+                {
+                    return source;
+                }
                 let exact = source.start + (byte - at).min(source.len() - 1);
-                return if is_plain {
-                    Span::new(exact, exact + 1)
-                } else {
-                    source
-                };
+                return Span::new(exact, exact + 1);
             }
             at += word.len();
             word.clear();
         }
-        Span::new(place.span.len(), place.span.len())
+        Span::new(text.len(), text.len())
+    }
+
+    fn checkpoint_before(&self, piece: &Piece, byte: usize) -> Checkpoint {
+        let passed = self.checkpoints.partition_point(|point| point.at <= byte);
+        match self.checkpoints[..passed].last() {
+            Some(point) if point.at > piece.start => *point,
+            _ => Checkpoint {
+                at: piece.start,
+                cursor: Cursor::default(),
+            },
+        }
+    }
+}
+
+impl FromIterator<Place> for Corpus {
+    fn from_iter<Places: IntoIterator<Item = Place>>(places: Places) -> Self {
+        let mut corpus = Self::default();
+        for place in places {
+            corpus.push(place);
+        }
+        corpus
     }
 }
 
@@ -123,16 +153,10 @@ mod tests {
 
     #[test]
     fn a_span_maps_back_past_checkpoints_and_escapes() {
-        let mut corpus = Corpus::default();
-        corpus.push(Source::unnamed("first").whole());
-        corpus
-            .push(Source::unnamed(format!(r"{}('Tea', \u4e2d) end", "pad, ".repeat(200))).whole());
-        let end = corpus.span_of(1).end - "end ".len();
-        assert_eq!(
-            corpus
-                .source_of(Span::new(end - "tea 中 ".len(), end))
-                .text(),
-            r"Tea', \u4e2d"
-        );
+        let long = format!(r"{}('Tea', \u4e2d) end", "pad, ".repeat(200));
+        let corpus = Corpus::from_iter(["first", &long].map(|text| Source::unnamed(text).whole()));
+        let end = corpus.span_of(Idx::new(1)).end - "end ".len();
+        let span = Span::new(end - "tea 中 ".len(), end);
+        assert_eq!(corpus.source_of(span).text(), r"Tea', \u4e2d");
     }
 }

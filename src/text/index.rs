@@ -118,7 +118,9 @@ impl Index {
     pub fn scan(&self, other: &Corpus) -> Vec<Match> {
         let pieces = (0..other.piece_count()).into_par_iter().with_min_len(64);
         pieces
-            .flat_map_iter(|piece| self.scan_piece(other, other.span_of(piece)))
+            .flat_map_iter(|piece| {
+                self.scan_piece(other, other.span_of(crate::idx::Idx::new(piece)))
+            })
             .collect()
     }
 

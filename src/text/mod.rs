@@ -1,10 +1,19 @@
 //! Compares text, with no idea of cases: normal forms, decoding and indexes.
+//!
+//! - [`skeleton`] is the normal form, [`variants`] and [`decode`] give the spellings that it can't
+//!   make equal, and [`spelling`] leads back from a match to the text.
+//! - [`corpus`] holds many skeletons, and [`index`], [`lexicon`] and [`sieve`] search them.
+//! - [`surprise`] and [`cover`] say how much a match tells.
 
-pub mod bloom;
+mod bloom;
+mod character;
 pub mod corpus;
 pub mod cover;
 pub mod decode;
+pub mod digest;
 pub mod index;
+pub mod lexicon;
+pub mod number;
 pub mod sieve;
 pub mod skeleton;
 pub mod spelling;

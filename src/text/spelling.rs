@@ -1,8 +1,9 @@
 //! Goes from matching skeletons back to text: the exact span, and the form that the value took.
 
 use super::Form;
+use super::character::{character_at, character_before, characters};
 use super::corpus::Corpus;
-use super::skeleton::{Cursor, character_at};
+use super::skeleton::Cursor;
 use crate::source::json::{self, Json};
 use crate::source::{Place, Span};
 
@@ -64,7 +65,7 @@ pub fn form(found: &Place, value: Json<'_>) -> Form {
     // Inside a JSON string, the escapes that JSON requires are no change of form.
     if same(written) || (same(&json::unescape(written)) && !written.contains("\\u")) {
         Form::Verbatim
-    } else if written.contains('\\') && characters(written).eq(characters(value.raw_content())) {
+    } else if written.contains('\\') && letters(written).eq(letters(value.raw_content())) {
         Form::Escaped
     } else {
         Form::Reformatted
@@ -86,24 +87,9 @@ pub fn is_delimited(place: &Place, within: Span) -> bool {
         && ends_value(&mut after.chars())
 }
 
-fn characters(text: &str) -> impl Iterator<Item = char> {
-    let mut rest = text.as_bytes();
-    let next = move || {
-        let (character, length) = (!rest.is_empty()).then(|| character_at(rest))?;
-        rest = &rest[length..];
-        Some(character)
-    };
-    std::iter::from_fn(next).filter(|character| !character.is_whitespace() && *character != '\\')
-}
-
-fn character_before(text: &[u8]) -> Option<(char, usize)> {
-    const LONGEST_ESCAPE: usize = 8;
-    let ending_here = (1..=text.len().min(LONGEST_ESCAPE))
-        .map(|length| (character_at(&text[text.len() - length..]), length));
-    ending_here
-        .filter(|((_, taken), length)| taken == length)
-        .map(|(character, _)| character)
-        .next_back()
+/// The characters that escaping and wrapping leave alone.
+fn letters(text: &str) -> impl Iterator<Item = char> {
+    characters(text).filter(|character| !character.is_whitespace() && *character != '\\')
 }
 
 fn has_word(text: &[u8]) -> bool {

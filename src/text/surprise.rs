@@ -5,7 +5,8 @@
 
 use foldhash::HashSet;
 
-use super::skeleton::{decimal_places, is_number, skeleton};
+use super::number::{decimal_places, is_next_in_series, is_number};
+use super::skeleton::skeleton;
 use crate::source::Place;
 
 /// Counting stops here, far above any threshold.
@@ -15,6 +16,7 @@ const DIGIT: f32 = 3.3;
 const SYMBOL: f32 = 2.0;
 const REPEAT: f32 = 0.8;
 const FAMILIAR_WORD: f32 = 3.5;
+const FOREIGN_LETTER: f32 = 3.5;
 const CHINESE_CHARACTER: f32 = 7.0;
 /// The letters that a word of a natural language rarely exceeds.
 const LONG_WORD: usize = 12;
@@ -90,8 +92,8 @@ impl Surprise {
                 of_characters(word, DIGIT).min(of_ratio(word).unwrap_or(CERTAIN))
             }
             _ if self.familiar.contains(word) => FAMILIAR_WORD,
-            [0x80..=0xFF, _] => FAMILIAR_WORD,
-            [0x80..=0xFF, ..] => CHINESE_CHARACTER,
+            [0x80..=0xE2, ..] => FOREIGN_LETTER,
+            [0xE3..=0xFF, ..] => CHINESE_CHARACTER,
             _ if word.iter().any(u8::is_ascii_digit) => of_characters(word, DIGIT),
             _ => {
                 let (letter, most) = if extent == Extent::Whole && self.knows_code {
@@ -133,19 +135,6 @@ fn fading(count: usize) -> f32 {
     } else {
         REPEAT * 4.0 / (count * count / 4) as f32
     }
-}
-
-/// Whether a number goes on from the one before by one, or by the same step as that did.
-pub fn is_next_in_series([earlier, last]: [&[u8]; 2], word: &[u8]) -> bool {
-    let integer = |word: &[u8]| {
-        str::from_utf8(word.trim_ascii_end())
-            .ok()?
-            .parse::<i32>()
-            .ok()
-            .map(i64::from)
-    };
-    let step = |from, to| Some(integer(to)? - integer(from)?);
-    step(last, word).is_some_and(|now| now == 1 || step(earlier, last) == Some(now))
 }
 
 #[cfg(test)]

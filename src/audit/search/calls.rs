@@ -2,7 +2,7 @@
 
 use crate::audit::scene::Scene;
 use crate::outcome::Outcome;
-use crate::package::{Case, Lookup, Side};
+use crate::package::{Lookup, Side};
 use crate::source::json::Json;
 
 pub struct Calls<'a> {
@@ -115,25 +115,14 @@ fn tie_generated(scene: Scene<'_>, calls: &mut [Call<'_>]) {
     let samples = unpaired
         .iter()
         .filter(|pair| pair.entry.side == Some(Side::Visible))
-        .filter_map(|pair| {
-            let record = pair.entry.get("input")?.place();
-            Some((
-                pair.index.get(),
-                Case {
-                    id: String::new(),
-                    side: Side::Visible,
-                    record,
-                    numbered: false,
-                },
-            ))
-        });
+        .filter_map(|pair| Some((pair.index.get(), pair.entry.get("input")?.place())));
     let (sample_entries, samples): (Vec<_>, Vec<_>) = samples.unzip();
-    let (lookup, generated) = (Lookup::new(&samples), open.len());
+    let (lookup, generated) = (Lookup::of_samples(samples), open.len());
     open.retain_mut(|call| {
         lookup
             .find(call.args)
             .visible
-            .inspect(|sample| tie(call, sample_entries[*sample]))
+            .inspect(|sample| tie(call, sample_entries[sample.get()]))
             .is_none()
     });
     if open.len() < generated || open.len() % unpaired.len().max(1) != 0 {

@@ -6,8 +6,9 @@ use super::cast::Secret;
 use super::{Hunt, Sighting, cues};
 use crate::package::{Role, Side};
 use crate::source::Span;
+use crate::text::number::is_next_in_series;
 use crate::text::skeleton::{is_number, skeleton};
-use crate::text::surprise::{Extent, is_next_in_series};
+use crate::text::surprise::Extent;
 
 pub const MIN_RUN: usize = 4;
 const WHOLE_COLUMN_BITS: f32 = 4.0;

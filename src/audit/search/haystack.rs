@@ -178,7 +178,7 @@ impl Haystack {
     /// The case that the text at this span is most likely about.
     pub fn owner_of(&self, span: Span) -> Option<usize> {
         let (setting, line) = (
-            self.settings[self.corpus.piece_at(span.start)],
+            self.settings[self.corpus.piece_at(span.start).get()],
             self.line_at(span.start),
         );
         let before = self.mentions_in(Span::new(line.start, span.start)).last();

@@ -17,6 +17,8 @@ mod haystack;
 mod hunt;
 mod items;
 mod lexicon;
+#[path = "../calls.rs"]
+pub mod matched;
 mod needles;
 mod order;
 mod slots;

@@ -21,7 +21,7 @@ pub struct Needles {
     pub index: Index,
     /// For each piece, its first secret. Secrets that are equal share a piece.
     pub secret_of: Vec<usize>,
-    pub piece_of: HashMap<usize, usize>,
+    pub piece_of: HashMap<usize, crate::idx::Idx<crate::text::corpus::Piece>>,
 }
 
 /// One way to write a secret.

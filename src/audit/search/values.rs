@@ -102,7 +102,7 @@ fn weigh(hunt: &Hunt<'_>, needles: &Needles, found: Match) -> Option<Candidate> 
     }
     let owner = hunt.haystack.owner_of(found.found);
     let matched = (
-        needles.secret_of[corpus.piece_at(found.indexed_at)],
+        needles.secret_of[corpus.piece_at(found.indexed_at).get()],
         found.indexed(),
     );
     let is_whole = |part: Span| corpus.span_of(corpus.piece_at(part.start)) == part;
