@@ -1,5 +1,6 @@
 //! Turns a package and its outcomes into findings. Pure: no terminal, no files, no language.
 
+pub mod calls;
 mod cause;
 pub mod coverage;
 pub mod derived;
@@ -17,6 +18,7 @@ mod verdict;
 
 use rayon::prelude::*;
 
+use calls::Calls;
 pub use cause::{Cause, CauseId, Signature, line_at, name_inside};
 pub use finding::{Finding, Reach};
 pub use observation::{Exposure, Observation, Site, Subject};
@@ -51,6 +53,8 @@ pub struct Audit {
     pub cause_of: Vec<Idx<Cause>>,
     /// One for each outcome.
     pub pairings: Vec<Pairing>,
+    /// One for each outcome.
+    pub calls: Vec<Calls>,
     pub gaps: Vec<Gap>,
 }
 
@@ -75,21 +79,22 @@ pub fn audit_all(inputs: &Inputs<'_>) -> Audit {
             .par_iter()
             .map(|outcome| roster.pair(outcome.entries()))
             .collect();
-        (roster, pairings)
+        let calls = calls::match_calls(package, outcomes, &pairings);
+        (roster, pairings, calls)
     };
-    let (search, (roster, pairings)) = rayon::join(|| Search::new(package, outcomes), pair);
-    let scene = |(outcome, pairing)| Scene {
+    let (search, (roster, pairings, calls)) = rayon::join(|| Search::new(package, outcomes), pair);
+    let scene = |(outcome, pairing, calls)| Scene {
         package,
         outcome,
         pairing,
+        calls,
     };
-    let scenes: Vec<_> = outcomes.iter().zip(&pairings).map(scene).collect();
+    let scenes: Vec<_> = itertools::izip!(outcomes, &pairings, &calls)
+        .map(scene)
+        .collect();
 
-    let of_package = || {
-        package.map_or_else(Vec::new, |package| {
-            check_package(package, &roster, &search, outcomes)
-        })
-    };
+    let of_package =
+        || package.map_or_else(Vec::new, |package| check_package(package, &roster, &scenes));
     let of_outcomes = || {
         scenes
             .par_iter()
@@ -116,26 +121,25 @@ pub fn audit_all(inputs: &Inputs<'_>) -> Audit {
         causes,
         cause_of,
         pairings,
+        calls,
         gaps,
     }
 }
 
-fn check_package(
-    package: &Package,
-    roster: &Roster<'_>,
-    search: &Search<'_>,
-    outcomes: &[Outcome],
-) -> Vec<Observation> {
+fn check_package(package: &Package, roster: &Roster<'_>, scenes: &[Scene<'_>]) -> Vec<Observation> {
+    let has_hidden_calls = scenes
+        .iter()
+        .any(|scene| scene.calls.hidden().next().is_some());
     let about_package = |fact: Fact| fact.in_file(package.tree.root().into());
     let (mut findings, guesses) =
         rayon::join(|| public::check(package), || guessable::check(package));
     findings.extend(guesses);
     findings.extend(rules::acceptance::check(package));
     findings.extend(rules::package::check(package, roster));
-    if package.cases_on(Side::Hidden).next().is_none() && !search.knows_generated_inputs() {
+    if package.cases_on(Side::Hidden).next().is_none() && !has_hidden_calls {
         findings.push(about_package(Fact::NoHiddenData));
     }
-    if outcomes.is_empty() {
+    if scenes.is_empty() {
         findings.push(about_package(Fact::NoResult));
     }
     findings

@@ -1,5 +1,6 @@
 //! A package beside one outcome: what most rules look at.
 
+use super::calls::Calls;
 use super::{Observation, Pairing, Subject};
 use crate::idx::Idx;
 use crate::outcome::{Entry, Outcome};
@@ -10,6 +11,7 @@ pub struct Scene<'a> {
     pub package: Option<&'a Package>,
     pub outcome: &'a Outcome,
     pub pairing: &'a Pairing,
+    pub calls: &'a Calls,
 }
 
 /// An entry of the result with its case in the package.

@@ -79,6 +79,8 @@ pub struct Check {
     pub strict: bool,
     #[arg(long)]
     pub reveal: bool,
+    #[arg(long, value_name = "REPORT")]
+    pub baseline: Option<PathBuf>,
     #[command(flatten)]
     pub input: Input,
 }

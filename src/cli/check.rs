@@ -8,39 +8,53 @@ use rayon::prelude::*;
 
 use super::Exit;
 use super::args::Check;
+use crate::audit::Severity;
 use crate::error::Result;
 use crate::load::{Request, ResultSource};
 use crate::messages::Lang;
-use crate::report::{self, Report, Section, Wording};
+use crate::report::{self, Baseline, Report, Section, Settings, Wording};
 use crate::run::{Control, STOP_SIGNALS};
-use crate::target::Target;
+use crate::target::{Bank, Target};
 
 pub fn check(arguments: Check, lang: Lang) -> Result<Exit> {
-    let wording = Wording {
-        lang,
-        reveal: arguments.reveal,
+    let target = arguments.input.target()?;
+    let is_for_one = matches!(target, Target::One(_));
+    let baseline = arguments
+        .baseline
+        .map(|path| Baseline::read(&path, is_for_one));
+    let settings = Settings {
+        format: arguments.format,
+        wording: Wording {
+            lang,
+            reveal: arguments.reveal,
+        },
+        baseline: baseline.transpose()?,
     };
-    let report = match arguments.input.target()? {
-        Target::One(request) => check_one(&request, wording)?,
-        Target::Bank(bank) => check_bank(&bank.requests()?, bank.results(), wording)?,
+    let report = match target {
+        Target::One(request) => check_one(&request, settings)?,
+        Target::Bank(bank) => check_bank(&bank, settings)?,
     };
+
     let mut out = BufWriter::new(anstream::stdout().lock());
-    super::ignoring_closed_pipe(
-        report
-            .write(arguments.format, &mut out)
-            .and_then(|()| out.flush()),
-    )?;
-    for (_, error) in report.failures() {
-        report::write_error(error, wording, &mut anstream::stderr())?;
+    super::ignoring_closed_pipe(report.write(&mut out).and_then(|()| out.flush()))?;
+    for error in report.errors() {
+        report::write_error(error, lang, &mut anstream::stderr())?;
     }
-    Ok(match report.failures().next() {
-        Some(_) => Exit::NotChecked,
-        None if report.tally().fails(arguments.strict) => Exit::Findings,
-        None => Exit::Clean,
+    let failing = if arguments.strict {
+        Severity::Warning
+    } else {
+        Severity::Error
+    };
+    Ok(if report.errors().next().is_some() {
+        Exit::NotChecked
+    } else if report.fails_at(failing) {
+        Exit::Findings
+    } else {
+        Exit::Clean
     })
 }
 
-fn check_one(request: &Request, wording: Wording) -> Result<Report> {
+fn check_one(request: &Request, settings: Settings) -> Result<Report> {
     let bar = if request.results.runs_code() {
         progress_bar(1)
     } else {
@@ -51,42 +65,52 @@ fn check_one(request: &Request, wording: Wording) -> Result<Report> {
         shown.set_length(total as u64);
         shown.set_position(done as u64);
     };
-    let snapshot = request.load(&Control {
+    let control = Control {
         on_progress: Some(Box::new(on_progress)),
         ..control(&request.results)?
-    });
+    };
+    let snapshot = request.load(&control);
     bar.finish_and_clear();
     let snapshot = snapshot?;
-    let section = Section::new(&snapshot, wording);
+    let mut report = Report::of_one(Section::new(&snapshot, &settings), settings);
+    report.mention_idle_exceptions(&[]);
     // The process is about to end, and freeing a large snapshot piece by piece takes a while.
     std::mem::forget(snapshot);
-    Ok(Report {
-        sections: vec![(request.name.clone().unwrap_or_default(), Ok(section))],
-        is_bank: false,
-        wording,
-    })
+    Ok(report)
 }
 
-fn check_bank(requests: &[Request], results: &ResultSource, wording: Wording) -> Result<Report> {
-    if let ResultSource::Run(runner) = results {
+fn check_bank(bank: &Bank, settings: Settings) -> Result<Report> {
+    // What would fail for every package is said once.
+    let shared_exceptions = bank.template.reviewers_exceptions()?;
+    if let ResultSource::Run(runner) = bank.results() {
         runner.prepare()?;
     }
-    let (control, bar) = (control(results)?, progress_bar(requests.len()));
+    let requests = bank.requests()?;
+    let control = control(bank.results())?;
+    let bar = progress_bar(requests.len());
     let check = |request: &Request| {
-        let section = control
-            .check()
-            .and_then(|()| request.load(&control))
-            .map(|snapshot| Section::new(&snapshot, wording));
+        let section = match control.check().and_then(|()| request.load(&control)) {
+            Ok(snapshot) => Section::new(&snapshot, &settings),
+            Err(error) => Section::unreadable(
+                request.name.clone().unwrap_or_default(),
+                &error,
+                settings.wording,
+            ),
+        };
         bar.inc(1);
-        (request.name.clone().unwrap_or_default(), section)
+        section
     };
     let sections = requests.par_iter().map(check).collect();
     bar.finish_and_clear();
-    control.check().map(|()| Report {
-        sections,
-        is_bank: true,
-        wording,
-    })
+    control.check()?;
+
+    let lang = settings.wording.lang;
+    let mut report = Report::of_bank(sections, settings);
+    report.mention_idle_exceptions(&shared_exceptions);
+    if let Some(path) = bank.unused_config() {
+        report.remark(lang.unused_config(&path));
+    }
+    Ok(report)
 }
 
 /// Where code is run, a signal only asks to stop, so that processes and folders are cleared away.

@@ -16,7 +16,7 @@ use crate::audit::Rule;
 use crate::error::{Failure, Result};
 use crate::messages::Lang;
 use crate::outcome::Outcome;
-use crate::report::{self, Wording, explain, show};
+use crate::report::{self, WordedError, Wording, explain, show};
 use crate::source::file;
 use crate::tui;
 
@@ -36,8 +36,8 @@ pub fn main() -> ExitCode {
         Ok(cli) => {
             let reveal = matches!(&cli.command, Some(Command::Check(check)) if check.reveal);
             run(cli, lang).unwrap_or_else(|error| {
-                let _ =
-                    report::write_error(&error, Wording { lang, reveal }, &mut anstream::stderr());
+                let worded = WordedError::new("", &error, Wording { lang, reveal });
+                let _ = report::write_error(&worded, lang, &mut anstream::stderr());
                 if matches!(error.failure, Failure::Cancelled) {
                     Exit::Interrupted
                 } else {

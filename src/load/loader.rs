@@ -151,6 +151,7 @@ impl<'a> Loader<'a> {
             causes,
             cause_of,
             pairings,
+            calls,
             mut gaps,
         } = audit::audit_all(&Inputs {
             name: self.request.name.as_deref().unwrap_or_default(),
@@ -200,6 +201,7 @@ impl<'a> Loader<'a> {
                 .map(|applied| applied.exception.clone())
                 .collect(),
             pairings,
+            calls,
             findings,
             causes,
             cause_of,

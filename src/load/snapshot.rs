@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::Digest;
+use crate::audit::calls::Calls;
 use crate::audit::{Cause, Finding, Gap, Pairing, Verdict};
 use crate::config::{self, Applied, Exception};
 use crate::error::{Error, Failure};
 use crate::idx::{Idx, Indexed};
 use crate::outcome::{Origin, Outcome};
-use crate::package::Package;
+use crate::package::{Case, Package};
 use crate::platform;
 use crate::source::{FileName, Location, Position};
 
@@ -21,6 +22,8 @@ pub struct Snapshot {
     pub unread: Vec<Error>,
     /// One for each outcome.
     pub pairings: Vec<Pairing>,
+    /// One for each outcome.
+    pub calls: Vec<Calls>,
     pub findings: Vec<Finding>,
     /// Worst first, with accepted ones last.
     pub causes: Vec<Cause>,
@@ -72,6 +75,18 @@ impl NotRun {
 impl Snapshot {
     pub fn is_finished(&self) -> bool {
         !self.gaps.contains(&Gap::Unfinished)
+    }
+
+    pub fn cases(&self) -> &[Case] {
+        self.package.as_ref().map_or(&[], |package| &package.cases)
+    }
+
+    pub fn pairing(&self, outcome: Idx<Outcome>) -> &Pairing {
+        &self.pairings[outcome.get()]
+    }
+
+    pub fn calls(&self, outcome: Idx<Outcome>) -> &Calls {
+        &self.calls[outcome.get()]
     }
 
     /// The findings to report: each once, however many outcomes show it.

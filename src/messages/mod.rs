@@ -81,7 +81,7 @@ impl Lang {
         say!(self, "{count} {english}{plural}", "{count} {chinese}")
     }
 
-    fn list(self, items: impl IntoIterator<Item = String>) -> String {
+    pub fn list(self, items: impl IntoIterator<Item = String>) -> String {
         items
             .into_iter()
             .collect::<Vec<_>>()

@@ -1,35 +1,94 @@
 //! The words of reports: headings, totals and remarks.
 
+use std::fmt::Display;
+use std::path::Path;
+
+use itertools::Itertools;
+
 use super::Lang;
-use crate::audit::Rule;
-use crate::source::Location;
+use crate::audit::{Gap, Rule, Verdict};
+use crate::config::Applied;
+use crate::source::{FileName, Location};
 use crate::tally::Tally;
+
+/// How many ids, or the longer names of solutions, fit on a line before the rest are counted.
+const SOME: usize = 8;
+const FEW: usize = 3;
+/// More scores than a package has solutions: they are submissions, and JSON lists them all.
+const SCORES: usize = 24;
 
 phrases! {
     Term, term;
 
-    Help: "help", "帮助";
-    CommandFirst: "put the command before its paths and flags", "请把命令写在路径和选项之前";
+    Help: "help", "建议";
+    Fix: "fix", "修改建议";
+    Cases: "cases", "用例";
+    Places: "places", "出现次数";
     Reaches: "reaches", "可见于";
     ShownBy: "shown by", "来自";
-    Reason: "reason", "理由";
+    Also: "also", "同一处还有";
     Accepted: "accepted", "已接受";
-    Stale: "the result is stale: evaluate.py is newer", "结果已过期：evaluate.py 比它更新";
-    NoEvaluatorToRun: "OI and objective problems have no evaluator to run", "OI 题和客观题没有可运行的评测脚本";
-    NoPackageGiven: "no package was given, so only the result's own fields and calls were checked", "没有给出评测包，只检查了结果自身的字段和调用";
-    BrokenManifest: "problem.json is not a JSON object, so the platform's defaults were used", "problem.json 不是 JSON 对象，已改用平台默认值";
-    ExplainHint: "`caselens explain RULE` says more; --reveal quotes the data", "`caselens explain RULE` 有详细说明；--reveal 会引用数据";
+    Fixed: "fixed", "已修复";
+    Scores: "scores", "得分";
+    Reason: "reason", "理由";
+    Digest: "digest", "摘要";
+    Verdict: "verdict", "结论";
+    Basis: "rests on", "依据";
     PackageColumn: "package", "评测包";
     LeaksColumn: "leaks", "泄题";
     ErrorsColumn: "errors", "错误";
     WarningsColumn: "warnings", "警告";
     Unreadable: "could not be checked", "无法检查";
-    NotRun: "no result", "无结果";
     BadExample: "Bad", "反例";
     GoodExample: "Good", "正例";
+
+    SheetTitle: "Leak audit", "泄题审核报告";
+    Problem: "problem", "题目";
+    NoPackage: "(no package)", "（无评测包）";
+    CheckedBy: "checked with", "检查工具";
+    Remark: "remark", "备注";
+    ToFix: "to fix", "待修改";
+    Exceptions: "exceptions", "例外";
+    Notes: "notes", "提示";
+    Leak: "leak", "泄题";
+    NewMark: ", new", "（新增）";
+    VerdictKey:
+        "**leaks**: contestants can learn hidden data. **errors**: no leak was found, but something else must be fixed. **unreadable** and **incomplete**: not everything was checked. **accepted**: it passes only by its exceptions. **clean**: no leak or error in what it rests on. A count is of causes, each of which one edit would fix. A verdict holds for the files with that digest.",
+        "**泄题**：选手可以得知隐藏数据。**有错误**：未发现泄题，但有其他必须修改之处。**无法读取**、**未查全**：有内容未能检查。**例外放行**：仅因例外才得以通过。**通过**：在所列依据范围内没有泄题或错误。计数按起因统计，每个起因改一处即可。结论只对摘要相同的文件有效。";
+
+    CommandFirst: "put the command before its paths and flags", "请把命令写在路径和选项之前";
+    NoEvaluatorToRun: "OI and objective problems have no evaluator to run", "OI 题和客观题没有可运行的评测脚本";
+    NoPackageGiven: "no package was given, so only the result's own fields and calls were checked", "没有给出评测包，只检查了结果自身的字段和调用";
+    ShallowerThanBaseline: "this check looked less far than the baseline did, so nothing is called fixed", "本次检查不如基线深入，因此不把任何起因算作已修复";
+    ExplainHint: "`caselens explain RULE` says more; --reveal quotes the data", "`caselens explain RULE` 有详细说明；--reveal 会引用数据";
 }
 
 impl Lang {
+    pub fn colon(self) -> &'static str {
+        self.pick(": ", "：")
+    }
+
+    pub fn semicolon(self) -> &'static str {
+        self.pick("; ", "；")
+    }
+
+    pub fn some_of(self, names: &[impl Display]) -> String {
+        self.first_of(names, SOME)
+    }
+
+    pub fn few_of(self, names: &[impl Display]) -> String {
+        self.first_of(names, FEW)
+    }
+
+    fn first_of(self, names: &[impl Display], most: usize) -> String {
+        let first = names.iter().take(most).join(self.pick(", ", "、"));
+        let all = names.len();
+        match all.saturating_sub(most) {
+            0 => first,
+            more => say!(self, "{first} and {more} more", "{first} 等 {all} 个"),
+        }
+    }
+
     pub fn leaks(self, count: usize) -> String {
         self.count(count, "leak", "处泄题")
     }
@@ -42,27 +101,62 @@ impl Lang {
         self.count(count, "warning", "个警告")
     }
 
-    pub fn totals(self, tally: &Tally) -> String {
-        let accepted = tally.accepted;
-        let leaks = if tally.leaks == 0 {
-            say!(self, "no leaks found", "未发现泄题")
-        } else {
-            self.leaks(tally.leaks)
+    pub fn packages(self, count: usize) -> String {
+        self.count(count, "package", "个评测包")
+    }
+
+    /// That there are no leaks is said only of a check that is whole.
+    pub fn totals(self, tally: &Tally, is_whole: bool) -> String {
+        let mut counts = match tally.leaks {
+            0 if is_whole => vec![
+                say!(self, "no leaks found", "未发现泄题"),
+                self.errors(tally.errors),
+            ],
+            0 => vec![self.errors(tally.errors)],
+            leaks => vec![
+                self.leaks(leaks),
+                self.count(tally.other_errors(), "other error", "个其他错误"),
+            ],
         };
-        let errors = if tally.leaks == 0 {
-            self.errors(tally.errors)
-        } else {
-            self.count(tally.other_errors(), "other error", "个其他错误")
-        };
-        let counts = [
-            leaks,
-            errors,
-            self.warnings(tally.warnings),
-            self.count(tally.notes, "note", "条提示"),
-        ];
-        self.list(counts.into_iter().chain(
-            (accepted > 0).then(|| say!(self, "{accepted} accepted", "{accepted} 项已接受")),
-        ))
+        counts.push(self.warnings(tally.warnings));
+        counts.push(self.count(tally.notes, "note", "条提示"));
+        counts.extend(self.accepted(tally.accepted));
+        self.list(counts)
+    }
+
+    fn accepted(self, count: usize) -> Option<String> {
+        (count > 0).then(|| say!(self, "{count} accepted", "{count} 项已接受"))
+    }
+
+    pub fn verdict_of_one(self, verdict: Verdict, gaps: &[Gap]) -> String {
+        let word = self.verdict(verdict);
+        let missing = self.gaps(gaps);
+        match verdict {
+            _ if gaps.is_empty() => say!(self, "verdict: {word}", "结论：{word}"),
+            Verdict::Incomplete | Verdict::Unreadable => say!(
+                self,
+                "verdict: {word}, since {missing}",
+                "结论：{word}（{missing}）"
+            ),
+            _ => say!(
+                self,
+                "verdict: {word}; there may be more, since {missing}",
+                "结论：{word}（可能不止这些：{missing}）"
+            ),
+        }
+    }
+
+    pub fn verdicts_of_many(self, counts: impl Iterator<Item = (usize, Verdict)>) -> String {
+        let counts = self.list(counts.map(|(count, verdict)| {
+            let word = self.verdict(verdict);
+            match verdict {
+                Verdict::Leaks | Verdict::Errors => {
+                    say!(self, "{count} with {word}", "{word} {count} 题")
+                }
+                _ => say!(self, "{count} {word}", "{word} {count} 题"),
+            }
+        }));
+        say!(self, "verdicts: {counts}", "结论：{counts}")
     }
 
     pub fn coverage(self, tally: &Tally) -> String {
@@ -71,7 +165,7 @@ impl Lang {
             0 => say!(self, "no {english}", "无{chinese}"),
             _ => self.count(count, english, &format!("{measure}{chinese}")),
         };
-        let covered = self.list([
+        let covered = [
             some(tally.packages, "package", "个", "评测包"),
             say!(
                 self,
@@ -81,28 +175,76 @@ impl Lang {
             some(tally.results, "result", "个", "结果"),
             some(tally.logs, "log", "份", "日志"),
             some(tally.runs, "run", "次", "运行"),
-        ]);
+        ];
+        let covered = self.list(covered);
         say!(self, "covered: {covered}", "已检查：{covered}")
     }
 
-    pub fn unreadable(self, count: usize) -> String {
-        let packages = self.count(count, "package", "个评测包");
+    /// What one package's verdict rests on.
+    pub fn basis(self, tally: &Tally, was_probed: bool, lines: Option<(usize, usize)>) -> String {
+        let runs = self.count(tally.runs, "run", "次运行");
+        let evidence = match (tally.runs, tally.results) {
+            (0, 0) => say!(self, "the package alone", "仅评测包"),
+            (0, results) => self.count(results, "saved result", "个已保存的结果"),
+            _ if was_probed => say!(self, "{runs} with probes", "{runs}（含探测）"),
+            _ => runs,
+        };
+        let mut parts = vec![
+            self.count(tally.hidden_cases, "hidden case", "个隐藏用例"),
+            evidence,
+        ];
+        parts.extend(lines.map(|lines| self.lines_reached(lines)));
+        parts.extend(self.accepted(tally.accepted));
+        self.list(parts)
+    }
+
+    pub fn lines_reached(self, (reached, all): (usize, usize)) -> String {
         say!(
             self,
-            "{packages} could not be checked",
-            "{packages}无法检查"
+            "{reached} of {all} writing lines reached",
+            "输出语句已执行 {reached}/{all} 行"
         )
     }
 
-    pub fn packages(self, count: usize) -> String {
-        self.count(count, "package", "个评测包")
+    pub fn scores(self, scores: &[(String, Option<f64>)]) -> String {
+        let scored = |(name, points): &(String, Option<f64>)| match points {
+            Some(points) => format!("{name} {points}"),
+            None => say!(self, "{name} no score", "{name} 无得分"),
+        };
+        self.first_of(&scores.iter().map(scored).collect_vec(), SCORES)
     }
 
-    pub fn more_like_this(self, count: usize, rule: Rule) -> String {
+    pub fn score_range(self, lowest: f64, highest: f64) -> String {
+        if lowest < highest {
+            say!(
+                self,
+                "scores {lowest} to {highest}",
+                "得分 {lowest}～{highest}"
+            )
+        } else {
+            say!(self, "score {highest}", "得分 {highest}")
+        }
+    }
+
+    pub fn exception(
+        self,
+        Applied {
+            exception,
+            findings,
+        }: &Applied,
+    ) -> String {
+        let scope = [
+            Some(exception.rule.id()),
+            exception.case.as_deref(),
+            exception.file.as_deref(),
+        ];
+        let scope = scope.into_iter().flatten().join(" ");
+        let findings = self.count(*findings, "finding", "条诊断");
+        let reason = &exception.reason;
         say!(
             self,
-            "… and {count} more of {rule}; --format json lists all",
-            "……另有 {count} 项 {rule}；--format json 会全部列出"
+            "{scope}, {findings}: \"{reason}\"",
+            "{scope}，{findings}，理由：“{reason}”"
         )
     }
 
@@ -110,16 +252,43 @@ impl Lang {
         say!(
             self,
             "{at}: the exception for {rule} matches nothing",
-            "{at}：针对 {rule} 的例外没有匹配到任何问题"
+            "{at}：针对 {rule} 的例外没有匹配到任何诊断"
         )
     }
 
-    pub fn resource(self, name: &str, size: u64) -> String {
-        let size = indicatif::HumanBytes(size);
+    pub fn unused_config(self, path: &Path) -> String {
+        let path = FileName::from(path);
         say!(
             self,
-            "{name} ({size}) is binary and was not searched",
-            "{name}（{size}）是二进制资源，未被搜索"
+            "{path} is in no package and was not used; pass --config {path} to use its exceptions",
+            "{path} 不属于任何评测包，未被使用；如需使用其中的例外，请加上 --config {path}"
         )
+    }
+
+    pub fn binary_files(self, names: &str) -> String {
+        say!(
+            self,
+            "binary files were not searched: {names}",
+            "未搜索二进制文件：{names}"
+        )
+    }
+
+    pub fn since_baseline(self, new: usize, fixed: usize, known: usize) -> String {
+        say!(
+            self,
+            "since the baseline: {new} new, {fixed} fixed, {known} unchanged",
+            "与基线相比：新增 {new} 项，修复 {fixed} 项，未变 {known} 项"
+        )
+    }
+
+    pub fn was_at(self, place: &str, cases: &[String]) -> String {
+        match self.some_of(cases).as_str() {
+            "" => say!(self, "was at {place}", "原位于 {place}"),
+            cases => say!(
+                self,
+                "was at {place}, for {cases}",
+                "原位于 {place}，涉及 {cases}"
+            ),
+        }
     }
 }

@@ -49,8 +49,8 @@ impl Lang {
                 "对照浏览 Neuro OJ 评测包与评测结果，找出隐藏用例的泄题",
             ),
             "check" => (
-                "Print findings; exit 0 if clean, 1 on an error, 2 if the check could not be made",
-                "输出发现的问题；无错误时退出码为 0，有错误为 1，无法检查为 2",
+                "Print the causes and a verdict; exit 0 if clean, 1 on an error, 2 if the check could not be made",
+                "输出诊断；无错误时退出码为 0，有错误为 1，无法检查为 2",
             ),
             "show" => (
                 "Print what a viewer gets of a result",
@@ -66,8 +66,8 @@ impl Lang {
                 "评测包目录或 zip、存放多个评测包的目录，或单独的结果文件［默认：.］",
             ),
             "result" => (
-                "A result file, or - for stdin [default: result.json or result.txt in the package]",
-                "结果文件，- 表示标准输入［默认：评测包中的 result.json 或 result.txt］",
+                "Result files, a folder of them, or - for stdin [default: result.json or result.txt in the package]",
+                "结果文件或存放结果的目录，- 表示标准输入［默认：评测包中的 result.json 或 result.txt］",
             ),
             "saved" => ("A result file, or - for stdin", "结果文件，- 表示标准输入"),
             "visible" => (
@@ -92,8 +92,8 @@ impl Lang {
                 "运行 evaluate.py，而不是读取结果",
             ),
             "solution" => (
-                "Run only this solution: a file, a folder or a name in submissions/",
-                "只运行这个解法：文件、目录或 submissions/ 中的名称",
+                "Run only this: a file, a folder, a name in submissions/, or probe:NAME",
+                "只运行这个解法：文件、目录、submissions/ 中的名称，或 probe:NAME",
             ),
             "name" => (
                 "Which solution, if the file has several [default: the first]",
@@ -137,8 +137,8 @@ impl Lang {
                 "轮询文件变化，用于不发送事件的文件系统",
             ),
             "format" => (
-                "text, json or github [default: text]",
-                "text、json 或 github［默认：text］",
+                "text, json, github, markdown or sarif [default: text]",
+                "text、json、github、markdown 或 sarif［默认：text］",
             ),
             "strict" => ("Fail on warnings too", "有警告时也算失败"),
             "reveal" => (

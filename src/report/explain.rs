@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use strum::IntoEnumIterator;
 use unicode_width::UnicodeWidthStr;
 
-use super::{BOLD, style_of};
+use super::terminal::{BOLD, style_of};
 use crate::audit::Rule;
 use crate::messages::{Lang, Term};
 

@@ -1,84 +1,83 @@
 //! `--format github`: workflow commands that annotate a pull request.
 //!
-//! Every line is a command of ours or holds no user's text, so no data can start a command.
+//! Every line is a command of ours or starts with our words, so no data can start a command.
 
 use std::io::{self, Write};
 
-use super::{Item, Report};
+use itertools::Itertools;
+
+use super::cause::WordedCause;
+use super::{Report, text};
 use crate::audit::Severity;
 use crate::messages::{Lang, Term};
 use crate::source::printable::printable;
 
+type Property = (&'static str, String);
+
 pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
-    let (lang, tally) = (report.wording.lang, report.tally());
-    for item in report.items().filter(|item| !item.accepted) {
-        annotate(item, lang, out)?;
+    let lang = report.lang();
+    // GitHub shows only ten errors a step, so a bank's leaks come before any of its other errors.
+    let pressing = report.causes().filter(|cause| cause.is_pressing());
+    for cause in pressing.sorted_by_key(|cause| (cause.severity, std::cmp::Reverse(cause.reach))) {
+        annotate(cause, lang, out)?;
     }
-    for (_, error) in report.failures() {
-        let file = error
-            .file
-            .as_ref()
-            .and_then(|file| file.path())
-            .map(|path| ("file", path.display().to_string()));
-        let message = format!(
-            "{}\n{}",
-            lang.error(error, report.wording.reveal),
-            lang.remedy(error)
-        );
-        command(
-            "error",
-            file.into_iter().chain([("title", "caselens".into())]),
-            &message,
-            out,
-        )?;
+    let title = || ("title", "caselens".to_owned());
+    for error in report.errors() {
+        let file = error.file.clone().map(|file| ("file", file));
+        let message = format!("{}\n{}", error.message, error.help);
+        command("error", file.into_iter().chain([title()]), &message, out)?;
     }
-    report
-        .remarks()
-        .try_for_each(|remark| command("notice", [("title", "caselens".into())], &remark, out))?;
-    writeln!(out, "{}\n{}", lang.totals(&tally), lang.coverage(&tally))
+    for remark in report.remarks() {
+        command("notice", [title()], &remark, out)?;
+    }
+    text::write_summary(report, out)
 }
 
-fn annotate(item: &Item, lang: Lang, out: &mut impl Write) -> io::Result<()> {
-    let level = match item.severity {
+fn annotate(cause: &WordedCause, lang: Lang, out: &mut impl Write) -> io::Result<()> {
+    let level = match cause.severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Note => "notice",
     };
-    // GitHub takes columns only within one line, and a zip has no lines.
-    let is_one_line = item.line == item.end_line;
-    let numbers = [
-        ("line", item.line),
-        ("endLine", item.end_line),
-        ("col", item.column.filter(|_| is_one_line)),
-        ("endColumn", item.end_column.filter(|_| is_one_line)),
-    ];
-    let has_lines = item.file.is_some() && item.entry.is_none();
-    let numbers = numbers
+    let mut lines = vec![cause.message.clone()];
+    if !cause.spot.has_lines() {
+        lines.push(cause.spot.to_string());
+    }
+    lines.extend(cause.excerpt.iter().map(|excerpt| excerpt.text.clone()));
+    for (term, note) in cause
+        .notes(lang)
         .into_iter()
-        .filter(|_| has_lines)
-        .filter_map(|(name, number)| Some((name, number?.to_string())));
-    let properties = item
-        .file
-        .clone()
-        .map(|file| ("file", file))
-        .into_iter()
-        .chain(numbers)
-        .chain([("title", item.rule.id().into())]);
-    let mut lines = vec![item.message.clone()];
-    lines.extend((!has_lines).then(|| item.at.clone()));
-    lines.extend(
-        item.solution
-            .iter()
-            .map(|solution| format!("{}: {solution}", lang.term(Term::ShownBy))),
-    );
-    lines.extend(item.excerpt.iter().map(|excerpt| excerpt.text.clone()));
-    lines.push(format!("{}: {}", lang.term(Term::Help), item.help));
-    command(level, properties, &lines.join("\n"), out)
+        .chain([(Term::Help, cause.help.clone())])
+    {
+        lines.push(format!("{}{}{note}", lang.term(term), lang.colon()));
+    }
+    command(level, properties(cause), &lines.join("\n"), out)
+}
+
+fn properties(cause: &WordedCause) -> Vec<Property> {
+    let spot = &cause.spot;
+    let mut properties: Vec<_> = spot.file().map(|file| ("file", file)).into_iter().collect();
+    let mut add = |name, number: usize| properties.push((name, number.to_string()));
+    if let Some(start) = spot.start()
+        && spot.has_lines()
+    {
+        add("line", start.line);
+        if let Some(end) = spot.end() {
+            add("endLine", end.line);
+            // GitHub takes columns only within one line.
+            if end.line == start.line {
+                add("col", start.column);
+                add("endColumn", end.column);
+            }
+        }
+    }
+    properties.push(("title", cause.rule.id().to_owned()));
+    properties
 }
 
 fn command(
     level: &str,
-    properties: impl IntoIterator<Item = (&'static str, String)>,
+    properties: impl IntoIterator<Item = Property>,
     message: &str,
     out: &mut impl Write,
 ) -> io::Result<()> {

@@ -1,25 +1,32 @@
-//! Findings as text, JSON or GitHub annotations, and the output of `show` and `explain`.
+//! A check as text, JSON, GitHub annotations, Markdown or SARIF, and the output of `show` and `explain`.
 
+mod baseline;
+mod cause;
 pub mod explain;
+mod finding;
 mod github;
-mod item;
 mod json;
+mod markdown;
+mod sarif;
+mod section;
 pub mod show;
+mod spot;
+mod terminal;
 mod text;
 
 use std::io::{self, Write};
 
-use anstyle::{AnsiColor, Style};
 use clap::ValueEnum;
-use rayon::prelude::*;
+use itertools::Itertools;
 
-use item::Item;
+pub use baseline::Baseline;
+use cause::WordedCause;
+pub use section::{Section, WordedError};
 pub use text::write_error;
 
-use crate::audit::Severity;
-use crate::error::{Error, Result};
-use crate::load::Snapshot;
-use crate::messages::{Lang, Term};
+use crate::audit::{Severity, Verdict};
+use crate::config::Exception;
+use crate::messages::Lang;
 use crate::tally::Tally;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -28,6 +35,8 @@ pub enum Format {
     Text,
     Json,
     Github,
+    Markdown,
+    Sarif,
 }
 
 #[derive(Clone, Copy)]
@@ -37,112 +46,156 @@ pub struct Wording {
     pub reveal: bool,
 }
 
-/// One package's findings in words. A bank keeps these and lets go of its snapshots.
-pub struct Section {
-    pub tally: Tally,
-    items: Vec<Item>,
-    /// What limits the check, beyond the findings.
-    remarks: Vec<String>,
+/// How a report is to be made.
+pub struct Settings {
+    pub format: Format,
+    pub wording: Wording,
+    pub baseline: Option<Baseline>,
 }
 
 pub struct Report {
-    /// Each package's name, and its section or why it has none.
-    pub sections: Vec<(String, Result<Section>)>,
-    pub is_bank: bool,
-    pub wording: Wording,
-}
-
-impl Section {
-    pub fn new(snapshot: &Snapshot, wording: Wording) -> Self {
-        let (lang, package) = (wording.lang, snapshot.package.as_ref());
-        let flags = [
-            (package.is_none(), Term::NoPackageGiven),
-            (
-                package.is_some_and(|package| package.manifest.broken),
-                Term::BrokenManifest,
-            ),
-            (snapshot.is_stale, Term::Stale),
-            (snapshot.was_not_run, Term::NoEvaluatorToRun),
-        ];
-        let flagged = flags
-            .into_iter()
-            .filter(|(applies, _)| *applies)
-            .map(|(_, label)| lang.term(label).to_owned());
-        let resources = package
-            .iter()
-            .flat_map(|package| &package.resources)
-            .take(10)
-            .map(|file| lang.resource(&file.name, file.size));
-        let idle = snapshot
-            .idle_exceptions
-            .iter()
-            .map(|exception| lang.idle_exception(exception.rule, &exception.place.location()));
-        let findings: Vec<_> = snapshot.distinct_findings().collect();
-        Self {
-            tally: Tally::of(snapshot),
-            items: findings
-                .par_iter()
-                .with_min_len(256)
-                .map(|finding| Item::new(snapshot, finding, wording))
-                .collect(),
-            remarks: flagged.chain(resources).chain(idle).collect(),
-        }
-    }
+    settings: Settings,
+    /// Worst first.
+    sections: Vec<Section>,
+    is_bank: bool,
+    /// What is about no one package.
+    remarks: Vec<String>,
 }
 
 impl Report {
-    pub fn write(&self, format: Format, out: &mut impl Write) -> io::Result<()> {
-        match format {
-            Format::Text => text::write(self, out),
-            Format::Json => json::write(self, out),
-            Format::Github => github::write(self, out),
+    pub fn of_one(section: Section, settings: Settings) -> Self {
+        Self {
+            settings,
+            sections: vec![section],
+            is_bank: false,
+            remarks: Vec::new(),
         }
     }
 
-    pub fn tally(&self) -> Tally {
-        self.checked().map(|(_, section)| section.tally).sum()
+    pub fn of_bank(mut sections: Vec<Section>, settings: Settings) -> Self {
+        sections.sort_by_key(|section| section.verdict);
+        Self {
+            settings,
+            sections,
+            is_bank: true,
+            remarks: Vec::new(),
+        }
     }
 
-    pub fn failures(&self) -> impl Iterator<Item = (&str, &Error)> {
-        self.sections
-            .iter()
-            .filter_map(|(name, section)| Some((name.as_str(), section.as_ref().err()?)))
+    pub fn remark(&mut self, remark: String) {
+        self.remarks.push(remark);
     }
 
-    fn checked(&self) -> impl Iterator<Item = (&str, &Section)> {
-        self.sections
-            .iter()
-            .filter_map(|(name, section)| Some((name.as_str(), section.as_ref().ok()?)))
+    /// Mentions the exceptions that cover nothing: the packages' own, and `shared` ones that are for no package here.
+    pub fn mention_idle_exceptions(&mut self, shared: &[Exception]) {
+        let applied = || self.sections.iter().flat_map(|section| &section.exceptions);
+        let used: Vec<_> = applied()
+            .filter(|applied| applied.findings > 0)
+            .map(|applied| applied.exception.place.location())
+            .collect();
+        let all = applied().map(|applied| &applied.exception).chain(shared);
+        let idle = all.filter(|exception| !used.contains(&exception.place.location()));
+        let lang = self.settings.wording.lang;
+        let remarks =
+            idle.map(|exception| lang.idle_exception(exception.rule, &exception.place.location()));
+        let remarks: Vec<_> = remarks.unique().collect();
+        self.remarks.extend(remarks);
     }
 
-    fn items(&self) -> impl Iterator<Item = &Item> {
-        self.checked().flat_map(|(_, section)| &section.items)
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        match self.settings.format {
+            Format::Text => text::write(self, out),
+            Format::Json => json::write(self, out),
+            Format::Github => github::write(self, out),
+            Format::Markdown => markdown::write(self, out),
+            Format::Sarif => sarif::write(self, out),
+        }
     }
 
-    fn remarks(&self) -> impl Iterator<Item = String> {
-        let named = |name: &str, remark: &String| {
-            if self.is_bank {
-                format!("{name}: {remark}")
+    /// Whether some cause is this severe or worse, and is neither accepted nor known from the baseline.
+    pub fn fails_at(&self, severity: Severity) -> bool {
+        self.causes()
+            .any(|cause| cause.is_pressing() && cause.severity <= severity)
+    }
+
+    /// The packages and results that could not be read.
+    pub fn errors(&self) -> impl Iterator<Item = &WordedError> {
+        self.sections.iter().flat_map(|section| &section.errors)
+    }
+
+    fn lang(&self) -> Lang {
+        self.settings.wording.lang
+    }
+
+    /// The one section of a report that is not of a bank.
+    fn only(&self) -> Option<&Section> {
+        if self.is_bank {
+            None
+        } else {
+            self.sections.first()
+        }
+    }
+
+    fn tally(&self) -> Tally {
+        self.sections.iter().map(|section| section.tally).sum()
+    }
+
+    fn causes(&self) -> impl Iterator<Item = &WordedCause> {
+        self.sections.iter().flat_map(|section| &section.causes)
+    }
+
+    /// Every remark, with the name of its package in a bank.
+    fn remarks(&self) -> Vec<String> {
+        let mut remarks = Vec::new();
+        for section in &self.sections {
+            let prefix = if self.is_bank {
+                format!("{}: ", section.name)
             } else {
-                remark.clone()
-            }
-        };
-        self.checked().flat_map(move |(name, section)| {
-            section
-                .remarks
-                .iter()
-                .map(move |remark| named(name, remark))
-        })
+                String::new()
+            };
+            remarks.extend(
+                section
+                    .remarks
+                    .iter()
+                    .map(|remark| format!("{prefix}{remark}")),
+            );
+        }
+        remarks.extend_from_slice(&self.remarks);
+        remarks
     }
-}
 
-const BOLD: Style = Style::new().bold();
+    /// The verdict, or how many packages have each, and then the totals.
+    fn conclusion(&self) -> String {
+        let lang = self.lang();
+        let verdicts = match self.only() {
+            Some(only) => lang.verdict_of_one(only.verdict, &only.gaps),
+            None => lang.verdicts_of_many(
+                self.sections
+                    .iter()
+                    .map(|section| section.verdict)
+                    .dedup_with_count(),
+            ),
+        };
+        let is_whole = |section: &Section| {
+            section.gaps.is_empty() && matches!(section.verdict, Verdict::Clean | Verdict::Errors)
+        };
+        let totals = lang.totals(&self.tally(), self.sections.iter().all(is_whole));
+        format!("{verdicts}\n{totals}")
+    }
 
-fn style_of(severity: Severity) -> Style {
-    let color = match severity {
-        Severity::Error => AnsiColor::Red,
-        Severity::Warning => AnsiColor::Yellow,
-        Severity::Note => AnsiColor::Cyan,
-    };
-    color.on_default().bold()
+    /// What has changed since the baseline, if there is one. Notes come and go, and are not counted.
+    fn changes(&self) -> Option<String> {
+        self.settings.baseline.as_ref()?;
+        let open = || {
+            self.causes()
+                .filter(|cause| !cause.accepted && cause.severity != Severity::Note)
+        };
+        let new = open().filter(|cause| cause.is_pressing()).count();
+        let fixed = self
+            .sections
+            .iter()
+            .map(|section| section.fixed.len())
+            .sum();
+        Some(self.lang().since_baseline(new, fixed, open().count() - new))
+    }
 }

@@ -1,0 +1,111 @@
+//! A cause in words, as every format shows it.
+
+use super::Wording;
+use super::finding::Excerpt;
+use super::spot::Spot;
+use crate::audit::{self, Cause, CauseId, Reach, Rule, Severity};
+use crate::load::Snapshot;
+use crate::messages::{Lang, Term};
+
+pub struct WordedCause {
+    pub id: CauseId,
+    pub rule: Rule,
+    pub other_rules: Vec<Rule>,
+    pub severity: Severity,
+    pub spot: Spot,
+    /// The place as its setter knows it, from the package's root.
+    pub place_in_package: String,
+    pub cases: Vec<String>,
+    pub findings: usize,
+    pub reach: Option<Reach>,
+    /// The solutions, probes or submissions that show it.
+    pub shown_by: Vec<String>,
+    pub accepted: bool,
+    /// The exception's reason, if it is accepted.
+    pub reason: Option<String>,
+    /// Known only with a baseline.
+    pub new: Option<bool>,
+    pub message: String,
+    pub help: String,
+    /// The line to fix, and the data that came of it. Both need `--reveal`.
+    pub code: Option<String>,
+    pub excerpt: Option<Excerpt>,
+}
+
+impl WordedCause {
+    pub fn new(
+        snapshot: &Snapshot,
+        cause: &Cause,
+        new: Option<bool>,
+        Wording { lang, reveal }: Wording,
+    ) -> Self {
+        let lead = &snapshot.findings[cause.lead];
+        let package = snapshot.package.as_deref();
+        let location = snapshot.location_of(lead);
+        let name = package.and_then(|package| audit::name_inside(package, &location.file));
+        let name = name.unwrap_or_else(|| location.file.to_string());
+        let spot = Spot::new(location);
+        let code = match (package, &lead.origin) {
+            (Some(package), Some(origin)) if reveal => audit::line_at(package, origin),
+            _ => None,
+        };
+        let findings = cause
+            .findings
+            .iter()
+            .filter(|finding| !snapshot.findings[**finding].repeat);
+        let shown_by = cause
+            .outcomes
+            .iter()
+            .filter_map(|outcome| snapshot.outcomes[*outcome].name.clone());
+        Self {
+            id: cause.id,
+            rule: cause.rule,
+            other_rules: cause.other_rules.clone(),
+            severity: cause.severity(),
+            place_in_package: spot.in_file_named(&name),
+            spot,
+            cases: cause.cases.clone(),
+            findings: findings.count(),
+            reach: cause.reach,
+            shown_by: shown_by.collect(),
+            accepted: cause.accepted,
+            reason: lead.accepted.clone(),
+            new,
+            message: lang.cause_message(cause, &snapshot.findings, reveal),
+            help: lang.help(lead),
+            code: code.map(|code| code.trim().to_owned()),
+            excerpt: Excerpt::of(lead, reveal),
+        }
+    }
+
+    /// It is neither accepted, nor known from the baseline.
+    pub fn is_pressing(&self) -> bool {
+        !self.accepted && self.new != Some(false)
+    }
+
+    /// What there is to say between the message and the help, each under its term.
+    pub fn notes(&self, lang: Lang) -> Vec<(Term, String)> {
+        let mut notes = Vec::new();
+        if self.severity != Severity::Note {
+            match self.cases.len() {
+                0 if self.findings > 1 && self.other_rules.is_empty() => {
+                    notes.push((Term::Places, self.findings.to_string()))
+                }
+                // The message names a lone case.
+                0 | 1 => {}
+                _ => notes.push((Term::Cases, lang.some_of(&self.cases))),
+            }
+        }
+        notes.extend(
+            self.reach
+                .map(|reach| (Term::Reaches, lang.reaches(reach).to_owned())),
+        );
+        if !self.shown_by.is_empty() && self.severity != Severity::Note {
+            notes.push((Term::ShownBy, lang.few_of(&self.shown_by)));
+        }
+        if !self.other_rules.is_empty() {
+            notes.push((Term::Also, lang.some_of(&self.other_rules)));
+        }
+        notes
+    }
+}

@@ -1,0 +1,195 @@
+//! One package's part of a report. A bank keeps these and lets go of its snapshots.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::baseline::{Depth, Fixed};
+use super::cause::WordedCause;
+use super::finding::WordedFinding;
+use super::{Format, Settings, Wording};
+use crate::audit::{Gap, Verdict};
+use crate::config::Applied;
+use crate::error::Error;
+use crate::idx::Idx;
+use crate::load::{Digest, Snapshot};
+use crate::messages::{Lang, Term};
+use crate::tally::Tally;
+
+pub struct Section {
+    /// Empty for results with no package.
+    pub(super) name: String,
+    pub(super) title: Option<String>,
+    pub(super) verdict: Verdict,
+    pub(super) gaps: Vec<Gap>,
+    pub(super) digest: Option<Digest>,
+    pub(super) depth: Depth,
+    /// Counts causes.
+    pub(super) tally: Tally,
+    /// Counts findings.
+    pub(super) detailed_tally: Tally,
+    pub(super) scores: Vec<(String, Option<f64>)>,
+    pub(super) lines: Option<WritingLines>,
+    pub(super) exceptions: Vec<Applied>,
+    pub(super) causes: Vec<WordedCause>,
+    /// Only for the format that lists them.
+    pub(super) findings: Vec<WordedFinding>,
+    pub(super) fixed: Vec<Fixed>,
+    pub(super) remarks: Vec<String>,
+    pub(super) errors: Vec<WordedError>,
+}
+
+/// The evaluator's lines that write to the output or the details.
+#[derive(Clone, Copy)]
+pub(super) struct WritingLines {
+    pub reached: usize,
+    pub all: usize,
+}
+
+/// Why something could not be checked.
+pub struct WordedError {
+    pub package: String,
+    pub file: Option<String>,
+    pub message: String,
+    pub help: &'static str,
+}
+
+impl Section {
+    pub fn new(snapshot: &Snapshot, settings: &Settings) -> Self {
+        let wording = settings.wording;
+        let name = snapshot.name.clone().unwrap_or_default();
+        let comparison = settings
+            .baseline
+            .as_ref()
+            .map(|baseline| baseline.compare(snapshot));
+        let causes = snapshot.causes.iter().map(|cause| {
+            let new = comparison
+                .as_ref()
+                .map(|comparison| comparison.is_new(cause));
+            WordedCause::new(snapshot, cause, new, wording)
+        });
+        let fixed = comparison.as_ref().map(|comparison| comparison.fixed());
+        let mut remarks = remarks(snapshot, wording.lang);
+        if matches!(fixed, Some(None)) {
+            remarks.push(wording.lang.term(Term::ShallowerThanBaseline).to_owned());
+        }
+        Self {
+            title: snapshot
+                .package
+                .as_ref()
+                .and_then(|package| package.manifest.title.clone()),
+            verdict: snapshot.verdict,
+            gaps: snapshot.gaps.clone(),
+            digest: snapshot.digest,
+            depth: Depth::of(snapshot),
+            tally: Tally::of(snapshot),
+            detailed_tally: Tally::in_detail(snapshot),
+            scores: snapshot
+                .scores()
+                .map(|(name, points)| (name.to_owned(), points))
+                .collect(),
+            lines: None,
+            exceptions: snapshot.exceptions.clone(),
+            causes: causes.collect(),
+            findings: if settings.format == Format::Json {
+                findings(snapshot, wording)
+            } else {
+                Vec::new()
+            },
+            fixed: fixed.flatten().unwrap_or_default(),
+            remarks,
+            errors: snapshot
+                .unread
+                .iter()
+                .map(|error| WordedError::new(&name, error, wording))
+                .collect(),
+            name,
+        }
+    }
+
+    pub fn unreadable(name: String, error: &Error, wording: Wording) -> Self {
+        Self {
+            errors: vec![WordedError::new(&name, error, wording)],
+            name,
+            title: None,
+            verdict: Verdict::Unreadable,
+            gaps: Vec::new(),
+            digest: None,
+            depth: Depth::Package,
+            tally: Tally::default(),
+            detailed_tally: Tally::default(),
+            scores: Vec::new(),
+            lines: None,
+            exceptions: Vec::new(),
+            causes: Vec::new(),
+            findings: Vec::new(),
+            fixed: Vec::new(),
+            remarks: Vec::new(),
+        }
+    }
+
+    pub(super) fn used_exceptions(&self) -> impl Iterator<Item = &Applied> {
+        self.exceptions
+            .iter()
+            .filter(|applied| applied.findings > 0)
+    }
+
+    /// The lowest and the highest score, where there is no room for each.
+    pub(super) fn score_range(&self, lang: Lang) -> Option<String> {
+        let points = self.scores.iter().filter_map(|(_, points)| *points);
+        let (lowest, highest) = points.minmax_by(f64::total_cmp).into_option()?;
+        Some(lang.score_range(lowest, highest))
+    }
+
+    /// What the verdict rests on, in a few words.
+    pub(super) fn basis(&self, lang: Lang) -> String {
+        if self.tally == Tally::default() && !self.errors.is_empty() {
+            return lang.term(Term::Unreadable).to_owned();
+        }
+        lang.basis(
+            &self.tally,
+            self.depth == Depth::Probes,
+            self.lines.map(|lines| (lines.reached, lines.all)),
+        )
+    }
+}
+
+impl WordedError {
+    pub fn new(package: &str, error: &Error, Wording { lang, reveal }: Wording) -> Self {
+        let path = error.file.as_ref().and_then(|file| file.path());
+        Self {
+            package: package.to_owned(),
+            file: path.map(|path| path.display().to_string()),
+            message: lang.error(error, reveal),
+            help: lang.remedy(error),
+        }
+    }
+}
+
+fn findings(snapshot: &Snapshot, wording: Wording) -> Vec<WordedFinding> {
+    let all = snapshot.findings.par_iter().enumerate();
+    let distinct = all.filter(|(_, finding)| !finding.repeat);
+    distinct
+        .map(|(index, _)| WordedFinding::new(snapshot, Idx::new(index), wording))
+        .collect()
+}
+
+fn remarks(snapshot: &Snapshot, lang: Lang) -> Vec<String> {
+    let mut remarks: Vec<_> = snapshot
+        .remarks
+        .iter()
+        .map(|remark| lang.remark(*remark))
+        .collect();
+    match &snapshot.package {
+        None => remarks.push(lang.term(Term::NoPackageGiven).to_owned()),
+        Some(package) if !package.resources.is_empty() => {
+            let names: Vec<_> = package
+                .resources
+                .iter()
+                .map(|resource| &resource.name)
+                .collect();
+            remarks.push(lang.binary_files(&lang.some_of(&names)));
+        }
+        Some(_) => {}
+    }
+    remarks
+}
