@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import noj_wire
+from noj_sdk_common.serialization import UnsendableError, check_size, check_type, encode, encode_exception
 
 from . import channel
 
@@ -11,13 +11,16 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-_handlers: dict[str, Callable[..., Any]] = {}
+    from noj_sdk_common.serialization import Frame
+
+_capabilities: dict[str, Callable[..., Any]] = {}
 
 
 def register_capability(name: str, handler: Callable[..., Any], timeout_ms: int | None = None) -> None:
     timeout = timeout_field(timeout_ms)
-    _handlers[name] = handler
-    channel.send(type="cap_reg", name=name, **timeout)
+    _capabilities[name] = handler
+    channel.send(encode(type="cap_reg", name=name, **timeout))
+    channel.listen()
 
 
 def timeout_field(timeout_ms: int | None) -> dict[str, int]:
@@ -28,21 +31,20 @@ def timeout_field(timeout_ms: int | None) -> dict[str, int]:
     return {"timeout_ms": timeout_ms}
 
 
-def serve(request: dict[str, Any]) -> None:
-    def refuse(code: str, message: str, **extra: str) -> None:
-        channel.send(type="error", id=request.get("id"), code=code, message=message, **extra)
-
-    handler = _handlers.get(str(request.get("name")))
-    if handler is None:
-        return refuse("NotFound", f"no capability is named {request.get('name')!r}")
+def _reply_to(request: Frame) -> str:
+    request_id = request.get("id", "")
+    name = str(request.get("name"))
+    if name not in _capabilities:
+        return encode(type="error", id=request_id, code="NotFound", message=f"no capability is named {name!r}")
     try:
-        value = handler(*request.get("args", []))
+        value = _capabilities[name](*request.get("args", []))
     except Exception as error:
-        import traceback
-
-        return refuse("Exception", str(error), trace=traceback.format_exc())
+        return encode_exception(request_id, error)
     try:
-        noj_wire.check_argument(value)
-    except TypeError as error:
-        return refuse("Rejected", str(error))
-    return channel.send(type="result", id=request.get("id"), value=value)
+        check_type(value)
+        return check_size(encode(type="result", id=request_id, value=value))
+    except UnsendableError as error:
+        return encode(type="error", id=request_id, code="Rejected", message=str(error))
+
+
+channel.handlers["capability"] = lambda request: channel.send(_reply_to(request))

@@ -1,35 +1,98 @@
-"""The pipe to the judge, which every runner and thread of the evaluator shares."""
+"""The pipe to the judge, which every runner and thread of the evaluator shares.
+
+Whoever waits for a reply also handles the frames that come before it, so a plain evaluator has one thread.
+Nothing is opened on import, since a process may fork after that.
+"""
 
 from __future__ import annotations
 
 import _thread
 import sys
 
-import noj_wire
+from noj_sdk_common.serialization import decode
 
 from .errors import ConnectionError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Callable
+    from queue import SimpleQueue
+    from typing import BinaryIO
+
+    from noj_sdk_common.serialization import Frame
+
+# What to do with each type of frame that is no reply.
+handlers: dict[str, Callable[[Frame], None]] = {}
 
 # The solution answers one call at a time, so callers may as well take turns.
-turn = _thread.RLock()
+_turn = _thread.RLock()
+_replies: dict[str, Frame] = {}
+_pipe: BinaryIO | None = None
+# Once a thread listens, it alone reads the pipe, and frames come through here. None marks the end.
+_inbox: SimpleQueue[Frame | None] | None = None
+_is_closed = False
 
 
-def send_line(line: str) -> None:
-    # The evaluator may have redirected `sys.stdout` to capture something else.
-    stream = sys.__stdout__ or sys.stdout
-    stream.write(line + "\n")
-    stream.flush()
+def send(line: str) -> None:
+    # As on the platform, a frame goes wherever `sys.stdout` leads at the time.
+    sys.stdout.write(line + "\n")
+    sys.stdout.flush()
 
 
-def send(**frame: Any) -> None:
-    send_line(noj_wire.encode(frame))
+def request(request_id: str, line: str) -> Frame:
+    """Send a frame, and wait for the reply to it."""
+    with _turn:
+        send(line)
+        while request_id not in _replies:
+            if _is_closed:
+                raise ConnectionError("the judge has closed the channel")
+            _handle(_inbox.get() if _inbox else _read())
+    _handle_waiting()
+    return _replies.pop(request_id)
 
 
-def receive() -> dict[str, Any]:
-    line = (sys.__stdin__ or sys.stdin).buffer.readline()
-    if not line:
-        raise ConnectionError("the judge has closed the channel")
-    return noj_wire.decode(line)
+def listen() -> None:
+    """From now on, handle frames between calls too."""
+    import queue
+    import threading
+
+    global _inbox
+    with _turn:
+        if not _inbox:
+            _inbox = queue.SimpleQueue()
+            threading.Thread(target=_fill, args=[_inbox], daemon=True).start()
+
+
+def _fill(inbox: SimpleQueue[Frame | None]) -> None:
+    while frame := _read():
+        inbox.put(frame)
+        _handle_waiting()
+    inbox.put(None)
+
+
+def _handle_waiting() -> None:
+    """Empty the inbox, unless a caller has the turn: it will do so when it is done."""
+    while _inbox and not _inbox.empty() and _turn.acquire(blocking=False):
+        try:
+            if not _inbox.empty():
+                _handle(_inbox.get())
+        finally:
+            _turn.release()
+
+
+def _handle(frame: Frame | None) -> None:
+    global _is_closed
+    if frame is None:
+        _is_closed = True
+    elif frame["type"] in handlers:
+        handlers[frame["type"]](frame)
+    else:
+        _replies[frame.get("id", "")] = frame
+
+
+def _read() -> Frame | None:
+    global _pipe
+    # Not `sys.stdin`, which Python can't close at exit while a thread is reading it.
+    _pipe = _pipe or open(0, "rb", closefd=False)  # noqa: SIM115
+    line = _pipe.readline()
+    return decode(line) if line else None

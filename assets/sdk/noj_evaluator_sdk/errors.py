@@ -25,9 +25,11 @@ class RejectedError(SdkError):
 
 
 class SystemError(SdkError):
-    """The solution raised an exception. Its message is the contestant's own text."""
+    """The solution raised an exception. Its text is the contestant's own: the message, and then the trace."""
 
-    trace: str = ""
+    def __init__(self, message: str = "", trace: str = "") -> None:
+        super().__init__(f"{message}\n{trace}" if trace else message)
+        self.trace = trace
 
 
 class ConnectionError(SystemError):

@@ -38,10 +38,13 @@ def f1_score(pred: Iterable[Any], gold: Iterable[Any], positive: Any = 1) -> flo
 
 
 def roc_auc(labels: Iterable[Any], scores: Iterable[Any]) -> float:
-    """The chance that a positive outranks a negative, with ties as half. With one class it is 0."""
+    """The chance that a positive outranks a negative, with ties as half. With one class it is 0.
+
+    As on the platform, only the number 1 is positive: the text "1" is not.
+    """
     from bisect import bisect_left, bisect_right
 
-    scored = [(float(score), float(label) == 1) for score, label in _paired(scores, labels)]
+    scored = [(float(score), label == 1) for score, label in _paired(scores, labels)]
     negatives = sorted(score for score, is_positive in scored if not is_positive)
     positives = [score for score, is_positive in scored if is_positive]
     half_wins = sum(bisect_left(negatives, score) + bisect_right(negatives, score) for score in positives)
@@ -49,7 +52,8 @@ def roc_auc(labels: Iterable[Any], scores: Iterable[Any]) -> float:
 
 
 def _paired(pred: Iterable[Any], gold: Iterable[Any]) -> list[tuple[Any, Any]]:
-    guesses, truths = list(pred), list(gold)
+    guesses = list(pred)
+    truths = list(gold)
     if truths and len(guesses) != len(truths):
         raise ValueError(f"{len(guesses)} predictions for {len(truths)} gold values")
     return list(zip(guesses, truths, strict=False))

@@ -1,4 +1,7 @@
-"""Reads and scores the one data file that a contestant submits to a prediction problem."""
+"""Reads and scores the one data file that a contestant submits to a prediction problem.
+
+It is no kinder than the platform's, or a file would score here and not there.
+"""
 
 from __future__ import annotations
 
@@ -42,18 +45,22 @@ class PredictionBundle:
 def load_predictions(path: str | os.PathLike[str] | None = None) -> PredictionBundle:
     file = os.fspath(path or os.environ.get("NOJ_PREDICTION_DIR", "/workspace/prediction"))
     if os.path.isdir(file):
-        names = os.listdir(file)
-        if len(names) != 1:
-            raise ValueError(f"expected one prediction file, found {len(names)}")
-        file = os.path.join(file, names[0])
-    rows = [item if isinstance(item, dict) else {"value": item} for item in _read(file)]
-    return PredictionBundle(file, list(dict.fromkeys(column for row in rows for column in row)), rows)
+        file = _only_file_in(file)
+    extension = os.path.splitext(file)[1].lower()
+    if extension in _DELIMITERS:
+        return _read_table(file, _DELIMITERS[extension])
+    if extension not in _READERS:
+        raise ValueError(f"predictions cannot be read from a {extension or 'nameless'} file")
+    rows = [item if isinstance(item, dict) else {"value": item} for item in _READERS[extension](file)]
+    columns = dict.fromkeys(column for row in rows for column in row)
+    return PredictionBundle(file, list(columns), rows)
 
 
 def assert_id_alignment(prediction: PredictionBundle, expected_ids: Iterable[Any]) -> None:
     from collections import Counter
 
-    given, expected = Counter(prediction.ids), dict.fromkeys(map(str, expected_ids))
+    given = Counter(prediction.ids)
+    expected = dict.fromkeys(map(str, expected_ids))
     faults = {
         "missing": [case for case in expected if case not in given],
         "unknown": [case for case in given if case not in expected],
@@ -64,36 +71,57 @@ def assert_id_alignment(prediction: PredictionBundle, expected_ids: Iterable[Any
 
 
 def emit_case_scores(
-    predictions: PredictionBundle, gold: Mapping[Any, Any], *, metric: str = "accuracy", score_scale: float = 100.0
+    predictions: PredictionBundle,
+    gold: Mapping[Any, Any],
+    *,
+    metric: str = "accuracy",
+    score_scale: float = 100.0,
+    on_missing: str = "error",
 ) -> None:
-    """Score the rows that were submitted. Call `assert_id_alignment` first, or one right row gets full marks."""
+    """Write the result. With `on_missing="skip"` only the rows that were sent count, so one can earn full marks.
+
+    Ids are text, and the keys of `gold` are not turned into text to meet them.
+    """
     if metric != "accuracy":
         raise ValueError(f"cases cannot be scored by {metric}")
-    truths = {str(case): truth for case, truth in gold.items()}
-    rows = zip(predictions.ids, predictions.rows, strict=True)
-    marks = [(case, case in truths and values_equal(row.get("value"), truths[case])) for case, row in rows]
+    rows = list(zip(predictions.ids, predictions.rows, strict=True))
+    if on_missing == "skip":
+        rows = [(case, row) for case, row in rows if case in gold]
+    else:
+        assert_id_alignment(predictions, gold)
+    marks = [(case, case in gold and values_equal(row.get("value"), gold[case])) for case, row in rows]
     cases = [{"case_id": case, "status": "Accepted" if ok else "WrongAnswer", "hidden": True} for case, ok in marks]
     share = sum(ok for _, ok in marks) / len(marks) if marks else 0.0
     result.accept(share * score_scale, details={"cases": cases})
 
 
-def _read(file: str) -> list[Any]:
-    kind = os.path.splitext(file)[1].lower()
-    if kind in (".npy", ".npz"):
-        return _read_arrays(file)
-    if kind not in (".csv", ".tsv", ".txt", ".json", ".jsonl"):
-        raise ValueError(f"predictions cannot be read from a {kind or 'nameless'} file")
-    with open(file, encoding="utf-8-sig", newline="") as text:
-        if kind == ".jsonl":
-            return [json.loads(line) for line in text if line.strip()]
-        if kind == ".json":
-            document = json.load(text)
-            if isinstance(document, dict):
-                return [{"id": case, "value": value} for case, value in document.items()]
-            return list(document)
-        import csv
+def _only_file_in(folder: str) -> str:
+    names = os.listdir(folder)
+    if len(names) != 1:
+        raise ValueError(f"expected one prediction file, found {len(names)}")
+    return os.path.join(folder, names[0])
 
-        return list(csv.DictReader(text, delimiter="\t" if kind == ".tsv" else ","))
+
+def _read_table(file: str, delimiter: str) -> PredictionBundle:
+    import csv
+
+    # A byte-order mark stays, as part of the first column's name.
+    with open(file, encoding="utf-8", newline="") as text:
+        table = csv.DictReader(text, delimiter=delimiter)
+        return PredictionBundle(file, list(table.fieldnames or []), list(table))
+
+
+def _read_json(file: str) -> list[Any]:
+    with open(file, encoding="utf-8") as text:
+        document = json.load(text)
+    if not isinstance(document, list):
+        raise ValueError("predictions in JSON must be a list")
+    return document
+
+
+def _read_json_lines(file: str) -> list[Any]:
+    with open(file, encoding="utf-8") as text:
+        return [json.loads(line) for line in text if line.strip()]
 
 
 def _read_arrays(file: str) -> list[Any]:
@@ -108,3 +136,7 @@ def _read_arrays(file: str) -> list[Any]:
     if len(columns) == 1:
         return list(*columns.values())
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+_DELIMITERS = {".csv": ",", ".txt": ",", ".tsv": "\t"}
+_READERS = {".json": _read_json, ".jsonl": _read_json_lines, ".npy": _read_arrays, ".npz": _read_arrays}

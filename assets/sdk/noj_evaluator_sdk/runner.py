@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import sys
 
-import noj_wire
+from noj_sdk_common.serialization import MAX_FRAME_BYTES, UnsendableError, check_size, check_type, encode, new_id
 
-from . import capability, channel
+from . import capability, channel, prints
 from .errors import ConnectionError, NotFoundError, RejectedError, SdkError, SolutionTimeoutError, SystemError
 from .result import result
 
@@ -14,6 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import TracebackType
     from typing import Any
+
+    from noj_sdk_common.serialization import Frame
 
 __all__ = [
     "ConnectionError",
@@ -25,84 +27,70 @@ __all__ = [
     "SystemError",
 ]
 
-_MAX_CALL_LOG_BYTES = 8 << 10
+# The most that any revision of the platform lets an evaluator ask for.
+_MAX_PAYLOAD_BYTES = 16 << 20
 
 
 class SolutionRunner:
-    def __init__(self, missing_function_as_zero: bool = True, forward_solution_logs_to_stderr: bool = False) -> None:
-        self._forwards_logs = forward_solution_logs_to_stderr
-        self._logs: dict[str, bytes] = {}
-        self._last_logs = b""
-        self._closed = False
+    def __init__(
+        self,
+        missing_function_as_zero: bool = True,
+        forward_solution_logs_to_stderr: bool = False,
+        max_payload_bytes: int | None = None,
+    ) -> None:
+        """The solution's prints are forwarded whatever is asked, as by all revisions of the platform but one."""
+        self._max_bytes = min(max_payload_bytes or MAX_FRAME_BYTES, _MAX_PAYLOAD_BYTES)
+        self._last_call_id: str | None = None
+        self._is_closed = False
         if missing_function_as_zero:
             _score_missing_function_as_zero()
 
     @property
     def last_call_logs(self) -> str:
-        return _clipped(self._last_logs)
+        return prints.text_of(self._last_call_id) if self._last_call_id else ""
 
     @property
     def last_call_logs_truncated(self) -> bool:
-        return len(self._last_logs) > _MAX_CALL_LOG_BYTES
+        return prints.is_truncated(self._last_call_id) if self._last_call_id else False
 
     def pop_logs(self, call_id: str = "") -> str:
         """What the solution printed during a call, or with no id, outside any call."""
-        return _clipped(self._logs.pop(call_id, b""))
+        text = prints.text_of(call_id)
+        prints.forget(call_id)
+        return text
 
     def close(self) -> None:
-        self._closed = True
+        self._is_closed = True
 
     def call(self, fn: str, *args: Any, timeout_ms: int | None = None) -> Any:
-        if self._closed:
+        if self._is_closed:
             raise ConnectionError("the runner is closed")
-        call_id, timeout = noj_wire.new_id(), capability.timeout_field(timeout_ms)
+        options = capability.timeout_field(timeout_ms)
+        if self._max_bytes != MAX_FRAME_BYTES:
+            options["max_payload_bytes"] = self._max_bytes
+        call_id = new_id()
         try:
-            noj_wire.check_argument(list(args))
-        except TypeError as error:
+            check_type(list(args))
+            line = check_size(encode(type="call", id=call_id, fn=fn, args=args, **options), self._max_bytes)
+        except UnsendableError as error:
             raise RejectedError(str(error)) from None
-        line = noj_wire.encode({"type": "call", "id": call_id, "fn": fn, "args": args, **timeout})
-        if noj_wire.is_too_large(line):
-            raise RejectedError("the arguments do not fit in one frame of 1 MiB")
-        with channel.turn:
-            channel.send_line(line)
-            reply = self._await_reply(call_id)
-            self._last_logs = self._logs.get(call_id, b"")
+        reply = channel.request(call_id, line)
+        self._last_call_id = call_id
         if reply["type"] == "error":
             raise _exception(reply, fn)
         return reply.get("value")
 
-    def _await_reply(self, call_id: str) -> dict[str, Any]:
-        while True:
-            frame = channel.receive()
-            if frame["type"] == "log":
-                self._keep_log(str(frame.get("call_id") or ""), str(frame.get("data", "")))
-            elif frame["type"] == "capability":
-                capability.serve(frame)
-            elif frame.get("id") == call_id:
-                return frame
 
-    def _keep_log(self, call_id: str, text: str) -> None:
-        if self._forwards_logs:
-            sys.stderr.write(text)
-        kept = self._logs.get(call_id, b"") + text.encode(errors="replace")
-        self._logs[call_id] = kept[: _MAX_CALL_LOG_BYTES + 1]
-
-
-def _clipped(log: bytes) -> str:
-    return log[:_MAX_CALL_LOG_BYTES].decode(errors="ignore")
-
-
-def _exception(frame: dict[str, Any], fn: str) -> SdkError:
-    code, message = frame.get("code"), str(frame.get("message", ""))
+def _exception(frame: Frame, fn: str) -> SdkError:
+    code = frame.get("code")
+    message = str(frame.get("message", ""))
     if code == "CallTimeout":
         return SolutionTimeoutError(message)
     if code == "NotFound":
         return NotFoundError(message, fn, frame.get("reason"))
     if code == "Rejected":
         return RejectedError(message)
-    error = SystemError(message)
-    error.trace = str(frame.get("trace", ""))
-    return error
+    return SystemError(message, str(frame.get("trace") or ""))
 
 
 def _score_missing_function_as_zero() -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import noj_wire
+from noj_sdk_common.serialization import UnsendableError, check_size, check_type, encode, new_id
 
 from . import channel
 
@@ -31,21 +31,19 @@ class CapabilityError(Exception):
 
 
 def call_capability(name: str, *args: Any) -> Any:
-    request_id = noj_wire.new_id()
+    request_id = new_id()
     try:
-        noj_wire.check_argument(list(args))
-    except TypeError as error:
+        check_type(list(args))
+        line = check_size(encode(type="capability", id=request_id, name=name, args=args))
+    except UnsendableError as error:
         raise CapabilityRejectedError(str(error)) from None
-    line = noj_wire.encode({"type": "capability", "id": request_id, "name": name, "args": args})
-    if noj_wire.is_too_large(line):
-        raise CapabilityRejectedError("the arguments do not fit in one frame of 1 MiB")
-    channel.send_line(line)
-    reply = channel.receive("id", request_id)
+    reply = channel.request(request_id, line)
     if reply is None:
         raise CapabilityConnectionError("the judge has closed the channel")
     if reply["type"] == "result":
         return reply.get("value")
-    code, message = reply.get("code"), str(reply.get("message", ""))
+    code = reply.get("code")
+    message = str(reply.get("message", ""))
     if code == "NotFound":
         raise CapabilityNotFoundError(message)
     if code == "Rejected":

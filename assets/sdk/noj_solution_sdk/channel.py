@@ -1,42 +1,64 @@
-"""The pipe to the judge."""
+"""The pipe to the judge. A thread reads it, so any thread of the solution can wait for a reply at any time."""
 
 from __future__ import annotations
 
-import _thread
 import os
+import threading
+from queue import SimpleQueue
 
-import noj_wire
+from noj_sdk_common.serialization import decode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Iterator
+    from typing import BinaryIO
 
-# Copies, so that the solution's own reads and writes can't disturb the frames.
-_incoming = os.fdopen(os.dup(0), "rb")
-_outgoing = os.fdopen(os.dup(1), "wb")
-_writing = _thread.RLock()
-_reading = _thread.RLock()
-_waiting: list[dict[str, Any]] = []
+    from noj_sdk_common.serialization import Frame
+
+_writing = threading.RLock()
+_outgoing: BinaryIO | None = None
+_is_open = threading.Event()
+# In each queue, None says that the judge has closed the pipe.
+_calls: SimpleQueue[Frame | None] = SimpleQueue()
+_awaited: dict[str, SimpleQueue[Frame | None]] = {}
 
 
-def send_line(line: str) -> None:
+def connect() -> None:
+    """Take over stdin and stdout, so that the solution's own reads and writes can't disturb the frames."""
+    global _outgoing
+    incoming = os.fdopen(os.dup(0), "rb")
+    _outgoing = os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    _is_open.set()
+    threading.Thread(target=_route, args=[incoming], daemon=True).start()
+
+
+def send(line: str) -> None:
     with _writing:
-        _outgoing.write(line.encode(errors="replace") + b"\n")
-        _outgoing.flush()
+        if _outgoing:
+            _outgoing.write(line.encode(errors="replace") + b"\n")
+            _outgoing.flush()
 
 
-def send(**frame: Any) -> None:
-    send_line(noj_wire.encode(frame))
+def calls() -> Iterator[Frame]:
+    while call := _calls.get():
+        yield call
 
 
-def receive(key: str, value: str) -> dict[str, Any] | None:
-    """The next frame that has this value, or None once the pipe is closed. Other frames wait their turn."""
-    with _reading:
-        for index, frame in enumerate(_waiting):
-            if frame.get(key) == value:
-                return _waiting.pop(index)
-        for frame in map(noj_wire.decode, _incoming):
-            if frame.get(key) == value:
-                return frame
-            _waiting.append(frame)
-    return None
+def request(request_id: str, line: str) -> Frame | None:
+    """Send a frame, and wait for the reply to it."""
+    reply = _awaited[request_id] = SimpleQueue()
+    send(line)
+    return reply.get() if _is_open.is_set() else None
+
+
+def _route(incoming: BinaryIO) -> None:
+    for frame in map(decode, incoming):
+        if frame["type"] == "call":
+            _calls.put(frame)
+        elif reply := _awaited.pop(frame.get("id", ""), None):
+            reply.put(frame)
+    _is_open.clear()
+    for queue in [_calls, *_awaited.values()]:
+        queue.put(None)

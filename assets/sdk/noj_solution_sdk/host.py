@@ -7,7 +7,7 @@ import os
 import sys
 import types
 
-import noj_wire
+from noj_sdk_common.serialization import MAX_FRAME_BYTES, UnsendableError, check_size, encode, encode_exception
 
 from . import channel
 from .registry import NotRegisteredError, get_registry
@@ -15,6 +15,8 @@ from .registry import NotRegisteredError, get_registry
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    from noj_sdk_common.serialization import Frame
 
 _MAX_LOG_FRAME = 64 << 10
 _MAX_LOG_TOTAL = 1 << 20
@@ -26,8 +28,8 @@ class _LogStream(io.RawIOBase):
     call_id = ""
     room = _MAX_LOG_TOTAL
 
-    def __init__(self, stream: str) -> None:
-        self._stream = stream
+    def __init__(self, name: str) -> None:
+        self.name = name
 
     def writable(self) -> bool:
         return True
@@ -38,15 +40,12 @@ class _LogStream(io.RawIOBase):
         if kept:
             extra = {"call_id": self.call_id, "truncated": len(kept) < len(data)}
             extra = {key: value for key, value in extra.items() if value}
-            channel.send(type="log", stream=self._stream, data=kept.decode(errors="replace"), **extra)
+            channel.send(encode(type="log", stream=self.name, data=kept.decode(errors="replace"), **extra))
         return len(data)
 
 
-def _trace(error: BaseException) -> str:
-    import re
-    import traceback
-
-    return re.sub(r'File "[^"]*[/\\]', 'File "', "".join(traceback.format_exception(error)))
+def _log_stream(name: str) -> io.TextIOWrapper:
+    return io.TextIOWrapper(_LogStream(name), "utf-8", "replace", write_through=True)
 
 
 def _load(entry: str) -> None:
@@ -56,50 +55,51 @@ def _load(entry: str) -> None:
     with open(entry, "rb") as source:
         exec(compile(source.read(), entry, "exec", dont_inherit=True), vars(module))
     for name, value in list(vars(module).items()):
-        if callable(value) and not isinstance(value, type):
+        # Other callables, such as a function under `lru_cache`, have to be registered by hand.
+        if isinstance(value, types.FunctionType):
             get_registry().setdefault(name, value)
 
 
-def _answer(call: dict[str, Any], load_error: BaseException | None) -> dict[str, Any]:
-    if load_error:
-        message = f"the solution could not be loaded: {type(load_error).__name__}: {load_error}"
-        return {"type": "error", "code": "NotFound", "message": message, "reason": "entry_load_failed"}
+def _not_found(call: Frame, reason: str, message: str) -> str:
+    return encode(type="error", id=call["id"], code="NotFound", message=message, reason=reason)
+
+
+def _reply_to(call: Frame) -> str | None:
     try:
         function = get_registry()[call["fn"]]
     except NotRegisteredError as error:
-        return {"type": "error", "code": "NotFound", "message": str(error), "reason": "not_registered"}
+        return _not_found(call, "not_registered", str(error))
     try:
-        return {"type": "result", "value": function(*call["args"])}
+        value = function(*call["args"])
     except Exception as error:
-        return {"type": "error", "code": "Exception", "message": str(error), "trace": _trace(error)}
+        return encode_exception(call["id"], error)
+    try:
+        line = encode(type="result", id=call["id"], value=value)
+        return check_size(line, call.get("max_payload_bytes", MAX_FRAME_BYTES))
+    except UnsendableError as error:
+        return encode(type="error", id=call["id"], code="Rejected", message=str(error))
+    except (TypeError, ValueError, RecursionError):
+        # The platform sends nothing for a value that is no JSON, so the call times out.
+        return None
 
 
 def main() -> None:
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    sys.stdout, sys.stderr = (
-        io.TextIOWrapper(_LogStream(stream), "utf-8", "replace", write_through=True)  # type: ignore[type-var]
-        for stream in ("stdout", "stderr")
-    )
-    channel.send(type="ready")
-    load_error = None
+    channel.connect()
+    sys.stdout = _log_stream("stdout")
+    sys.stderr = _log_stream("stderr")
+    channel.send(encode(type="ready"))
+    load_failure = None
     try:
         _load(sys.argv[sys.argv.index("--entry") + 1])
     except (Exception, SystemExit) as error:
-        load_error = error
-    while call := channel.receive("type", "call"):
+        load_failure = f"the solution could not be loaded: {type(error).__name__}: {error}"
+    for call in channel.calls():
         _LogStream.call_id = call["id"]
-        reply = _answer(call, load_error)
-        try:
-            line = noj_wire.encode({"id": call["id"], **reply})
-        except (TypeError, ValueError, RecursionError):
-            # The platform sends nothing either, so the call times out.
-            continue
-        if noj_wire.is_too_large(line):
-            channel.send(type="error", id=call["id"], code="Rejected", message="the reply is larger than 1 MiB")
-        else:
-            channel.send_line(line)
-    channel.send(type="shutdown")
+        reply = _not_found(call, "entry_load_failed", load_failure) if load_failure else _reply_to(call)
+        _LogStream.call_id = ""
+        if reply:
+            channel.send(reply)
+    channel.send(encode(type="shutdown"))
 
 
 if __name__ == "__main__":

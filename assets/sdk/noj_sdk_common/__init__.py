@@ -1,0 +1,1 @@
+"""What the evaluator's SDK and the solution's have in common."""
