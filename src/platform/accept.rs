@@ -1,12 +1,21 @@
-//! Whether the judge takes a result.
+//! Whether the judge takes a result, and what it scores.
 
-use crate::outcome::{Outcome, Shape};
+use crate::outcome::{EvaluatorResult, Outcome, Shape};
 use crate::source::Place;
-use crate::source::json::Kind;
+use crate::source::json::{Json, Kind};
 
 const FULL_SCORE: f64 = 10_000.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// With one of these as its top-level `status`, a submission ends as an error. Its details are still stored.
+const ERROR_STATUSES: [&str; 5] = [
+    "error",
+    "SystemError",
+    "RuntimeError",
+    "TimeLimitExceeded",
+    "MemoryLimitExceeded",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Rejection {
     NoMarker,
     NoResultLine,
@@ -14,54 +23,77 @@ pub enum Rejection {
     NotJson,
     TakenForFrame,
     NoScore,
-    BadScore,
+    BadScore(BadScore),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BadScore {
+    NotANumber,
+    OutOfRange(f64),
+    Fraction(f64),
 }
 
 /// Why the judge would refuse the result, and where the fault is.
 pub fn rejection(outcome: &Outcome) -> Option<(Rejection, Option<Place>)> {
-    let Some(result) = &outcome.result else {
-        let marker = outcome.log.as_ref()?.marker.clone();
-        return Some((
-            if marker.is_some() {
-                Rejection::NoResultLine
-            } else {
-                Rejection::NoMarker
-            },
-            marker,
-        ));
-    };
-    let at = |rejection, place: &Place| Some((rejection, Some(place.clone())));
-    let is_fit = |score: f64| score.fract() == 0.0 && (0.0..=FULL_SCORE).contains(&score);
+    if let Some(result) = &outcome.result {
+        return fault_in(result).map(|(why, place)| (why, Some(place)));
+    }
+    Some(match &outcome.log.as_ref()?.marker {
+        Some(marker) => (Rejection::NoResultLine, Some(marker.clone())),
+        None => (Rejection::NoMarker, None),
+    })
+}
+
+fn fault_in(result: &EvaluatorResult) -> Option<(Rejection, Place)> {
     match (result.shape, &result.nonstandard) {
         (Shape::Enveloped, _) | (Shape::Bare, None) => None,
-        (_, Some(value)) => at(Rejection::NotJson, value),
-        (Shape::Sprawling, _) => at(Rejection::SeveralLines, &result.root),
-        (Shape::Whole, None) => match (result.root.json().member("type"), &result.score) {
-            (Some(member), _) => at(Rejection::TakenForFrame, &member.key.place()),
-            (None, None) => at(Rejection::NoScore, &result.root),
-            (None, Some(score))
-                if score.json().is(Kind::Number) && score.json().as_f64().is_some_and(is_fit) =>
-            {
-                None
-            }
-            (None, Some(score)) => at(Rejection::BadScore, score),
-        },
+        (_, Some(value)) => Some((Rejection::NotJson, value.clone())),
+        (Shape::Sprawling, None) => Some((Rejection::SeveralLines, result.root.clone())),
+        (Shape::Whole, None) => fault_in_keys(result),
     }
 }
 
-/// The score out of 100, if the judge takes the result.
+fn fault_in_keys(result: &EvaluatorResult) -> Option<(Rejection, Place)> {
+    if let Some(member) = result.root.json().member("type") {
+        return Some((Rejection::TakenForFrame, member.key.place()));
+    }
+    let Some(score) = &result.score else {
+        return Some((Rejection::NoScore, result.root.clone()));
+    };
+    bad_score(score.json()).map(|why| (Rejection::BadScore(why), score.clone()))
+}
+
+fn bad_score(score: Json<'_>) -> Option<BadScore> {
+    match (score.kind(), score.as_f64()) {
+        (Kind::Number, Some(score)) if !(0.0..=FULL_SCORE).contains(&score) => {
+            Some(BadScore::OutOfRange(score))
+        }
+        (Kind::Number, Some(score)) => (score.fract() != 0.0).then_some(BadScore::Fraction(score)),
+        _ => Some(BadScore::NotANumber),
+    }
+}
+
+/// The score out of 100. A result that is rejected, or that ends the submission as an error, has none.
 pub fn points(outcome: &Outcome) -> Option<f64> {
-    outcome.points().filter(|_| rejection(outcome).is_none())
+    let result = outcome.result.as_ref()?;
+    if fault_in(result).is_some() || has_error_status(result) {
+        return None;
+    }
+    result.points
+}
+
+fn has_error_status(result: &EvaluatorResult) -> bool {
+    let status = result.status.as_ref().map(Place::json);
+    status.is_some_and(|status| ERROR_STATUSES.contains(&&*status.text()))
 }
 
 /// The solution that caselens ran and that scored most, if any scored.
 pub fn best_solution(outcomes: &[Outcome]) -> Option<&Outcome> {
-    let solutions = outcomes
+    outcomes
         .iter()
-        .filter(|outcome| outcome.run.is_some() && outcome.probe().is_none());
-    let scored = solutions
-        .filter_map(|outcome| Some((points(outcome).filter(|points| *points > 0.0)?, outcome)));
-    scored
+        .filter(|outcome| outcome.run.is_some() && outcome.probe().is_none())
+        .filter_map(|outcome| Some((points(outcome)?, outcome)))
+        .filter(|(points, _)| *points > 0.0)
         .max_by(|(a, _), (b, _)| a.total_cmp(b))
         .map(|(_, outcome)| outcome)
 }

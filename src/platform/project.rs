@@ -1,49 +1,35 @@
 //! What a contest leaves of stored details.
 
-use super::{Loss, Version, View};
+use super::{Loss, Version};
+use crate::source::Span;
 use crate::source::json::Json;
 
-/// Cuts the hidden cases, or says why there are no details at all.
-pub(super) fn apply(view: &mut View, version: Version) -> Result<(), Loss> {
-    let details = view.details.clone();
-    let cases = details
-        .as_ref()
-        .and_then(|details| details.json().get("cases"));
-    let cases: Vec<_> = cases
-        .filter(|cases| view.loss_at(cases.span).is_none())
-        .into_iter()
-        .flat_map(Json::items)
-        .collect();
-    let Some(marks) = cases
-        .iter()
-        .map(|case| is_hidden(*case, version))
-        .collect::<Option<Vec<_>>>()
-    else {
-        return Err(Loss::UnmarkedCase);
-    };
-    if cases.is_empty() {
+/// The cases to cut, or why there are no details at all.
+pub(super) fn hidden_cases(
+    cases: Option<Json<'_>>,
+    version: Version,
+) -> Result<Vec<(Span, Loss)>, Loss> {
+    let mut cases = cases.into_iter().flat_map(Json::items).peekable();
+    if cases.peek().is_none() {
         return Err(Loss::NoCases);
     }
-    view.cuts.extend(
-        cases
-            .iter()
-            .zip(marks)
-            .filter(|(_, hidden)| *hidden)
-            .map(|(case, _)| (case.span, Loss::HiddenCase)),
-    );
-    view.cuts.sort_by_key(|(span, _)| span.start);
-    view.cuts
-        .dedup_by(|(inner, _), (outer, _)| outer.contains(*inner));
-    Ok(())
+    let mut cuts = Vec::new();
+    for case in cases {
+        if is_hidden(case, version).ok_or(Loss::UnmarkedCase)? {
+            cuts.push((case.span, Loss::HiddenCase));
+        }
+    }
+    Ok(cuts)
 }
 
 /// None if the case has no mark at all.
 fn is_hidden(case: Json<'_>, version: Version) -> Option<bool> {
     let [hidden, visibility] = case.pick(["hidden", "visibility"]);
-    let visibility = visibility.filter(|_| version == Version::Latest);
-    let marked_hidden = hidden.and_then(Json::as_bool) == Some(true)
-        || visibility
-            .and_then(Json::as_str)
-            .is_some_and(|side| side == "hidden");
-    hidden.or(visibility).map(|_| marked_hidden)
+    let by_hidden = hidden.map(|hidden| hidden.as_bool() == Some(true));
+    let by_visibility = visibility.map(|side| side.as_str().as_deref() == Some("hidden"));
+    match version {
+        Version::Spec => by_hidden,
+        // Either mark is enough.
+        Version::Latest => by_hidden.max(by_visibility),
+    }
 }

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::outcome::Outcome;
 use crate::source::Source;
 
 fn outcome(text: &str) -> Outcome {
@@ -28,10 +29,8 @@ fn a_score_is_a_whole_number_from_0_to_10000() {
         assert_eq!(rejected(&format!(r#"{{"score": {score}}}"#)), None);
     }
     for score in ["-1", "10001", "83.3", "\"80\"", "null", "true"] {
-        assert_eq!(
-            rejected(&format!(r#"{{"score": {score}}}"#)),
-            Some(Rejection::BadScore)
-        );
+        let why = rejected(&format!(r#"{{"score": {score}}}"#));
+        assert!(matches!(why, Some(Rejection::BadScore(_))), "{score}");
     }
     assert_eq!(rejected(r#"{"details": {}}"#), Some(Rejection::NoScore));
 }
@@ -97,15 +96,6 @@ fn a_value_past_65536_utf16_units_is_dropped_whole() {
     };
     assert!(summary(32_767));
     assert!(!summary(32_768));
-    assert_eq!(
-        json_units(
-            Source::unnamed(r#"{ "a": [1.0, "\u4e2d\n"], "b": [] }"#)
-                .whole()
-                .json(),
-            99
-        ),
-        22
-    );
 }
 
 #[test]

@@ -61,7 +61,7 @@ impl Lang {
                 "顶层的 `type` 会让它被当作协议帧",
             ),
             Rejection::NoScore => self.pick("it has no `score`", "缺少 `score`"),
-            Rejection::BadScore => self.pick(
+            Rejection::BadScore(_) => self.pick(
                 "`score` is not a whole number from 0 to 10000",
                 "`score` 不是 0 到 10000 之间的整数",
             ),
