@@ -1,11 +1,18 @@
-//! `problem.json`, in formats 1 to 3.
+//! `problem.json`, in formats 1 to 3. What is missing or unusable takes the platform's default.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
-use super::{MANIFEST, Tree, text_if_unicode};
-use crate::error::Result;
-use crate::source::Place;
+use super::{EVALUATOR, MANIFEST, Tree};
+use crate::error::{Failure, Result, Syntax};
 use crate::source::json::{self, Json, Kind};
+use crate::source::{Place, file};
+
+const DEFAULT_TEMPLATE: &str = "template.py";
+const DEFAULT_COMMAND: &str = "python3 /workspace/evaluate.py";
+const DEFAULT_IMAGE: &str = "noj-evaluator-python";
+const DEFAULT_TIME: Duration = Duration::from_secs(5);
+const DEFAULT_MEMORY_MB: u64 = 512;
 
 /// What a contestant submits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +26,8 @@ pub enum Mode {
 }
 
 pub struct Manifest {
+    /// None in a bare evaluation package.
+    pub file: Option<ManifestFile>,
     /// There is a file, but it is no JSON object.
     pub broken: bool,
     pub title: Option<String>,
@@ -27,10 +36,32 @@ pub struct Manifest {
     pub public_text: Vec<Place>,
     pub llm: Option<LlmBudget>,
     pub command: String,
+    /// The evaluator runs in the platform's default image, which has no libraries.
+    pub has_default_image: bool,
     pub time_limit: Duration,
     pub call_timeout: Duration,
     pub evaluator_memory_mb: u64,
     pub solution_memory_mb: u64,
+    pub max_submission_mb: Option<u64>,
+}
+
+/// The manifest as it was written.
+pub struct ManifestFile {
+    /// None if it is not Unicode.
+    text: Option<Place>,
+    /// The root, if it is a JSON object.
+    pub object: Option<Place>,
+    /// What keeps the platform from reading it, which is less forgiving than we are.
+    pub fault: Option<(ManifestFault, Option<Place>)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ManifestFault {
+    NotUtf8,
+    Syntax(Syntax),
+    /// NaN or the like.
+    Nonstandard,
+    NotAnObject,
 }
 
 pub struct LlmBudget {
@@ -39,8 +70,9 @@ pub struct LlmBudget {
     pub models: Vec<String>,
 }
 
-const MAX_MILLISECONDS: u64 = 300_000;
-const MAX_MEMORY_MB: u64 = 4096;
+/// The manifest's values, by dotted path.
+#[derive(Clone, Copy)]
+struct Settings<'a>(Option<Json<'a>>);
 
 impl Mode {
     pub fn has_evaluator(self) -> bool {
@@ -49,120 +81,235 @@ impl Mode {
 }
 
 impl Manifest {
+    pub const MAX_RUN_TIME: Duration = Duration::from_secs(300);
+    pub const MAX_CALL_TIME: Duration = Duration::from_secs(60);
+    pub const MAX_MEMORY_MB: u64 = 4096;
+
     pub(super) fn read(tree: &Tree) -> Result<Self> {
         let Some(entry) = tree.find(MANIFEST) else {
-            return Ok(Self::from_json(None));
+            return Ok(Self::new(None));
         };
-        let text = text_if_unicode(tree, entry)?.map(|source| source.whole());
-        let root = text
-            .as_ref()
-            .and_then(|text| json::parse(text).ok())
-            .map(|document| document.root);
-        Ok(
-            match root
-                .as_ref()
-                .map(Place::json)
-                .filter(|root| root.is(Kind::Object))
-            {
-                Some(root) => Self::from_json(Some(root)),
-                // Its samples are still in there somewhere.
-                None => Self {
-                    broken: true,
-                    public_text: text.into_iter().collect(),
-                    ..Self::from_json(None)
-                },
-            },
-        )
+        let bytes = tree.bytes(entry)?;
+        let mut written = match file::decode(tree.file_name(&entry.name), &bytes) {
+            Ok(text) => ManifestFile::parse(text.whole()),
+            Err(error) if matches!(error.failure, Failure::NotUnicode) => ManifestFile::unread(),
+            Err(error) => return Err(error),
+        };
+        if str::from_utf8(&bytes).is_err() {
+            written.fault = Some((ManifestFault::NotUtf8, None));
+        }
+        Ok(Self::new(Some(written)))
     }
 
-    fn from_json(root: Option<Json<'_>>) -> Self {
-        let get = |path: &str| path.split('.').try_fold(root?, Json::get);
-        let text = |path| get(path).and_then(Json::as_str).map(String::from);
-        let count = |path| {
-            get(path)
-                .and_then(Json::as_f64)
-                .filter(|count| *count >= 1.0)
-                .map(|count| count as u64)
+    fn new(file: Option<ManifestFile>) -> Self {
+        let object = file.as_ref().and_then(|file| file.object.as_ref());
+        let settings = Settings(object.map(Place::json));
+        let image = settings.text("runtime_config.evaluator.image");
+        Self {
+            broken: file.is_some() && object.is_none(),
+            title: settings.text("title").map(String::from),
+            mode: settings.mode(),
+            template: settings.text_or("template", DEFAULT_TEMPLATE),
+            public_text: file.iter().flat_map(ManifestFile::public_text).collect(),
+            llm: settings.llm(),
+            command: settings.text_or("runtime_config.evaluator.command", DEFAULT_COMMAND),
+            has_default_image: image.is_none_or(|image| is_default_image(&image)),
+            time_limit: settings.time("runtime_config.evaluator.time_limit_ms", Self::MAX_RUN_TIME),
+            call_timeout: settings.time(
+                "runtime_config.solution.call_timeout_ms",
+                Self::MAX_CALL_TIME,
+            ),
+            evaluator_memory_mb: settings.memory("runtime_config.evaluator.memory_limit_mb"),
+            solution_memory_mb: settings.memory("runtime_config.solution.memory_limit_mb"),
+            max_submission_mb: settings.count("artifact_max_size_mb"),
+            file,
+        }
+    }
+
+    /// There is a file, and none of it could be read, since it is not Unicode.
+    pub fn is_unread(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| file.text.is_none())
+    }
+
+    /// The Python file that the evaluator's command starts, from the package's root.
+    pub fn script(&self) -> String {
+        let words = shlex::split(&self.command).unwrap_or_default();
+        let script = words.iter().find(|word| word.ends_with(".py"));
+        let inside = script.map(|script| script.trim_start_matches("/workspace/"));
+        // A word with a space in it is a shell's command line, and an absolute path is the image's own.
+        let inside = inside.filter(|path| !path.contains(' ') && !path.starts_with('/'));
+        inside
+            .unwrap_or(EVALUATOR)
+            .trim_start_matches("./")
+            .to_owned()
+    }
+}
+
+impl ManifestFile {
+    fn unread() -> Self {
+        Self {
+            text: None,
+            object: None,
+            fault: Some((ManifestFault::NotUtf8, None)),
+        }
+    }
+
+    fn parse(text: Place) -> Self {
+        let (object, fault) = match json::parse(&text) {
+            Err(error) => (
+                None,
+                Some((ManifestFault::Syntax(error.syntax), error.place)),
+            ),
+            Ok(document) if !document.root.json().is(Kind::Object) => {
+                (None, Some((ManifestFault::NotAnObject, document.root)))
+            }
+            Ok(document) => {
+                let fault = document
+                    .nonstandard
+                    .map(|at| (ManifestFault::Nonstandard, at));
+                (Some(document.root), fault)
+            }
         };
-        let time = |path| Duration::from_millis(count(path).unwrap_or(5000).min(MAX_MILLISECONDS));
-        let memory = |path| count(path).unwrap_or(512).min(MAX_MEMORY_MB);
-        let kind = text("kind").or_else(|| text("judge_type"));
-        let mode = match (kind.as_deref(), text("submission_mode").as_deref()) {
-            _ if get("is_objective").and_then(Json::as_bool) == Some(true) => Mode::Objective,
+        Self {
+            text: Some(text),
+            object,
+            fault: fault.map(|(fault, place)| (fault, Some(place))),
+        }
+    }
+
+    fn public_text(&self) -> Vec<Place> {
+        let Some(object) = &self.object else {
+            // The samples of a broken manifest are still in there somewhere.
+            return Vec::from_iter(self.text.clone());
+        };
+        let public = object.json().pick(["description", "samples"]);
+        public.into_iter().flatten().map(Json::content).collect()
+    }
+}
+
+impl<'a> Settings<'a> {
+    fn get(self, path: &str) -> Option<Json<'a>> {
+        path.split('.').try_fold(self.0?, Json::get)
+    }
+
+    fn text(self, path: &str) -> Option<Cow<'a, str>> {
+        self.get(path)?.as_str()
+    }
+
+    fn text_or(self, path: &str, default: &str) -> String {
+        self.text(path).as_deref().unwrap_or(default).to_owned()
+    }
+
+    fn count(self, path: &str) -> Option<u64> {
+        let count = self.get(path)?.as_f64()?;
+        (count >= 1.0).then_some(count as u64)
+    }
+
+    fn time(self, path: &str, cap: Duration) -> Duration {
+        let time = self.count(path).map(Duration::from_millis);
+        time.unwrap_or(DEFAULT_TIME).min(cap)
+    }
+
+    fn memory(self, path: &str) -> u64 {
+        let megabytes = self.count(path).unwrap_or(DEFAULT_MEMORY_MB);
+        megabytes.min(Manifest::MAX_MEMORY_MB)
+    }
+
+    fn mode(self) -> Mode {
+        if self.get("is_objective").and_then(Json::as_bool) == Some(true) {
+            return Mode::Objective;
+        }
+        let kind = self.text("kind").or_else(|| self.text("judge_type"));
+        match (kind.as_deref(), self.text("submission_mode").as_deref()) {
             (Some("objective"), _) => Mode::Objective,
             (Some("oi"), _) => Mode::Oi,
             (_, Some("artifact")) => Mode::Artifact,
             (_, Some("prediction")) => Mode::Prediction,
             (_, Some("ui")) => Mode::Ui,
             _ => Mode::Code,
-        };
-        Self {
-            broken: false,
-            title: text("title"),
-            mode,
-            template: text("template").unwrap_or_else(|| "template.py".into()),
-            public_text: ["description", "samples"]
-                .into_iter()
-                .filter_map(get)
-                .map(Json::content)
-                .collect(),
-            llm: get("llm")
-                .filter(|llm| llm.is(Kind::Object))
-                .map(|_| LlmBudget {
-                    max_calls: count("llm.max_calls"),
-                    max_tokens: count("llm.max_tokens"),
-                    models: get("llm.models")
-                        .into_iter()
-                        .flat_map(Json::items)
-                        .map(|name| name.text().into())
-                        .collect(),
-                }),
-            command: text("runtime_config.evaluator.command")
-                .unwrap_or_else(|| "python3 /workspace/evaluate.py".into()),
-            time_limit: time("runtime_config.evaluator.time_limit_ms"),
-            call_timeout: time("runtime_config.solution.call_timeout_ms"),
-            evaluator_memory_mb: memory("runtime_config.evaluator.memory_limit_mb"),
-            solution_memory_mb: memory("runtime_config.solution.memory_limit_mb"),
         }
     }
+
+    fn llm(self) -> Option<LlmBudget> {
+        let llm = self.get("llm").filter(|llm| llm.is(Kind::Object))?;
+        let models = llm.get("models").into_iter().flat_map(Json::items);
+        Some(LlmBudget {
+            max_calls: self.count("llm.max_calls"),
+            max_tokens: self.count("llm.max_tokens"),
+            models: models.map(|name| name.text().into_owned()).collect(),
+        })
+    }
+}
+
+/// Whatever its registry and its tag.
+fn is_default_image(image: &str) -> bool {
+    let name = image.rsplit('/').next().unwrap_or(image);
+    name.split([':', '@']).next() == Some(DEFAULT_IMAGE)
 }
 
 #[cfg(test)]
 mod tests {
+    use serde_json::{Value, json};
+
     use super::*;
     use crate::source::Source;
 
-    fn manifest(text: &str) -> Manifest {
-        Manifest::from_json(Some(Source::unnamed(text).whole().json()))
+    fn manifest(value: Value) -> Manifest {
+        let text = Source::unnamed(value.to_string()).whole();
+        Manifest::new(Some(ManifestFile::parse(text)))
+    }
+
+    fn with_evaluator(settings: Value) -> Manifest {
+        manifest(json!({"runtime_config": {"evaluator": settings}}))
     }
 
     #[test]
     fn each_format_names_its_kind() {
+        let kinds = [
+            (json!({"format_version": 1, "type": "P"}), Mode::Code),
+            (json!({"format_version": 2, "judge_type": "oi"}), Mode::Oi),
+            (json!({"is_objective": true}), Mode::Objective),
+            (json!({"kind": "ai", "submission_mode": "ui"}), Mode::Ui),
+        ];
+        for (value, mode) in kinds {
+            assert_eq!(manifest(value).mode, mode);
+        }
+    }
+
+    #[test]
+    fn limits_have_the_platforms_defaults() {
+        let manifest = manifest(json!({}));
+        assert_eq!(manifest.solution_memory_mb, 512);
+        assert_eq!(manifest.time_limit, Duration::from_secs(5));
+        assert_eq!(manifest.call_timeout, Duration::from_secs(5));
+    }
+
+    #[test]
+    fn limits_have_the_platforms_caps() {
+        let manifest = manifest(json!({"runtime_config": {
+            "evaluator": {"memory_limit_mb": 1e9, "time_limit_ms": 1e9},
+            "solution": {"call_timeout_ms": 1e9},
+        }}));
+        assert_eq!(manifest.evaluator_memory_mb, 4096);
+        assert_eq!(manifest.time_limit, Duration::from_secs(300));
+        assert_eq!(manifest.call_timeout, Duration::from_secs(60));
+    }
+
+    #[test]
+    fn the_script_is_the_python_file_of_the_command() {
+        let script = |command| with_evaluator(json!({"command": command})).script();
+        assert_eq!(script("python3 -u /workspace/judge/run.py"), "judge/run.py");
+        assert_eq!(script("python3 ./run.py --quick"), "run.py");
         assert_eq!(
-            manifest(r#"{"format_version": 1, "type": "P"}"#).mode,
-            Mode::Code
-        );
-        assert_eq!(
-            manifest(r#"{"format_version": 2, "judge_type": "oi"}"#).mode,
-            Mode::Oi
-        );
-        assert_eq!(
-            manifest(r#"{"format_version": 2, "is_objective": true}"#).mode,
-            Mode::Objective
-        );
-        assert_eq!(
-            manifest(r#"{"kind": "ai", "submission_mode": "prediction"}"#).mode,
-            Mode::Prediction
+            script("sh -c 'cd data && python3 ../evaluate.py'"),
+            EVALUATOR
         );
     }
 
     #[test]
-    fn limits_have_the_platforms_defaults_and_caps() {
-        let manifest = manifest(r#"{"runtime_config": {"evaluator": {"memory_limit_mb": 1e9}}}"#);
-        assert_eq!(
-            (manifest.evaluator_memory_mb, manifest.solution_memory_mb),
-            (4096, 512)
-        );
-        assert_eq!(manifest.time_limit, Duration::from_secs(5));
+    fn the_default_image_may_have_a_registry_and_a_tag() {
+        let is_default = |image| with_evaluator(json!({"image": image})).has_default_image;
+        assert!(is_default("registry.test:5000/oj/noj-evaluator-python:2"));
+        assert!(!is_default("noj-evaluator-python-ml"));
     }
 }

@@ -3,60 +3,68 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use walkdir::WalkDir;
+use itertools::Itertools;
+use walkdir::{DirEntry, WalkDir};
 
 use super::names::is_litter;
 use super::{Content, PackageFile, is_ignored};
 use crate::error::{Failure, InFile, Limit, Result};
 use crate::package::discover;
 
-pub fn list(root: &Path) -> Result<Vec<PackageFile>> {
+pub(super) fn list(root: &Path) -> Result<Vec<PackageFile>> {
     let real_root = root.canonicalize().in_file(root)?;
-    let mut entries = Vec::new();
+    let mut files = Vec::new();
     let mut walk = WalkDir::new(root)
         .min_depth(1)
         .follow_links(true)
         .into_iter();
     for _ in 0..=Limit::ENTRIES {
         let item = match walk.next() {
-            None => return Ok(entries),
+            None => return Ok(files),
             Some(Ok(item)) => item,
             Some(Err(error)) => {
-                entries.extend(unreachable_entry(root, error)?);
+                files.extend(unreachable_entry(root, error)?);
                 continue;
             }
         };
-        let (path, is_folder) = (item.path(), item.file_type().is_dir());
-        let ignored = is_litter(&item.file_name().to_string_lossy())
-            || (is_folder && discover::is_tooling(path));
-        let outside = item.path_is_symlink()
-            && !path
-                .canonicalize()
-                .is_ok_and(|real| real.starts_with(&real_root));
-        if is_folder && (ignored || outside) {
+        let is_folder = item.file_type().is_dir();
+        let is_foreign = is_litter(&item.file_name().to_string_lossy())
+            || (is_folder && discover::is_tooling(item.path()));
+        let is_outside = leads_outside(&item, &real_root);
+        if is_folder && (is_foreign || is_outside) {
             walk.skip_current_dir();
         }
-        if ignored {
+        if is_foreign {
             continue;
         }
-        let name = name_of(root, path);
-        if outside {
-            entries.push(PackageFile::outside(name));
-        } else if !is_folder && let Ok(metadata) = item.metadata() {
-            let content = if metadata.is_file() {
-                Content::File(path.to_owned())
-            } else {
-                Content::Special
-            };
-            entries.push(PackageFile {
-                name,
-                size: metadata.len(),
-                modified: metadata.modified().ok(),
-                content,
-            });
+        if is_outside {
+            files.push(PackageFile::outside(name_of(root, item.path())));
+        } else if !is_folder {
+            files.extend(file_of(root, item));
         }
     }
     Err(Failure::Past(Limit::Entries).in_file(root))
+}
+
+fn leads_outside(item: &DirEntry, real_root: &Path) -> bool {
+    let stays_inside =
+        || (item.path().canonicalize()).is_ok_and(|real| real.starts_with(real_root));
+    item.path_is_symlink() && !stays_inside()
+}
+
+/// None if it has gone since the folder was read.
+fn file_of(root: &Path, item: DirEntry) -> Option<PackageFile> {
+    let metadata = item.metadata().ok()?;
+    Some(PackageFile {
+        name: name_of(root, item.path()),
+        size: metadata.len(),
+        modified: metadata.modified().ok(),
+        content: if metadata.is_file() {
+            Content::File(item.into_path())
+        } else {
+            Content::Special
+        },
+    })
 }
 
 /// What to list for a path that the walk could not enter.
@@ -77,11 +85,6 @@ fn unreachable_entry(root: &Path, error: walkdir::Error) -> Result<Option<Packag
 }
 
 fn name_of(root: &Path, path: &Path) -> String {
-    let parts: Vec<_> = path
-        .strip_prefix(root)
-        .unwrap_or(path)
-        .iter()
-        .map(|part| part.to_string_lossy())
-        .collect();
-    parts.join("/")
+    let inside = path.strip_prefix(root).unwrap_or(path);
+    inside.iter().map(|part| part.to_string_lossy()).join("/")
 }

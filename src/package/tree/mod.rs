@@ -5,17 +5,24 @@ mod folder;
 mod names;
 
 use std::cmp::Ordering;
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use archive::Archive;
+pub use archive::ZipShape;
+use encoding_rs::UTF_8;
 use itertools::Itertools;
 pub use names::is_ignored;
 
 use crate::error::{Failure, InFile, Limit, Result};
+use crate::idx::Idx;
 use crate::source::{FileName, Source, file};
+
+/// Large enough that the calls to read cost little beside the bytes.
+const CHUNK_BYTES: usize = 64 << 10;
 
 pub struct Tree {
     root: PathBuf,
@@ -36,7 +43,7 @@ pub struct PackageFile {
 
 enum Content {
     File(PathBuf),
-    Zipped(usize),
+    Zipped(Idx<archive::Entry>),
     /// A pipe, a socket or a device.
     Special,
     /// A link or a zip entry that leads out of the package, or nowhere.
@@ -78,8 +85,16 @@ impl Tree {
         if fs::metadata(root).in_file(root)?.is_dir() {
             return Self::new(root, None, folder::list(root)?);
         }
-        let (zip, files) = Archive::open(root)?;
+        let (mut zip, mut files) = Archive::open(root)?;
+        zip.enter_package(&mut files)
+            .map_err(|failure| failure.in_file(root))?;
         Self::new(root, Some(zip), files)
+    }
+
+    /// A zip that is in memory, from its very root.
+    pub fn unzip(name: impl AsRef<Path>, bytes: Vec<u8>) -> Result<Self> {
+        let (zip, files) = Archive::of_bytes(name.as_ref(), bytes)?;
+        Self::new(name.as_ref(), Some(zip), files)
     }
 
     fn new(root: &Path, zip: Option<Archive>, mut all: Vec<PackageFile>) -> Result<Self> {
@@ -102,6 +117,11 @@ impl Tree {
 
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    /// None for a folder.
+    pub fn zip_shape(&self) -> Option<ZipShape> {
+        self.zip.as_ref().map(|zip| zip.shape)
     }
 
     /// What may be test data, public text or code. Some entries are no files that can be read.
@@ -131,6 +151,12 @@ impl Tree {
             .find_or_first(|file| file.name == name)
     }
 
+    /// The file of just that name, as the platform would look for it.
+    pub fn exact(&self, name: &str) -> Option<&PackageFile> {
+        self.find(name)
+            .filter(|file| file.name == name && file.is_file())
+    }
+
     pub fn file_name(&self, name: &str) -> FileName {
         match &self.zip {
             Some(zip) => FileName::Zipped {
@@ -145,13 +171,50 @@ impl Tree {
         file::decode(self.file_name(&entry.name), &self.bytes(entry)?)
     }
 
+    /// For code, which says what it has to say in ASCII whatever its encoding.
+    pub fn lossy_text(&self, entry: &PackageFile) -> Result<Arc<Source>> {
+        let bytes = self.bytes(entry)?;
+        let (text, _, _) = UTF_8.decode(&bytes);
+        Ok(Source::new(self.file_name(&entry.name), text))
+    }
+
     pub fn bytes(&self, entry: &PackageFile) -> Result<Vec<u8>> {
         let name = self.file_name(&entry.name);
         match (&entry.content, &self.zip) {
             (Content::File(path), _) => file::read_bytes(path),
-            (Content::Zipped(position), Some(zip)) => zip.read(*position, entry.size, name),
+            (Content::Zipped(index), Some(zip)) => zip.read(*index, entry.size, &name),
             _ => Err(Failure::NotAFile.in_file(name)),
         }
+    }
+
+    /// The same bytes a piece at a time, so that they are never all in memory.
+    pub fn for_each_chunk(&self, entry: &PackageFile, take: impl FnMut(&[u8])) -> Result<()> {
+        let name = self.file_name(&entry.name);
+        match (&entry.content, &self.zip) {
+            (Content::File(path), _) => {
+                let file = File::open(path).in_file(path)?;
+                for_each_chunk(file.take(entry.size), take).in_file(path)
+            }
+            (Content::Zipped(index), Some(zip)) => zip
+                .with_entry(*index, |file| {
+                    for_each_chunk(file.take(entry.size), take).ok()
+                })
+                .ok_or_else(|| Failure::BrokenZip.in_file(name)),
+            _ => Err(Failure::NotAFile.in_file(name)),
+        }
+    }
+}
+
+fn for_each_chunk(reader: impl Read, mut take: impl FnMut(&[u8])) -> io::Result<()> {
+    let mut reader = BufReader::with_capacity(CHUNK_BYTES, reader);
+    loop {
+        let chunk = reader.fill_buf()?;
+        let length = chunk.len();
+        if length == 0 {
+            return Ok(());
+        }
+        take(chunk);
+        reader.consume(length);
     }
 }
 
