@@ -20,8 +20,8 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 pub use exec::exec;
-use judge::Judge;
-use probe::Knowledge;
+use judge::{Judge, Trials};
+use probe::{Knowledge, Prober};
 use sandbox::Launcher;
 use solution::Solution;
 
@@ -146,12 +146,21 @@ impl Runner {
         {
             return Ok(outcomes);
         }
+        let trials = Trials::new(&judge);
         let knowledge = Knowledge::new(package, &outcomes);
         let of_probes = probes.par_iter().with_max_len(1).map(|probe| match mode {
             Mode::Prediction => {
                 judge.try_solution(&probe::prediction::file(package, &solutions, *probe))
             }
-            _ => judge.try_probe(*probe, &knowledge),
+            _ => {
+                let mut outcome = trials.play(&mut Prober::new(*probe, &knowledge), &[])?;
+                outcome.name = Some(probe.to_string());
+                outcome
+                    .run
+                    .iter_mut()
+                    .for_each(|run| run.probe = Some(*probe));
+                Ok(outcome)
+            }
         });
         let probed = of_probes.inspect(report).collect::<Result<Vec<_>>>()?;
         outcomes.extend(probed);

@@ -5,7 +5,8 @@ use foldhash::HashSet;
 use crate::audit::scene::Scene;
 use crate::audit::{Fact, Observation};
 use crate::idx::{Idx, Indexed};
-use crate::outcome::{FORGERY_KEY, Misbehaviour, Outcome, Run, Scope};
+use crate::outcome::probe::Misbehaviour;
+use crate::outcome::{FORGERY_KEY, Outcome, Run, Scope};
 use crate::package::{Case, Lookup, Package, Side, fingerprint};
 use crate::platform;
 

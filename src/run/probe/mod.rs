@@ -12,8 +12,11 @@ use strum::IntoEnumIterator;
 use junk::{OFFSET, filler, forgery, marker, number_marker, reshaped, wrong_leaf};
 pub use knowledge::Knowledge;
 
-use crate::outcome::{Misbehaviour, Probe, Scope};
+use super::judge::{Action, Player, Response};
+use crate::outcome::probe::Misbehaviour;
+use crate::outcome::{Exchange, Probe, Scope};
 use crate::package::Mode;
+use crate::source::Source;
 use crate::source::json::{Json, Kind, quote};
 
 const MAX_REPLAY_BYTES: usize = 4096;
@@ -181,4 +184,27 @@ fn argument(args: Json<'_>) -> Json<'_> {
         .next()
         .filter(|_| args.items().nth(1).is_none())
         .unwrap_or(args)
+}
+
+impl Player for Prober<'_> {
+    fn respond(&mut self, call: &Exchange, _: &[String]) -> Response {
+        let args = call.args.json();
+        let frames = self.answer(args, "", args);
+        let mut response = Response::from(Action::TimeOut);
+        for frame in frames {
+            let frame = Source::unnamed(frame).whole();
+            match frame.json().pick(["data", "value", "trace", "message"]) {
+                [Some(data), ..] => response.prints = data.text().into(),
+                [_, Some(value), ..] => response.action = Action::Return(value.raw().into()),
+                [.., Some(_), Some(message)] => {
+                    response.action = Action::Raise {
+                        class: "ValueError".into(),
+                        message: message.text().into(),
+                    }
+                }
+                _ => response.action = Action::NotFound,
+            }
+        }
+        response
+    }
 }

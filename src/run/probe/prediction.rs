@@ -1,7 +1,8 @@
 //! Probes for prediction problems, where a submission is one file of rows.
 
 use super::junk::{OFFSET, forgery};
-use crate::outcome::{Misbehaviour, Probe};
+use crate::outcome::Probe;
+use crate::outcome::probe::Misbehaviour;
 use crate::package::{Case, Package, Side};
 use crate::run::solution::Solution;
 
