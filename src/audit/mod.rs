@@ -113,8 +113,8 @@ pub fn audit_all(inputs: &Inputs<'_>) -> Audit {
         }
     }
 
-    let findings = settle::settle(inputs, in_package, in_outcomes);
-    let (causes, cause_of) = cause::group(inputs, &findings);
+    let (findings, roots) = settle::settle(inputs, in_package, in_outcomes);
+    let (causes, cause_of) = cause::group(inputs, &findings, &roots);
     let gaps = verdict::gaps(&findings, &scenes);
     Audit {
         findings,

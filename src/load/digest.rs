@@ -17,7 +17,9 @@ impl Digest {
         let mut files: Vec<_> = tree.all_files().collect();
         files.sort_by_key(|file| &file.name);
         let line = |file: &&PackageFile| {
-            let digest = Self(Sha256::digest(tree.bytes(file)?).into());
+            let mut hasher = Sha256::new();
+            tree.for_each_chunk(file, |bytes| hasher.update(bytes))?;
+            let digest = Self(hasher.finalize().into());
             Ok(format!("{}  {}\n", digest.hex(), file.name))
         };
         let listing = files.par_iter().map(line).collect::<Result<String>>()?;

@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub use entry::{Entry, LEGACY_NAMES, Status};
 pub use expectation::{Comparison, Expectation};
 pub use log::{Call, Log, MARKER, PartKind, ResultFinder, STDERR_HEADING, is_frame};
-pub use probe::{FORGERY_KEY, Misbehaviour, Probe, Scope};
+pub use probe::{FORGERY_KEY, Probe, Scope};
 pub use result::{EvaluatorResult, Shape};
 pub use run::{Ending, Exchange, Origin, Run};
 

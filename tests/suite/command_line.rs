@@ -77,7 +77,10 @@ fn a_lone_result_takes_the_working_folder_as_its_package_only_if_that_is_one() {
         "{}",
         piped.stdout
     );
-    let alone = folder.remove("problem.json").run(&["check", "result.json"]);
+    let alone = folder
+        .remove("problem.json")
+        .remove("evaluate.py")
+        .run(&["check", "result.json"]);
     assert!(
         alone.code == 0 && alone.stdout.contains("no package was given"),
         "{}",
@@ -134,7 +137,7 @@ fn data_cannot_act_on_a_terminal_or_start_a_workflow_command() {
         json!({"cases": [{"case_id": id, "status": "Accepted", "hidden": true, "input": id}]})
             .to_string(),
     );
-    for format in ["text", "json", "github"] {
+    for format in ["text", "json", "github", "markdown", "sarif"] {
         let report = folder
             .run(&[
                 "check", "a,b.json", "--reveal", "--color", "never", "--format", format,
@@ -169,7 +172,7 @@ fn the_locale_chooses_the_language_and_the_flag_overrides_it() {
         speak(&["check", "--format", "xml"])
             .stderr
             .contains("可选值")
-            && speak(&["check"]).stderr.contains("评测包")
+            && speak(&["check"]).stderr.contains("目录")
     );
     assert!(speak(&["explain", "--lang", "en"]).stdout.is_ascii());
 }

@@ -27,3 +27,4 @@ mod tables;
 #[cfg(unix)]
 mod terminal;
 mod trials;
+mod verdicts;

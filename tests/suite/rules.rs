@@ -246,7 +246,7 @@ fn hidden_data_in_a_key_or_an_id_is_not_repeated_without_reveal() {
         .unwrap()
         .push(entry(SECRET_INPUT, true));
     folder.write("result.json", result.to_string());
-    for format in ["text", "json", "github"] {
+    for format in ["text", "json", "github", "markdown", "sarif"] {
         let report = folder
             .run(&["check", "--format", format])
             .stdout

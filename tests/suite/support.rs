@@ -152,6 +152,15 @@ impl Report {
         self.0["findings"].as_array().unwrap()
     }
 
+    pub fn causes(&self) -> &[Value] {
+        self.0["causes"].as_array().unwrap()
+    }
+
+    /// The first item of `packages`.
+    pub fn package(&self) -> &Value {
+        &self.0["packages"][0]
+    }
+
     pub fn rules(&self) -> BTreeSet<&str> {
         self.findings()
             .iter()

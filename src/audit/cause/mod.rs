@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use super::{Finding, Inputs, Reach, Rule, Severity};
 use crate::idx::{Idx, Indexed};
 use crate::outcome::Outcome;
-use root::{Root, Roots};
+pub(super) use root::{Root, Roots};
 pub use root::{line_at, name_inside};
 
 #[derive(Clone, Debug)]
@@ -77,24 +77,31 @@ impl fmt::Display for CauseId {
 }
 
 /// The causes, worst first, and the cause of each finding.
-pub(super) fn group(inputs: &Inputs<'_>, findings: &[Finding]) -> (Vec<Cause>, Vec<Idx<Cause>>) {
-    let roots = Roots::new(inputs);
-    let mut groups = Vec::<(Root, Vec<Idx<Finding>>)>::new();
+pub(super) fn group(
+    inputs: &Inputs<'_>,
+    findings: &[Finding],
+    roots: &[Root],
+) -> (Vec<Cause>, Vec<Idx<Cause>>) {
+    let mut groups = Vec::<(&Root, Vec<Idx<Finding>>)>::new();
     let mut positions = HashMap::default();
-    for (index, finding) in findings.indexed() {
-        let position = *positions
-            .entry(roots.of(index, finding))
-            .or_insert_with_key(|root| {
-                groups.push((root.clone(), Vec::new()));
-                groups.len() - 1
-            });
-        groups[position].1.push(index);
+    for ((finding, _), root) in findings.indexed().zip(roots) {
+        let next = groups.len();
+        let position = if *root == Root::Alone {
+            next
+        } else {
+            *positions.entry(root).or_insert(next)
+        };
+        match groups.get_mut(position) {
+            Some((_, members)) => members.push(finding),
+            None => groups.push((root, vec![finding])),
+        }
     }
 
+    // Two lines may have the same text.
     let mut namesakes = HashMap::<String, usize>::default();
     let mut causes = Vec::new();
     for (root, members) in groups {
-        let description = roots.describe(&root, findings);
+        let description = root.describe(&findings[members[0]], inputs);
         let earlier = namesakes.entry(description.clone()).or_default();
         let signature = Signature(format!("{description}\0{earlier}"));
         *earlier += 1;

@@ -5,9 +5,9 @@ use std::cell::OnceCell;
 use foldhash::HashSet;
 
 use crate::audit::rule::Grain;
-use crate::audit::{Finding, Inputs, Rule};
+use crate::audit::{Finding, Inputs, Observation, Rule};
 use crate::idx::Idx;
-use crate::outcome::Origin;
+use crate::outcome::{Origin, Outcome};
 use crate::package::Package;
 use crate::source::json::{Pointer, Step};
 use crate::source::{FileName, Place};
@@ -18,7 +18,7 @@ const WORDS_IN_PATTERN: usize = 3;
 const BYTES_IN_PATTERN: usize = 120;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Root {
+pub enum Root {
     Line(Origin),
     /// A place in the result, whichever case or item it is in.
     Path(Rule, String),
@@ -26,10 +26,11 @@ pub(super) enum Root {
     Pattern(Rule, String),
     File(Rule, FileName),
     Rule(Rule),
-    Alone(Idx<Finding>),
+    /// It has nothing in common with any other finding.
+    Alone,
 }
 
-pub(super) struct Roots<'a> {
+pub struct Roots<'a> {
     inputs: &'a Inputs<'a>,
     /// The words of the evaluator's code.
     wording: OnceCell<HashSet<&'a str>>,
@@ -43,35 +44,31 @@ impl<'a> Roots<'a> {
         }
     }
 
-    pub fn of(&self, index: Idx<Finding>, finding: &Finding) -> Root {
-        let rule = finding.rule();
-        match rule.grain() {
-            Grain::Once => Root::Rule(rule),
-            Grain::Each => Root::Alone(index),
-            Grain::Place => match (&finding.origin, &finding.pointer) {
-                (Some(origin), _) => Root::Line(origin.clone()),
-                (None, Some(pointer)) => Root::Path(rule, general_path(pointer)),
-                (None, None) => self.of_site(finding),
-            },
+    pub fn of(
+        &self,
+        seen: &Observation,
+        outcome: Option<Idx<Outcome>>,
+        pointer: Option<&Pointer>,
+    ) -> Root {
+        let rule = seen.fact.rule();
+        match (rule.grain(), &seen.origin, pointer, outcome) {
+            (Grain::Once, ..) => Root::Rule(rule),
+            (Grain::Each, ..) => Root::Alone,
+            (Grain::Place, Some(origin), ..) => Root::Line(origin.clone()),
+            (Grain::Place, None, Some(pointer), _) => Root::Path(rule, general_path(pointer)),
+            (Grain::Place, None, None, Some(outcome)) => {
+                self.in_log(seen, &self.inputs.outcomes[outcome])
+            }
+            (Grain::Place, None, None, None) => Root::File(rule, seen.site.file().clone()),
         }
     }
 
-    fn of_site(&self, finding: &Finding) -> Root {
-        let rule = finding.rule();
-        let Some(outcome) = finding
-            .outcome
-            .map(|outcome| &self.inputs.outcomes[outcome])
-        else {
-            return Root::File(rule, finding.site.file().clone());
-        };
-        let is_in_log = |place: &&Place| {
-            outcome
-                .log
-                .as_ref()
-                .is_some_and(|log| place.is_in(&log.source))
-        };
-        match finding.place().filter(is_in_log) {
-            Some(place) if rule.is_leak() => Root::Pattern(rule, self.pattern(place)),
+    fn in_log(&self, seen: &Observation, outcome: &Outcome) -> Root {
+        let rule = seen.fact.rule();
+        match (seen.site.place(), &outcome.log) {
+            (Some(place), Some(log)) if rule.is_leak() && place.is_in(&log.source) => {
+                Root::Pattern(rule, self.pattern(place))
+            }
             _ => Root::Rule(rule),
         }
     }
@@ -89,50 +86,46 @@ impl<'a> Roots<'a> {
         let own = words(unquoted).filter(|word| wording.is_empty() || wording.contains(word));
         own.take(WORDS_IN_PATTERN).collect::<Vec<_>>().join(" ")
     }
+}
 
+impl Root {
     /// The root in terms that stay the same when lines move, or the package does.
-    pub fn describe(&self, root: &Root, findings: &[Finding]) -> String {
-        match root {
-            Root::Line(origin) => {
-                let code = self
-                    .inputs
-                    .package
-                    .and_then(|package| line_at(package, origin));
+    pub(super) fn describe(&self, first: &Finding, inputs: &Inputs<'_>) -> String {
+        let name_of = |file: &FileName| {
+            let inside = inputs
+                .package
+                .and_then(|package| name_inside(package, file));
+            inside.unwrap_or_else(|| file.short())
+        };
+        match self {
+            Self::Line(origin) => {
+                let code = inputs.package.and_then(|package| line_at(package, origin));
                 format!(
                     "{} {}",
-                    self.name_of(&origin.file),
+                    name_of(&origin.file),
                     code.unwrap_or_default().trim()
                 )
             }
-            Root::Path(rule, path) => format!("{rule} at {path}"),
-            Root::Pattern(rule, pattern) => format!("{rule} after {pattern}"),
-            Root::File(rule, file) => format!("{rule} in {}", self.name_of(file)),
-            Root::Rule(rule) => rule.to_string(),
-            Root::Alone(index) => {
-                let finding = &findings[*index];
-                let solution = finding
+            Self::Path(rule, path) => format!("{rule} at {path}"),
+            Self::Pattern(rule, pattern) => format!("{rule} after {pattern}"),
+            Self::File(rule, file) => format!("{rule} in {}", name_of(file)),
+            Self::Rule(rule) => rule.to_string(),
+            Self::Alone => {
+                let solution = first
                     .outcome
-                    .and_then(|outcome| self.inputs.outcomes[outcome].name.as_deref());
-                let text = finding.place().map(Place::text);
+                    .and_then(|outcome| inputs.outcomes[outcome].name.as_deref());
+                let text = first.place().map(Place::text);
                 let detail = solution
-                    .or(finding.field.as_deref())
+                    .or(first.field.as_deref())
                     .or(text)
                     .unwrap_or_default();
                 format!(
                     "{} in {} {detail}",
-                    finding.rule(),
-                    self.name_of(finding.site.file())
+                    first.rule(),
+                    name_of(first.site.file())
                 )
             }
         }
-    }
-
-    fn name_of(&self, file: &FileName) -> String {
-        let inside = self
-            .inputs
-            .package
-            .and_then(|package| name_inside(package, file));
-        inside.unwrap_or_else(|| file.short())
     }
 }
 

@@ -247,7 +247,7 @@ impl Lang {
             ),
             Fact::DroppedField => say!(
                 self,
-                "the platform does not store the key {field}",
+                "the platform stores no key named {field}",
                 "平台不会保存键 {field}"
             ),
             Fact::NoVisibility(count) => {
