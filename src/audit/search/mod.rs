@@ -17,8 +17,6 @@ mod haystack;
 mod hunt;
 mod items;
 mod lexicon;
-#[path = "../calls.rs"]
-pub mod matched;
 mod needles;
 mod order;
 mod slots;
@@ -59,6 +57,13 @@ const PUBLIC_SAMPLES: usize = 1 << 16;
 /// Which detector found a leak, and how unlikely the match was.
 #[derive(Clone, Debug)]
 pub struct Evidence;
+
+impl Evidence {
+    /// For an answer in a frame that followed when the answers alone were moved.
+    pub fn of_swap() -> Self {
+        Self
+    }
+}
 
 /// What the searches through all outcomes of one package share.
 pub struct Search<'a> {
