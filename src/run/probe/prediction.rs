@@ -52,16 +52,8 @@ pub fn file(package: &Package, solutions: &[Solution], probe: Probe) -> Solution
     let _ = std::iter::once(columns.iter().collect())
         .chain(rows)
         .try_for_each(|row| table.write_record(row));
-    let files = vec![(
-        "predictions.csv".to_owned(),
-        table.into_inner().unwrap_or_default(),
-    )];
-    Solution {
-        name: probe.to_string(),
-        files,
-        expectation: None,
-        probe: Some(probe),
-    }
+    let content = table.into_inner().unwrap_or_default();
+    Solution::of_file(probe, "predictions.csv", content)
 }
 
 /// The columns and ids of the setter's longest CSV submission, or else those of the hidden cases.
