@@ -1,85 +1,153 @@
 //! A test case.
 
-use super::field::{Field, Role, fields};
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::formats::Storage;
+use super::hint::Hint;
+use super::public::Join;
+use super::schema::{self, Clues};
+use super::table::{Naming, StoredRow};
+use super::{Cell, Field, Role, Row, RowIdx, Side, Table, twins};
+use crate::idx::Idx;
 use crate::source::Place;
 use crate::source::json::{Json, Kind};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Side {
-    Visible,
-    Hidden,
-}
-
-impl Side {
-    pub const BOTH: [Self; 2] = [Self::Visible, Self::Hidden];
-
-    /// The platform's word for it, in file names, keys and `visibility`.
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Visible => "visible",
-            Self::Hidden => "hidden",
-        }
-    }
-
-    pub fn from_word(word: &str) -> Option<Self> {
-        Self::BOTH.into_iter().find(|side| side.word() == word)
-    }
-
-    pub fn hidden_if(hidden: bool) -> Self {
-        if hidden { Self::Hidden } else { Self::Visible }
-    }
-}
-
+#[derive(Clone)]
 pub struct Case {
+    /// Never data, so a report may quote it.
     pub id: String,
     pub side: Side,
     /// A JSON value, whatever format the file has.
     pub record: Place,
     /// The id is only the record's number in its file.
     pub numbered: bool,
+    pub(super) table: Arc<CaseTable>,
+    index: RowIdx,
+    /// The same case, or the rest of it, in other files.
+    pub(super) twins: Box<[Case]>,
+}
+
+/// What the cases of one table share.
+pub(super) struct CaseTable {
+    pub stored: Table,
+    /// The rows as JSON with their features merged, unless they are stored so.
+    pub records: Option<Table>,
+    pub storage: Storage,
+    /// The file's name in the package.
+    pub file: String,
+    /// What a case with no id is called, if it is the whole file.
+    pub stem: Option<String>,
+    pub join: Option<Join>,
+}
+
+impl CaseTable {
+    fn records(&self) -> &Table {
+        self.records.as_ref().unwrap_or(&self.stored)
+    }
 }
 
 impl Case {
     /// A case that is in no file. `record` is a JSON value: an object of fields, or the input itself.
     pub fn lone(side: Side, id: &str, record: Place) -> Self {
-        Self::new(side, record, Some(id.to_owned()), 1)
+        let rows = StoredRow::numbered([record.span]);
+        let mut stored = Table::of_values(&record.source, rows, "input");
+        schema::settle(&mut [&mut stored], Clues::default());
+        let table = CaseTable {
+            stored,
+            records: None,
+            storage: Storage::Verbatim,
+            file: String::new(),
+            stem: Some(id.to_owned()),
+            join: None,
+        };
+        Self::new(side, &Arc::new(table), Idx::FIRST)
     }
 
-    /// `name` is what the file's layout calls the record; `number` counts from 1.
-    pub(super) fn new(side: Side, record: Place, name: Option<String>, number: usize) -> Self {
-        let own = fields(record.json())
-            .iter()
-            .find(|field| field.role == Role::Id)
-            .and_then(|id| id_text(id.value));
-        let id = own.or(name);
+    pub(super) fn new(side: Side, table: &Arc<CaseTable>, index: RowIdx) -> Self {
+        let row = table.records().row(index);
+        let id = row.id().map(Cow::into_owned).or_else(|| table.stem.clone());
         Self {
             numbered: id.is_none(),
-            id: id.unwrap_or_else(|| number.to_string()),
+            id: id.unwrap_or_else(|| row.number().to_string()),
             side,
-            record,
+            record: row.json().map_or_else(|| row.place(), Json::place),
+            table: Arc::clone(table),
+            index,
+            twins: Box::default(),
         }
     }
 
+    /// In one order for all the cases of a file. Feature columns make one field.
     pub fn fields(&self) -> Vec<Field<'_>> {
-        fields(self.record.json())
+        let mut fields = self.own_fields();
+        for twin in &self.twins {
+            twins::complete(&mut fields, twin.own_fields());
+        }
+        fields
     }
 
     pub fn secrets(&self) -> impl Iterator<Item = Field<'_>> {
-        self.fields()
-            .into_iter()
-            .filter(|field| field.role.is_secret())
+        self.fields().into_iter().filter(Field::is_secret)
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = Field<'_>> {
-        self.fields()
-            .into_iter()
-            .filter(|field| field.role == Role::Input)
+        let fields = self.fields().into_iter();
+        fields.filter(|field| field.role == Role::Input)
     }
 
+    /// The main answer, if there are several.
     pub fn answer(&self) -> Option<Field<'_>> {
-        self.fields()
-            .into_iter()
-            .find(|field| field.role == Role::Answer)
+        let records = self.table.records();
+        let main = records.column(Role::Answer);
+        match main.and_then(|column| records.row(self.index).cell(column)) {
+            Some(cell) => self.field(cell),
+            None => (self.fields().into_iter()).find(|field| field.role == Role::Answer),
+        }
+    }
+
+    /// The case as its file has it, with a cell for each column.
+    pub fn row(&self) -> Row<'_> {
+        self.table.stored.row(self.index)
+    }
+
+    /// Its row in the public table that shares its id, such as `test.csv`.
+    pub fn public_row(&self) -> Option<Row<'_>> {
+        self.table.join.as_ref()?.row(self.index)
+    }
+
+    /// The inputs that only the public table has.
+    pub fn public_inputs(&self) -> impl Iterator<Item = Cell<'_>> {
+        let join = self.table.join.iter();
+        join.flat_map(|join| join.added_inputs(self.index))
+    }
+
+    /// What else a result may call the case: its id in another layout, or a key that is secret.
+    pub fn aliases(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let secret_key = self.table.stored.columns().iter().position(|column| {
+            column.role.is_secret() && (column.naming == Naming::Key || column.hint == Hint::Id)
+        });
+        let key = secret_key.and_then(|column| self.row().cell(Idx::new(column))?.as_id());
+        let of_twins = self.twins.iter().map(|twin| twin.id.as_str().into());
+        key.into_iter().chain(of_twins)
+    }
+
+    pub(super) fn own_fields(&self) -> Vec<Field<'_>> {
+        let mut cells: SmallVec<[_; 8]> = self.table.records().row(self.index).cells().collect();
+        cells.sort_by_key(|cell| cell.column);
+        let fields = cells.into_iter().filter_map(|cell| self.field(cell));
+        fields.collect()
+    }
+
+    fn field<'a>(&self, cell: Cell<'a>) -> Option<Field<'a>> {
+        Some(Field {
+            name: cell.name().into(),
+            value: cell.json()?,
+            role: cell.role(),
+            is_public: cell.heading().is_public && self.public_row().is_some(),
+        })
     }
 }
 

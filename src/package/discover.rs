@@ -123,7 +123,7 @@ pub(super) fn roots_among<'a>(names: impl Iterator<Item = &'a str> + Clone) -> V
                 });
             match side_folder {
                 Some(layout) => Some(&folder[..folder.len() - layout.len()]),
-                None => layout::is_known_data(&file.to_lowercase()).then_some(folder),
+                None => layout::is_known_data(file).then_some(folder),
             }
         };
         roots = names.map(split).filter_map(data_root).collect();

@@ -30,6 +30,10 @@ pub enum Malformed {
 pub enum Unread {
     UnknownSide,
     UnknownFormat,
+    /// Contestants get it, and it is no text or table.
+    PublicFormat,
+    /// A run took the arguments of hidden calls from it.
+    FeedsCalls,
     LeadsOutside,
     NotUnicode,
 }

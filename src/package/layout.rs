@@ -1,192 +1,223 @@
 //! Decides from its name what each file of a package is.
 
-use std::path::Path;
-
-use globset::{GlobBuilder, GlobMatcher};
-
-use super::formats::{self, Format};
+use super::formats::{Format, text};
+use super::names::Name;
+use super::selection::Selection;
 use super::{
-    MANIFEST, Manifest, Mode, PackageFile, SAVED_RESULTS, STATEMENT, SUBMISSIONS, Side, Tree,
-    Unread,
+    EVALUATOR, MANIFEST, Manifest, Mode, PackageFile, SAVED_RESULTS, SUBMISSIONS, Side, Tree,
+    UI_PAGE, Unread,
 };
-use crate::error::{Failure, Result};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+const PROSE: &str = "md markdown rst";
+const CODE: &str = "py pyc pyi ipynb sh bat ps1 js ts css c cc cpp h java go rs lock cfg ini";
+/// Text that is one case when it lies in a side's folder.
+const DOCUMENTS: &str = "txt md markdown rst html xml tex sql";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Use {
     /// A database may leave the side to its tables.
     Data(Option<Side>, Format),
     Statement,
-    Handout,
+    Template,
+    /// `ui.html`.
+    Page,
+    /// The evaluator's Python, or a script beside it.
     Code,
+    /// Never public, whatever the statement says: the manifest, a solution, a result, or a part of other data.
+    Withheld,
+    /// It is, or may well be, test data.
     Unread(Unread),
-    Private,
+    /// A table that only its columns can show to be test data.
+    Doubtful(Format),
+    /// Prompts, vocabularies, what tools serve, and all the rest.
+    Other,
 }
 
-/// Names for test data, from `--visible` and `--hidden`.
-#[derive(Clone, Default)]
-pub struct Globs(Vec<(Side, GlobMatcher)>);
-
-impl Globs {
-    pub fn new(visible: &[String], hidden: &[String]) -> Result<Self> {
-        let patterns = hidden
-            .iter()
-            .map(|glob| (Side::Hidden, glob))
-            .chain(visible.iter().map(|glob| (Side::Visible, glob)));
-        let compile = |(side, glob): (Side, &String)| {
-            let built = GlobBuilder::new(glob.trim_start_matches("./").trim_end_matches('/'))
-                .case_insensitive(true)
-                .build();
-            Ok((
-                side,
-                built
-                    .map_err(|_| Failure::BadGlob(glob.clone()))?
-                    .compile_matcher(),
-            ))
-        };
-        patterns.map(compile).collect::<Result<_>>().map(Self)
-    }
-
-    /// A glob may name the file, its path or a folder that it is in.
-    fn matches(glob: &GlobMatcher, name: &str) -> bool {
-        let path = Path::new(name);
-        path.ancestors().any(|path| glob.is_match(path))
-            || path.file_name().is_some_and(|file| glob.is_match(file))
-    }
-
-    fn side_of(&self, name: &str) -> Option<Side> {
-        self.0
-            .iter()
-            .find(|(_, glob)| Self::matches(glob, name))
-            .map(|(side, _)| *side)
-    }
-}
-
-pub(super) fn classify<'a>(
-    tree: &'a Tree,
+pub(super) fn use_of(
+    tree: &Tree,
     manifest: &Manifest,
-    globs: &Globs,
-    result: Option<&Path>,
-) -> Result<Vec<(&'a PackageFile, Use)>> {
-    let entries = tree.files();
-    if let Some((_, idle)) = globs
-        .0
-        .iter()
-        .find(|(_, glob)| !entries.iter().any(|e| Globs::matches(glob, &e.name)))
-    {
-        return Err(Failure::GlobMatchesNothing(idle.glob().to_string()).in_file(tree.root()));
+    selection: &Selection,
+    file: &PackageFile,
+) -> Use {
+    let name = Name::new(&file.name);
+    if selection.is_result(&file.name) {
+        return Use::Withheld;
     }
-    let result = result.and_then(|result| {
-        let inside = result
-            .canonicalize()
-            .ok()?
-            .strip_prefix(tree.root().canonicalize().ok()?)
-            .ok()?
-            .to_owned();
-        Some(inside)
-    });
-    let usage = |entry: &PackageFile| {
-        if result.as_deref() == Some(Path::new(&entry.name)) {
-            Use::Private
-        } else if entry.is_outside() {
-            Use::Unread(Unread::LeadsOutside)
-        } else if formats::input_of(tree, entry).is_some() {
-            // An answer file is read with its input.
-            Use::Private
-        } else {
-            use_of(
-                &entry.name.to_lowercase(),
-                manifest,
-                globs.side_of(&entry.name),
-            )
+    if file.is_outside() {
+        return Use::Unread(Unread::LeadsOutside);
+    }
+    let usage = match selection.flags.side_of(&file.name) {
+        Some(side) => as_told(&name, side),
+        None => {
+            let usage = by_name(&name, manifest);
+            match selection.configured.side_of(&file.name) {
+                Some(side) if may_become(usage, &name, side) => as_told(&name, side),
+                _ => usage,
+            }
         }
     };
-    Ok(entries.iter().map(|entry| (entry, usage(entry))).collect())
-}
-
-fn use_of(name: &str, manifest: &Manifest, given_side: Option<Side>) -> Use {
-    let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));
-    let extension = extension(file);
-    if given_side.is_none() {
-        match name {
-            MANIFEST => return Use::Private,
-            _ if SAVED_RESULTS.contains(&name) || name.starts_with(SUBMISSIONS) => {
-                return Use::Private;
-            }
-            _ if name == STATEMENT || (name.starts_with("statement") && extension == "md") => {
-                return Use::Statement;
-            }
-            _ if name == "ui.html" || name == manifest.template.to_lowercase() => {
-                return Use::Handout;
-            }
-            _ if extension == "py" && !file.contains("solution") => return Use::Code,
-            _ if matches!(extension, "py" | "md" | "sh" | "toml") => return Use::Private,
-            _ => {}
-        }
+    if matches!(usage, Use::Data(..)) && text::has_input(tree, file, &name) {
+        return Use::Withheld;
     }
-    let folder_side = folder.rsplit('/').find_map(Side::from_word);
-    let side = given_side.or(folder_side).or_else(|| side_of_name(file));
-    // A text file is one case among its like, and a list of cases when it stands alone.
-    let among_like = folder_side.is_some()
-        || (given_side.is_some() && file.contains(|c: char| c.is_ascii_digit()));
-    match (side, Format::of(extension, among_like)) {
-        (_, Some(Format::Sqlite)) => Use::Data(side, Format::Sqlite),
-        (Some(_), Some(format)) => Use::Data(side, format),
-        (Some(_), None) if given_side.is_some() && !is_binary(file) => {
-            Use::Data(side, Format::Lines)
-        }
-        (Some(Side::Hidden), None) => Use::Unread(Unread::UnknownFormat),
-        (None, _) if file.ends_with("-wal") => Use::Unread(Unread::UnknownFormat),
-        (None, format) if looks_like_tests(name, extension, manifest.mode) => {
-            Use::Unread(if format.is_some() {
-                Unread::UnknownSide
-            } else {
-                Unread::UnknownFormat
-            })
-        }
-        _ => Use::Private,
-    }
+    usage
 }
 
-fn side_of_name(file: &str) -> Option<Side> {
-    Side::BOTH
-        .into_iter()
-        .find(|side| file.starts_with(side.word()))
-}
-
-fn looks_like_tests(name: &str, extension: &str, mode: Mode) -> bool {
-    const HINTS: [&str; 14] = [
-        "hidden", "visible", "test", "case", "answer", "label", "gold", "secret", "private",
-        "question", "测试", "用例", "答案", "隐藏",
-    ];
-    let for_contestants = ["train", "submission"]
-        .iter()
-        .any(|word| name.contains(word));
-    match extension {
-        "jsonl" | "ndjson" | "csv" | "tsv" | "in" | "out" | "ans" => !for_contestants,
-        "json" | "yaml" | "yml" | "txt" | "xml" | "xlsx" | "xls" | "parquet" | "npy" | "npz"
-        | "pkl" | "gz" | "zip" => {
-            mode == Mode::Objective || HINTS.iter().any(|hint| name.contains(hint))
-        }
-        _ => false,
-    }
-}
-
-/// Whether a file of this lower-case name makes its folder a package.
+/// Whether a file of this name makes its folder a package.
 pub(super) fn is_known_data(file: &str) -> bool {
-    match Format::of(extension(file), false) {
+    let name = Name::new(file);
+    match format_of(&name, false) {
         Some(Format::Sqlite) => true,
-        format => format.is_some() && side_of_name(file).is_some(),
+        format => format.is_some() && name.side().is_some(),
     }
 }
 
-pub(super) fn is_binary(name: &str) -> bool {
-    const BINARY: &str = "bin dat npy npz pkl pickle pt pth onnx safetensors h5 parquet arrow xls xlsx \
-                          png jpg jpeg gif bmp webp wav mp3 flac mp4 pdf zip gz tar";
-    BINARY
-        .split(' ')
-        .any(|binary| extension(name).eq_ignore_ascii_case(binary))
+pub(super) fn is_named_hidden(path: &str) -> bool {
+    side_of(&Name::new(path)) == Some(Side::Hidden)
 }
 
-fn extension(file: &str) -> &str {
-    file.rsplit_once('.').map_or("", |(_, extension)| extension)
+/// A package's own configuration only adds files, so that it can't be used to hide a leak.
+fn may_become(usage: Use, name: &Name, side: Side) -> bool {
+    match usage {
+        Use::Data(known, _) => known.is_none(),
+        Use::Unread(_) | Use::Doubtful(_) | Use::Other => {
+            side == Side::Hidden || !is_named_hidden(name.path())
+        }
+        Use::Statement | Use::Template | Use::Page | Use::Code | Use::Withheld => false,
+    }
+}
+
+fn as_told(name: &Name, side: Side) -> Use {
+    let is_numbered = name.file().contains(|c: char| c.is_ascii_digit());
+    match format_of(name, is_numbered || name.folder_side().is_some()) {
+        Some(format) => Use::Data(Some(side), format),
+        None if name.is_binary() => unreadable(name, side),
+        None => Use::Data(Some(side), Format::Lines),
+    }
+}
+
+fn by_name(name: &Name, manifest: &Manifest) -> Use {
+    if let Some(usage) = fixed_use(name, manifest) {
+        return usage;
+    }
+    let is_in_side_folder = name.folder_side().is_some();
+    let side = side_of(name);
+    if name.extension() == "py" && !is_in_side_folder && name.side() != Some(Side::Hidden) {
+        return Use::Code;
+    }
+    let is_text_for_people = name.has_extension(PROSE) && !is_in_side_folder;
+    if is_text_for_people || matches!(name.stem(), "readme" | "__init__") {
+        return Use::Other;
+    }
+    match (side, format_of(name, is_in_side_folder)) {
+        (Some(_), Some(format)) | (None, Some(format @ Format::Sqlite)) => Use::Data(side, format),
+        (Some(side), None) => unreadable(name, side),
+        (None, format) => without_side(name, format, manifest.mode),
+    }
+}
+
+/// The files that the platform or caselens knows by their paths.
+fn fixed_use(name: &Name, manifest: &Manifest) -> Option<Use> {
+    let path = name.path();
+    let is_solution = path.starts_with(SUBMISSIONS)
+        || (name.extension() == "py" && name.file().contains("solution"));
+    let is_template = path == manifest.template.to_lowercase();
+    Some(match path {
+        MANIFEST => Use::Withheld,
+        EVALUATOR => Use::Code,
+        UI_PAGE => Use::Page,
+        _ if path.starts_with("statement") && name.extension() == "md" => Use::Statement,
+        _ if is_template && manifest.mode != Mode::Ui => Use::Template,
+        _ if is_template || is_solution || SAVED_RESULTS.contains(&path) => Use::Withheld,
+        _ => return None,
+    })
+}
+
+fn side_of(name: &Name) -> Option<Side> {
+    let is_table = Format::of_table(name.extension()).is_some();
+    let inner = if is_table { name.inner_side() } else { None };
+    name.folder_side().or(name.side()).or(inner)
+}
+
+/// A text file is one case among its like, and a list of cases when it stands alone.
+fn format_of(name: &Name, is_among_like: bool) -> Option<Format> {
+    Format::of_table(name.extension()).or(match name.extension() {
+        "in" | "out" | "ans" => Some(Format::Text),
+        "" if is_among_like => Some(Format::Text),
+        _ if is_among_like && name.has_extension(DOCUMENTS) => Some(Format::Text),
+        "txt" | "" => Some(Format::Lines),
+        _ => None,
+    })
+}
+
+fn unreadable(name: &Name, side: Side) -> Use {
+    match side {
+        Side::Hidden => Use::Unread(Unread::UnknownFormat),
+        Side::Visible if name.is_media() => Use::Other,
+        Side::Visible => Use::Unread(Unread::PublicFormat),
+    }
+}
+
+fn without_side(name: &Name, format: Option<Format>, mode: Mode) -> Use {
+    if name.is_support() || name.has_extension(CODE) {
+        return Use::Other;
+    }
+    let is_suggested = if name.is_media() {
+        name.is_in_test_folder()
+    } else {
+        name.suggests_tests()
+    };
+    let is_question_file = mode == Mode::Objective && format.is_some();
+    match format {
+        Some(Format::Text) => Use::Unread(Unread::UnknownSide),
+        Some(_) if is_suggested || is_question_file => Use::Unread(Unread::UnknownSide),
+        Some(Format::Lines) => Use::Other,
+        Some(format) => Use::Doubtful(format),
+        None if is_suggested || holds_rows(name) => Use::Unread(Unread::UnknownFormat),
+        None => Use::Other,
+    }
+}
+
+/// Whether it is a table that can't be looked into: a spreadsheet, a database's log, `x.csv.xz`.
+fn holds_rows(name: &Name) -> bool {
+    let inner = name.file().rsplit('.').nth(1);
+    name.has_extension("parquet arrow feather xls xlsx")
+        || name.file().ends_with("-wal")
+        || (name.is_binary() && inner.and_then(Format::of_table).is_some())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn uses(paths: &str) -> impl Iterator<Item = (&str, Use)> {
+        let folder = tempfile::tempdir().unwrap();
+        let manifest = Manifest::read(&Tree::open(folder.path()).unwrap()).unwrap();
+        (paths.split(' ')).map(move |path| (path, by_name(&Name::new(path), &manifest)))
+    }
+
+    #[test]
+    fn a_side_in_the_name_or_the_place_has_a_file_read() {
+        let paths = "hidden.jsonl.GZ strain_hidden.csv hidden/essay.md cases/Hidden/1 hidden2.txt";
+        for (path, usage) in uses(paths) {
+            assert!(matches!(usage, Use::Data(Some(Side::Hidden), _)), "{path}");
+        }
+    }
+
+    #[test]
+    fn what_could_be_test_data_is_named_whatever_its_extension() {
+        let paths = "final.csv.bz2 answers.toml hidden/1.png hidden/test_1.py hidden_cases.py \
+                     tests/1.dat test_prompts.jsonl 测试集.xlsx data/1.in restraint_tests.csv";
+        for (path, usage) in uses(paths) {
+            assert!(matches!(usage, Use::Unread(_)), "{path}");
+        }
+    }
+
+    #[test]
+    fn prompts_vocabularies_and_prose_are_no_test_data() {
+        let paths = "answer_prompt.txt label_vocab.json prompts/case.txt train_labels.csv faq.jsonl \
+                     hidden_notes.md hidden/README.md lowercase.txt contest.png test.sh model.pt";
+        for (path, usage) in uses(paths) {
+            assert_eq!(usage, Use::Other, "{path}");
+        }
+    }
 }

@@ -1,41 +1,69 @@
 //! Reads a problem package: its manifest, its cases and the text that contestants can read.
+//!
+//! `layout` says what each file is, `formats` makes tables of those that hold rows, `schema` gives
+//! their columns roles, and `test_data` makes cases of them.
 
 mod case;
 mod discover;
 mod field;
+mod files;
 mod flaw;
 mod formats;
+mod hint;
 mod layout;
 mod lookup;
 mod manifest;
+mod names;
+mod predictions;
+mod public;
+mod reading;
+mod rewrite;
+mod schema;
+mod selection;
+mod side;
+mod table;
+mod test_data;
 mod tree;
+mod twins;
+mod upload;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
-pub use case::{Case, Side, id_text};
+pub use case::{Case, id_text};
 pub use discover::{discover, holds_marker, is_zip};
 pub use field::{Field, Role};
+use files::Files;
 pub use flaw::{Flaw, FlawKind, Malformed, Unread};
-use layout::{Globs, Use};
 pub use lookup::{Fingerprint, Lookup, Matched, fingerprint};
-pub use manifest::{Manifest, Mode};
+pub use manifest::{Manifest, ManifestFault, ManifestFile, Mode};
+use names::Name;
+pub use predictions::read_predictions;
+pub use public::PublicFile;
+use reading::Reading;
+pub use rewrite::{Move, Moved};
+use schema::Passed;
+use selection::Selection;
+pub use selection::{DataPaths, Hints};
+pub use side::Side;
+pub use table::{Cell, Column, Row, RowIdx, Table};
 pub use tree::{PackageFile, Tree, is_ignored};
+pub use upload::{ARTIFACT_ENTRY, OutsideImport, Submission, Upload};
 
-use crate::error::{Failure, Result};
-use crate::source::{FileName, Place, Source};
+use crate::error::Result;
+use crate::source::{FileName, Place};
 
 pub const MANIFEST: &str = "problem.json";
 pub const EVALUATOR: &str = "evaluate.py";
 pub const STATEMENT: &str = "statement.md";
+pub const UI_PAGE: &str = "ui.html";
 pub const SUBMISSIONS: &str = "submissions/";
 pub const SAVED_RESULTS: [&str; 2] = ["result.json", "result.txt"];
 
 pub struct Package {
     pub tree: Arc<Tree>,
     pub manifest: Manifest,
+    /// What the platform's verdict on it depends on.
+    pub upload: Upload,
     /// In the order of their files, which is the order that evaluators run them in.
     pub cases: Vec<Case>,
     /// The statement, and the manifest's description and samples.
@@ -44,32 +72,12 @@ pub struct Package {
     pub handouts: Vec<Place>,
     /// The evaluator's Python, which tells its own wording from data.
     pub code: Vec<Place>,
+    /// What the statement links to or names, and what the user says that contestants get.
+    pub public: Vec<PublicFile>,
+    /// Private text that is no test data: prompts, vocabularies and what tools serve.
+    pub served: Vec<Place>,
     pub resources: Vec<Resource>,
     pub flaws: Vec<Flaw>,
-}
-
-/// What the user says about a package's files, beyond their names.
-#[derive(Clone, Default)]
-pub struct Hints {
-    /// From the command line. Public paths open from the working folder, and may lie anywhere.
-    pub flags: DataPaths,
-    /// From `caselens.toml`. These stay inside the package, and never make a hidden file visible.
-    pub configured: DataPaths,
-    /// Files and folders of results, which are left alone even if they are named like test data.
-    pub results: Vec<PathBuf>,
-}
-
-#[derive(Clone, Default)]
-pub struct DataPaths {
-    pub visible: Vec<String>,
-    pub hidden: Vec<String>,
-    pub public: Vec<PathBuf>,
-}
-
-impl DataPaths {
-    pub fn names_test_data(&self) -> bool {
-        !self.visible.is_empty() || !self.hidden.is_empty()
-    }
 }
 
 /// A file that is no text.
@@ -80,55 +88,30 @@ pub struct Resource {
 
 impl Package {
     pub fn read(tree: Arc<Tree>, hints: &Hints) -> Result<Self> {
-        let globs = Globs::new(&hints.flags.visible, &hints.flags.hidden)?;
+        let selection = Selection::new(&tree, hints)?;
         let manifest = Manifest::read(&tree)?;
-        let uses = layout::classify(
-            &tree,
-            &manifest,
-            &globs,
-            hints.results.first().map(PathBuf::as_path),
-        )?;
-        let data = uses.par_iter().map(|(entry, usage)| match *usage {
-            Use::Data(side, format) => formats::read(&tree, entry, side, format).map(Some),
-            _ => Ok(None),
-        });
-        let data = data.collect::<Result<Vec<_>>>()?;
+        let mut reading = Reading::new(&Files::new(&tree), &manifest, &selection)?;
 
-        let (mut statement, mut handouts, mut code) =
-            (manifest.public_text.clone(), Vec::new(), Vec::new());
-        let (mut cases, mut resources, mut flaws) = (Vec::new(), Vec::new(), Vec::new());
-        for ((entry, usage), data) in uses.into_iter().zip(data) {
-            let unread = |why| Flaw::in_file(FlawKind::Unread(why), tree.file_name(&entry.name));
-            match usage {
-                Use::Statement | Use::Handout => match text_if_unicode(&tree, entry)? {
-                    Some(text) if usage == Use::Statement => statement.push(text.whole()),
-                    Some(text) => handouts.push(text.whole()),
-                    None => flaws.push(unread(Unread::NotUnicode)),
-                },
-                Use::Code => code.extend(text_if_unicode(&tree, entry)?.map(|text| text.whole())),
-                Use::Unread(why) => flaws.push(unread(why)),
-                Use::Data(..) | Use::Private => {}
-            }
-            if layout::is_binary(&entry.name) {
-                resources.push(Resource {
-                    name: entry.name.clone(),
-                    size: entry.size,
-                });
-            }
-            if let Some(data) = data {
-                cases.extend(data.cases);
-                flaws.extend(data.flaws);
-            }
-        }
+        let passed = Passed::new(&reading.code, reading.template.as_ref());
+        let published = reading.published.column_names();
+        test_data::settle(&mut reading.tables, manifest.mode, &passed, &published);
+        let key_columns = test_data::key_columns(&reading.tables);
+        let public = reading.published.settle(&key_columns);
+        let cases = test_data::into_cases(reading.tables, &public)?;
+        reading.flaws.extend(test_data::missing_ids(&cases));
+
         Ok(Self {
+            upload: Upload::read(&tree, &manifest)?,
+            resources: resources(&tree),
             tree,
             manifest,
             cases,
-            statement,
-            handouts,
-            code,
-            resources,
-            flaws,
+            statement: reading.statement,
+            handouts: reading.template.into_iter().chain(reading.page).collect(),
+            code: reading.code,
+            public,
+            served: reading.served,
+            flaws: reading.flaws,
         })
     }
 
@@ -136,9 +119,10 @@ impl Package {
         self.cases.iter().filter(move |case| case.side == side)
     }
 
-    /// Public text other than the visible cases.
+    /// Public text other than the visible cases and the rows of public tables.
     pub fn prose(&self) -> impl Iterator<Item = &Place> {
-        self.statement.iter().chain(&self.handouts)
+        let of_files = self.public.iter().flat_map(|file| &file.prose);
+        self.statement.iter().chain(&self.handouts).chain(of_files)
     }
 
     /// The file to name when a finding is about the evaluator as a whole.
@@ -150,9 +134,11 @@ impl Package {
     }
 }
 
-fn text_if_unicode(tree: &Tree, entry: &PackageFile) -> Result<Option<Arc<Source>>> {
-    match tree.text(entry) {
-        Err(error) if matches!(error.failure, Failure::NotUnicode) => Ok(None),
-        other => other.map(Some),
-    }
+fn resources(tree: &Tree) -> Vec<Resource> {
+    let binary = (tree.files().iter()).filter(|file| Name::new(&file.name).is_binary());
+    let resource = |file: &PackageFile| Resource {
+        name: file.name.clone(),
+        size: file.size,
+    };
+    binary.map(resource).collect()
 }

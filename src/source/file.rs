@@ -1,23 +1,25 @@
 //! Reads files within the limits.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
 use encoding_rs::UTF_8;
+use flate2::read::MultiGzDecoder;
 
 use super::{FileName, Position, Source};
 use crate::error::{Error, Failure, InFile, Limit, Result};
 
 pub fn read_text(path: &Path) -> Result<Arc<Source>> {
-    decode(path.into(), &read_bytes(path)?)
+    decode(path.into(), read_bytes(path)?)
 }
 
 pub fn read_stdin() -> Result<Arc<Source>> {
     decode(
         FileName::Stdin,
-        &read_capped(io::stdin().lock(), 0, &FileName::Stdin)?,
+        read_capped(io::stdin().lock(), 0, &FileName::Stdin)?,
     )
 }
 
@@ -52,8 +54,10 @@ pub fn read_capped(reader: impl Read, declared_size: u64, file: &FileName) -> Re
     }
 }
 
-pub fn decode(file: FileName, bytes: &[u8]) -> Result<Arc<Source>> {
-    let (text, _, is_malformed) = UTF_8.decode(bytes);
+/// Takes the bytes over where it can, since a copy would double what a large file needs.
+pub fn decode<'a>(file: FileName, bytes: impl Into<Cow<'a, [u8]>>) -> Result<Arc<Source>> {
+    let bytes = bytes.into();
+    let (text, _, is_malformed) = UTF_8.decode(&bytes);
     // UTF-32, and UTF-16 with no byte-order mark, decode to text with a NUL beside each letter.
     if is_malformed || text.bytes().take(2).any(|byte| byte == 0) {
         let position = text
@@ -65,5 +69,19 @@ pub fn decode(file: FileName, bytes: &[u8]) -> Result<Arc<Source>> {
             position,
         });
     }
-    Ok(Source::new(file, text.into_owned()))
+    let text = match text {
+        Cow::Borrowed(text) if text.len() == bytes.len() => {
+            String::from_utf8(bytes.into_owned()).unwrap_or_default()
+        }
+        converted => converted.into_owned(),
+    };
+    Ok(Source::new(file, text))
+}
+
+/// Unpacks a gzip file, but not past the limit.
+pub fn gunzip(file: &FileName, packed: &[u8]) -> Result<Vec<u8>> {
+    read_capped(MultiGzDecoder::new(packed), 0, file).map_err(|error| match error.failure {
+        Failure::Io(_) => Failure::BrokenGzip.in_file(file.clone()),
+        _ => error,
+    })
 }

@@ -8,58 +8,17 @@ mod derived;
 pub mod file;
 pub mod json;
 pub mod printable;
+mod span;
 
 use std::fmt;
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use checkpoints::Checkpoints;
 pub use derived::Derived;
-use derived::Segment;
+use derived::SourceMap;
+pub use span::{PackedSpan, Span};
 
 pub use crate::location::{FileName, Location, Position};
-
-/// A range of bytes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Span {
-    pub start: usize,
-    pub end: usize,
-}
-
-impl Span {
-    pub fn new(start: usize, end: usize) -> Self {
-        Self { start, end }
-    }
-
-    pub fn range(self) -> Range<usize> {
-        self.start..self.end
-    }
-
-    pub fn len(self) -> usize {
-        self.end.saturating_sub(self.start)
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.len() == 0
-    }
-
-    pub fn contains(self, other: Self) -> bool {
-        self.start <= other.start && other.end <= self.end
-    }
-
-    pub fn overlaps(self, other: Self) -> bool {
-        self.start < other.end && other.start < self.end
-    }
-
-    /// The smallest span that holds both.
-    pub fn join(self, other: Self) -> Self {
-        Self::new(self.start.min(other.start), self.end.max(other.end))
-    }
-
-    pub fn shifted(self, by: usize) -> Self {
-        Self::new(self.start + by, self.end + by)
-    }
-}
 
 pub struct Source {
     pub file: FileName,
@@ -73,8 +32,7 @@ pub struct Source {
 enum Basis {
     /// The text is the file's own.
     File,
-    /// The text was made from other text, or from a file that has no lines if there are no segments.
-    Derived(Vec<Segment>),
+    Derived(SourceMap),
 }
 
 impl Source {
@@ -217,7 +175,7 @@ impl Place {
                     end: position(self.span.end),
                 }
             }
-            Basis::Derived(segments) => derived::original(segments, self.span).map_or_else(
+            Basis::Derived(map) => map.original(self.span).map_or_else(
                 || Location::of_file(source.file.clone()),
                 |place| place.location(),
             ),

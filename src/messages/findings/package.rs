@@ -37,11 +37,30 @@ impl Explain for Unread {
     }
 
     fn help(&self, lang: Lang) -> String {
-        say!(
-            lang,
-            "if it is test data, name it with --hidden or --visible, in a supported format",
-            "如果它是测试数据，请用 --hidden 或 --visible 指定，并使用支持的格式",
-        )
+        let (english, chinese) = match self {
+            Self::UnknownSide => (
+                "name it with --hidden or --visible if it is test data, or with --public if contestants get it",
+                "如果它是测试数据，请用 --hidden 或 --visible 指定；如果会发给选手，请用 --public 指定",
+            ),
+            Self::FeedsCalls => (
+                "name it with --hidden, or under [data] in caselens.toml",
+                "请用 --hidden 指定它，或写入 caselens.toml 的 [data]",
+            ),
+            Self::UnknownFormat => (
+                "if it is test data, save it as JSONL or CSV, under a name that starts with hidden or visible",
+                "如果它是测试数据，请另存为 JSONL 或 CSV，文件名以 hidden 或 visible 开头",
+            ),
+            Self::PublicFormat => (
+                "export it as text or CSV, and check that copy with --public",
+                "请导出为文本或 CSV，再用 --public 检查导出的文件",
+            ),
+            Self::LeadsOutside => (
+                "put the file itself into the package",
+                "请把文件本身放进评测包",
+            ),
+            Self::NotUnicode => ("save it as UTF-8", "请另存为 UTF-8"),
+        };
+        lang.pick(english, chinese).into()
     }
 }
 
@@ -82,10 +101,15 @@ impl Lang {
                 "它像是测试数据，但 caselens 不支持这种格式",
             ),
             Unread::LeadsOutside => self.pick("it leads out of the package", "它指向评测包之外"),
-            Unread::NotUnicode => self.pick(
-                "it is not UTF-8; save it as UTF-8",
-                "它不是 UTF-8 编码，请另存为 UTF-8",
+            Unread::PublicFormat => self.pick(
+                "contestants get it, but caselens can't look inside it",
+                "选手能拿到它，但 caselens 无法读取其内容",
             ),
+            Unread::FeedsCalls => self.pick(
+                "the evaluator takes hidden inputs from it, but nothing marks it as test data",
+                "评测脚本从中读取隐藏输入，但它没有被标记为测试数据",
+            ),
+            Unread::NotUnicode => self.pick("it is not UTF-8", "它不是 UTF-8 编码"),
         }
     }
 }

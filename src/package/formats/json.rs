@@ -1,102 +1,141 @@
-//! JSON and JSON Lines.
+//! JSON and JSON Lines. Either is often saved under the other's extension.
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Name, Rows};
+use super::{Contents, Format, Part};
 use crate::error::Result;
-use crate::package::Malformed;
-use crate::package::field::is_familiar;
-use crate::source::json::{self, Json, Kind, Syntax, SyntaxError};
-use crate::source::{Derived, Source};
+use crate::package::hint::{Hint, is_phrase, is_serial};
+use crate::package::names::Name;
+use crate::package::table::StoredRow;
+use crate::package::{Malformed, Table};
+use crate::source::Source;
+use crate::source::json::{self, Json, Kind, Member, Syntax, SyntaxError};
 
-pub(super) fn lines(source: &Arc<Source>) -> Result<Rows> {
-    let lines: Vec<_> = source.rows().collect();
-    let parsed: Vec<_> = lines
-        .par_iter()
-        .with_min_len(512)
-        .map(|line| json::parse(&source.place(*line)))
-        .collect();
-    let mut rows = Rows::default();
-    for row in parsed {
-        match row {
-            Ok(document) => rows.push(document.root, Name::Number),
-            Err(error) => reject(&mut rows, error)?,
-        }
+/// A record has at least one familiar name among this many fields, if it has any.
+const FIELDS_TO_A_FAMILIAR_NAME: usize = 6;
+
+pub(super) fn read(source: &Arc<Source>, format: Format, bare_name: &str) -> Result<Contents> {
+    let mut contents = Contents::new(source);
+    let first_rows: Vec<_> = source.rows().take(2).collect();
+    let is_value = |row| json::parse(&source.place(row)).is_ok();
+    match first_rows[..] {
+        [] => return Ok(contents),
+        [first, _] if is_value(first) => return lines(source, bare_name),
+        _ => {}
     }
-    Ok(rows)
-}
-
-pub(super) fn document(source: &Arc<Source>) -> Result<Rows> {
-    let mut rows = Rows::default();
     match json::parse(&source.whole()) {
-        Ok(document) => split(document.root.json(), &mut rows),
-        Err(error)
-            if error.syntax == Syntax::TrailingText && error.place.location().line() == Some(2) =>
-        {
-            return lines(source);
+        Ok(document) => {
+            let root = document.root.json();
+            let is_one_row =
+                format == Format::JsonLines && first_rows.len() == 1 && !is_list_of_records(root);
+            if is_one_row {
+                return lines(source, bare_name);
+            }
+            return Ok(contents.with(split(root, bare_name)));
         }
-        Err(error) => reject(&mut rows, error)?,
+        Err(_) if format == Format::JsonLines => return lines(source, bare_name),
+        Err(error) => reject(&mut contents, error)?,
     }
-    Ok(rows)
+    Ok(contents)
 }
 
-fn reject(rows: &mut Rows, error: SyntaxError) -> Result<()> {
+fn lines(source: &Arc<Source>, bare_name: &str) -> Result<Contents> {
+    let lines = StoredRow::numbered(source.rows());
+    let errors: Vec<_> = (lines.par_iter().enumerate().with_min_len(512))
+        .filter_map(|(index, line)| Some((index, json::parse(&source.place(line.span())).err()?)))
+        .collect();
+    let is_malformed = |index| errors.binary_search_by_key(&index, |error| error.0).is_ok();
+    let rows = (lines.into_iter().enumerate())
+        .filter_map(|(index, line)| (!is_malformed(index)).then_some(line))
+        .collect();
+    let table = Table::of_values(source, rows, bare_name);
+    let mut contents = Contents::new(source).with(table.into());
+    for (_, error) in errors {
+        reject(&mut contents, error)?;
+    }
+    Ok(contents)
+}
+
+fn reject(contents: &mut Contents, error: SyntaxError) -> Result<()> {
     if error.syntax == Syntax::TooDeep {
         return Err(error.into());
     }
-    rows.reject(Malformed::Json(error.syntax), error.place);
+    contents.reject(Malformed::Json(error.syntax), error.place);
     Ok(())
 }
 
-/// Finds the cases in a document: a list, a list under one key, a map from ids, or a single case.
-pub(super) fn split(root: Json<'_>, rows: &mut Rows) {
-    let is_list_of_records = |value: Json<'_>| {
-        value
-            .items()
-            .next()
-            .is_some_and(|first| first.is(Kind::Object))
-    };
-    let mut lists = root
-        .members()
-        .filter(|member| is_list_of_records(member.value) && !is_familiar(&member.name()));
-    let is_record = |value: Json<'_>| value.members().any(|member| is_familiar(&member.name()));
-    let only_list = lists
-        .next()
-        .filter(|_| lists.next().is_none())
-        .filter(|list| {
-            !is_record(root)
-                || list.value.items().next().is_some_and(is_record) && root.get("id").is_none()
-        });
-    let keys_are_ids = !is_record(root)
-        && (root.children().all(|child| child.is(Kind::Object))
-            || root
-                .members()
-                .all(|member| member.name().contains(|c: char| c.is_ascii_digit())));
-
-    if let Some(list) = only_list
-        .map(|member| member.value)
-        .or(root.is(Kind::Array).then_some(root))
-    {
-        for item in list.items() {
-            rows.push(item.place(), Name::Number);
-        }
-    } else if root.is(Kind::Object) && keys_are_ids {
-        for member in root.members() {
-            let record = if member.value.is(Kind::Object) {
-                member.value.place()
-            } else {
-                let from = member.value.place();
-                let mut derived = Derived::new(from.source.file.clone());
-                let span = derived.push_record([("answer", ())], |out, ()| {
-                    out.push_from(from.text(), Some(from.clone()))
-                });
-                derived.finish().place(span)
-            };
-            rows.push(record, Name::Key(member.name().into_owned()));
-        }
-    } else if !root.is_blank() {
-        rows.push(root.place(), Name::FileStem);
+/// Finds the rows of a document: a list, a list under one key, a map, or the document itself.
+pub(super) fn split(root: Json<'_>, bare_name: &str) -> Part {
+    let source = root.place().source;
+    let rows = wrapped_rows(root).unwrap_or(root);
+    if rows.is(Kind::Array) || rows.is_blank() {
+        let items = StoredRow::numbered(rows.items().map(|item| item.span));
+        return Table::of_values(&source, items, bare_name).into();
     }
+    if is_map(rows, &Name::new(&source.file.short())) {
+        let members = StoredRow::numbered(rows.members().map(|member| member.place().span));
+        return Table::of_members(&source, members).into();
+    }
+    Part {
+        is_whole_file: true,
+        ..Table::of_values(&source, StoredRow::numbered([root.span]), bare_name).into()
+    }
+}
+
+/// The rows in `{"version": 2, "cases": [...]}`.
+fn wrapped_rows(root: Json<'_>) -> Option<Json<'_>> {
+    let holds_rows = |member: &Member<'_>| {
+        let name = member.name();
+        let is_map_of_records = matches!(&*name, "cases" | "tests" | "data")
+            && member.value.children().next().is_some_and(is_record);
+        (is_list_of_records(member.value) || is_map_of_records)
+            && !Hint::of(&name).is_familiar()
+            && !is_phrase(&name)
+    };
+    let rows = root.members().filter(holds_rows).exactly_one().ok()?.value;
+    let has_own_fields = root.members().any(|member| {
+        let hint = Hint::of(&member.name());
+        hint == Hint::Id || hint == Hint::Answer
+    });
+    let holds_records = rows.children().next().is_some_and(is_record);
+    (!is_record(root) || (holds_records && !has_own_fields)).then_some(rows)
+}
+
+/// Whether each member is a case, and not a field of one.
+fn is_map(object: Json<'_>, file: &Name) -> bool {
+    if !object.is(Kind::Object) {
+        return false;
+    }
+    let count = object.members().count();
+    let most_keys = |is_so: fn(&str) -> bool| {
+        let keys = object.members().filter(|member| is_so(&member.name()));
+        keys.count() * 2 > count
+    };
+    if most_keys(is_phrase) || most_keys(is_serial) && !is_record(object) {
+        return true;
+    }
+    let familiar = object.members().filter(has_familiar_name).count();
+    // A map of words may well have `question` or `score` among its many keys.
+    if familiar * FIELDS_TO_A_FAMILIAR_NAME >= count {
+        return false;
+    }
+    // A file that stands for a whole side has many cases, and one among others has one.
+    let is_whole_side = file.side().is_some() && object.children().map(Json::kind).all_equal();
+    is_whole_side || object.children().all(|value| value.is(Kind::Object))
+}
+
+fn is_list_of_records(value: Json<'_>) -> bool {
+    let first = value.items().next();
+    first.is_some_and(|first| first.is(Kind::Object))
+}
+
+fn is_record(value: Json<'_>) -> bool {
+    value.members().any(|member| has_familiar_name(&member))
+}
+
+fn has_familiar_name(member: &Member<'_>) -> bool {
+    Hint::of(&member.name()).is_familiar()
 }

@@ -1,80 +1,107 @@
-//! One reader for each format of test data. Each yields records that are JSON values.
+//! One reader for each format of data. Each yields tables whose columns have no roles yet.
 
+mod delimited;
+mod header;
 mod json;
-mod sqlite;
-mod table;
-mod text;
+pub(super) mod sqlite;
+pub(super) mod text;
 mod yaml;
 
-use std::path::Path;
+use std::sync::Arc;
 
-use rayon::prelude::*;
-
-pub(super) use text::input_of;
-
-use super::{Case, Flaw, FlawKind, Malformed, PackageFile, Side, Tree};
+use super::names::Name;
+use super::{Flaw, FlawKind, Malformed, Side, Table};
 use crate::error::Result;
-use crate::source::Place;
+use crate::source::{FileName, Place, Source, file};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Format {
     Json,
     JsonLines,
-    Table,
+    Delimited,
     Yaml,
     Sqlite,
     /// Text with one case on each line.
     Lines,
-    /// Text that is one case, with its answer in a second file.
+    /// Text that is one case, perhaps with its answer in a second file.
     Text,
 }
 
+/// What a reader found in one file.
+pub(super) struct Contents {
+    /// The file's text, or a database's rows as JSON.
+    pub text: Arc<Source>,
+    pub parts: Vec<Part>,
+    pub flaws: Vec<Flaw>,
+}
+
+/// One table of a file.
+pub(super) struct Part {
+    pub table: Table,
+    pub storage: Storage,
+    /// The whole file is its one row.
+    pub is_whole_file: bool,
+    /// Where the file itself says so.
+    pub side: Option<Side>,
+}
+
+/// How a table's text relates to its file.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Storage {
+    /// It is the file's own text.
+    Verbatim,
+    Yaml,
+    /// It is made of rows of the table with this name.
+    Database(String),
+    /// Each column is the file of that name.
+    Files(Vec<String>),
+}
+
 impl Format {
-    pub(super) fn of(extension: &str, text_is_one_case: bool) -> Option<Self> {
+    /// The format of a file of rows.
+    pub fn of_table(extension: &str) -> Option<Self> {
         Some(match extension {
             "json" => Self::Json,
             "jsonl" | "ndjson" => Self::JsonLines,
-            "csv" | "tsv" => Self::Table,
+            "csv" | "tsv" => Self::Delimited,
             "yaml" | "yml" => Self::Yaml,
             "sqlite" | "sqlite3" | "db" => Self::Sqlite,
-            "in" | "out" | "ans" => Self::Text,
-            "txt" | "" if text_is_one_case => Self::Text,
-            "txt" | "" => Self::Lines,
             _ => return None,
         })
     }
+
+    pub fn read(self, file: FileName, bytes: Vec<u8>) -> Result<Contents> {
+        let name = Name::new(&file.short());
+        let bare_name = if name.suggests_answers() {
+            "expected"
+        } else {
+            "input"
+        };
+        let decode = |bytes| file::decode(file.clone(), bytes);
+        match self {
+            Self::Json | Self::JsonLines => json::read(&decode(bytes)?, self, bare_name),
+            Self::Delimited => Ok(delimited::read(&decode(bytes)?)),
+            Self::Yaml => yaml::read(&decode(bytes)?, bare_name),
+            Self::Sqlite => sqlite::read(&file, bytes),
+            Self::Lines | Self::Text => Ok(text::lines(&decode(bytes)?, bare_name)),
+        }
+    }
 }
 
-/// What a reader found in one file.
-#[derive(Default)]
-struct Rows {
-    records: Vec<Record>,
-    flaws: Vec<Flaw>,
-}
+impl Contents {
+    pub fn new(text: &Arc<Source>) -> Self {
+        Self {
+            text: Arc::clone(text),
+            parts: Vec::new(),
+            flaws: Vec::new(),
+        }
+    }
 
-struct Record {
-    place: Place,
-    /// From 1, counting malformed rows too, so that mending one renumbers nothing.
-    number: usize,
-    name: Name,
-    side: Option<Side>,
-}
-
-/// What stands in for a missing id.
-enum Name {
-    Number,
-    FileStem,
-    Key(String),
-}
-
-impl Rows {
-    fn push(&mut self, place: Place, name: Name) {
-        self.records.push(Record {
-            place,
-            number: self.records.len() + self.flaws.len() + 1,
-            name,
-            side: None,
-        });
+    fn with(mut self, part: Part) -> Self {
+        if !part.table.is_empty() {
+            self.parts.push(part);
+        }
+        self
     }
 
     fn reject(&mut self, why: Malformed, place: Place) {
@@ -82,50 +109,13 @@ impl Rows {
     }
 }
 
-pub(super) struct Data {
-    pub cases: Vec<Case>,
-    pub flaws: Vec<Flaw>,
-}
-
-pub(super) fn read(
-    tree: &Tree,
-    entry: &PackageFile,
-    side: Option<Side>,
-    format: Format,
-) -> Result<Data> {
-    let Rows { records, mut flaws } = match format {
-        Format::Json => json::document(&tree.text(entry)?)?,
-        Format::JsonLines => json::lines(&tree.text(entry)?)?,
-        Format::Table => table::read(&tree.text(entry)?),
-        Format::Yaml => yaml::read(&tree.text(entry)?)?,
-        Format::Sqlite => sqlite::read(tree.file_name(&entry.name), tree.bytes(entry)?, side)?,
-        Format::Lines => text::lines(&tree.text(entry)?),
-        Format::Text => text::one_case(tree, entry)?,
-    };
-    let stem = Path::new(&entry.name)
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy();
-    let case = |record: Record| {
-        let name = match record.name {
-            Name::Number => None,
-            Name::FileStem => Some(stem.clone().into_owned()),
-            Name::Key(key) => Some(key),
-        };
-        Some(Case::new(
-            record.side.or(side)?,
-            record.place,
-            name,
-            record.number,
-        ))
-    };
-    let cases: Vec<_> = records
-        .into_par_iter()
-        .with_min_len(512)
-        .filter_map(case)
-        .collect();
-    if let Some(first) = cases.iter().find(|case| case.numbered) {
-        flaws.push(Flaw::at(FlawKind::MissingIds, first.record.clone()));
+impl From<Table> for Part {
+    fn from(table: Table) -> Self {
+        Self {
+            table,
+            storage: Storage::Verbatim,
+            is_whole_file: false,
+            side: None,
+        }
     }
-    Ok(Data { cases, flaws })
 }

@@ -1,107 +1,151 @@
 //! SQLite. The database is opened from a copy in memory, so nothing can be written beside it.
 
+use std::collections::BTreeMap;
+
 use base64::prelude::*;
+use itertools::Itertools;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, MAIN_DB};
 
-use super::{Name, Record, Rows};
+use super::{Contents, Part, Storage};
 use crate::error::{Failure, Limit, Result};
-use crate::package::{Flaw, FlawKind, Malformed, Side, Unread};
-use crate::source::{Derived, FileName, Span, json};
+use crate::package::table::StoredRow;
+use crate::package::{Flaw, FlawKind, Malformed, Side, Table, Unread};
+use crate::source::{Derived, FileName, json};
 
 /// The header bytes that ask for a write-ahead log, which a database in memory can't have.
 const JOURNAL_MODE: std::ops::Range<usize> = 18..20;
+const SIDE_COLUMNS: [&str; 3] = ["hidden", "is_hidden", "visibility"];
 
-struct Row {
-    span: Span,
-    number: usize,
-    side: Option<Side>,
+/// The rows of a database, as JSON.
+struct Dump {
+    out: Derived,
+    tables: Vec<(String, Option<Side>, Vec<StoredRow>)>,
+    has_other_encoding: bool,
 }
 
-pub(super) fn read(file: FileName, mut bytes: Vec<u8>, file_side: Option<Side>) -> Result<Rows> {
+pub(super) fn read(file: &FileName, bytes: Vec<u8>) -> Result<Contents> {
+    let mut dump = Dump {
+        out: Derived::new(file.clone()),
+        tables: Vec::new(),
+        has_other_encoding: false,
+    };
+    let outcome = open(bytes).and_then(|database| dump.add_database(&database));
+    if dump.is_full() {
+        return Err(Failure::Past(Limit::FileSize).in_file(file.clone()));
+    }
+    let text = dump.out.finish();
+    let mut contents = Contents::new(&text);
+    let mut report = |kind| contents.flaws.push(Flaw::in_file(kind, file.clone()));
+    if outcome.is_err() {
+        report(FlawKind::Malformed(Malformed::Database));
+    }
+    if dump.has_other_encoding {
+        report(FlawKind::Unread(Unread::NotUnicode));
+    }
+    for (name, side, rows) in dump.tables {
+        contents.parts.push(Part {
+            table: Table::of_values(&text, rows, "input"),
+            storage: Storage::Database(name),
+            is_whole_file: false,
+            side,
+        });
+    }
+    Ok(contents)
+}
+
+pub fn open(mut bytes: Vec<u8>) -> rusqlite::Result<Connection> {
     if let Some(mode) = bytes.get_mut(JOURNAL_MODE) {
         mode.fill(1);
     }
-    let (mut derived, mut found) = (Derived::new(file.clone()), Vec::new());
-    let outcome = read_tables(&bytes, file_side, &mut derived, &mut found);
-    if derived.offset() as u64 > Limit::FILE_BYTES {
-        return Err(Failure::Past(Limit::FileSize).in_file(file));
-    }
-    let flaw = match outcome {
-        Err(_) => Some(FlawKind::Malformed(Malformed::Database)),
-        Ok(()) if found.is_empty() => Some(FlawKind::Unread(Unread::UnknownSide)),
-        Ok(()) => found
-            .iter()
-            .any(|row| row.side.is_none())
-            .then_some(FlawKind::Malformed(Malformed::UnclearSide)),
-    };
-    let derived = derived.finish();
-    let record = |row: Row| Record {
-        place: derived.place(row.span),
-        number: row.number,
-        name: Name::Number,
-        side: row.side,
-    };
-    let flaws = flaw
-        .map(|kind| Flaw::in_file(kind, file))
-        .into_iter()
-        .collect();
-    Ok(Rows {
-        records: found.into_iter().map(record).collect(),
-        flaws,
-    })
-}
-
-fn read_tables(
-    bytes: &[u8],
-    file_side: Option<Side>,
-    out: &mut Derived,
-    found: &mut Vec<Row>,
-) -> rusqlite::Result<()> {
     let mut database = Connection::open_in_memory()?;
-    database.deserialize_read_exact(MAIN_DB, bytes, bytes.len(), true)?;
+    database.deserialize_read_exact(MAIN_DB, bytes.as_slice(), bytes.len(), false)?;
     database.pragma_update(None, "trusted_schema", false)?;
-    // Views and virtual tables would run the file's own queries.
-    let mut tables = database
-        .prepare("SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage > 0 AND name NOT LIKE 'sqlite_%'")?;
-    for table in tables.query_map([], |row| row.get::<_, String>(0))? {
-        let table = table?;
-        let mut query =
-            database.prepare(&format!("SELECT * FROM \"{}\"", table.replace('"', "\"\"")))?;
-        let columns: Vec<_> = query.column_names().map(str::to_lowercase).collect();
-        let marker = columns
-            .iter()
-            .position(|name| matches!(name.as_str(), "hidden" | "is_hidden" | "visibility"));
-        let table_side = Side::BOTH
-            .into_iter()
-            .find(|side| table.to_lowercase().contains(side.word()))
-            .or(file_side);
-        if marker.is_none() && table_side.is_none() {
-            continue;
-        }
-        let (mut rows, mut number) = (query.query([])?, 0);
-        while let Some(row) = rows
-            .next()?
-            .filter(|_| out.offset() as u64 <= Limit::FILE_BYTES)
-        {
-            let values = (0..columns.len())
-                .map(|index| row.get_ref(index))
-                .collect::<rusqlite::Result<Vec<_>>>()?;
-            let side = marker
-                .and_then(|index| side_of(values[index], columns[index] == "visibility"))
-                .or(table_side);
-            number += 1;
-            found.push(Row {
-                span: out.push_record(columns.iter().map(String::as_str).zip(values), write),
-                number,
-                side,
-            });
-        }
-    }
-    Ok(())
+    Ok(database)
 }
 
-fn side_of(marker: ValueRef<'_>, is_visibility: bool) -> Option<Side> {
+/// A table's stored columns, or none if a name isn't UTF-8. Computed ones would run the file's code.
+pub fn columns(database: &Connection, table: &str) -> rusqlite::Result<Option<Vec<String>>> {
+    let mut query = database.prepare("SELECT name FROM pragma_table_info(?)")?;
+    query
+        .query_map([table], |row| Ok(row.get(0).ok()))?
+        .collect()
+}
+
+/// The query for a table's rows, in the order that they are numbered in.
+pub fn select(table: &str, columns: &[String]) -> String {
+    let columns = columns.iter().map(|name| quoted(name)).join(", ");
+    format!("SELECT {columns} FROM {} NOT INDEXED", quoted(table))
+}
+
+pub fn quoted(name: &str) -> String {
+    format!("\"{}\"", name.replace('"', "\"\""))
+}
+
+/// Whether a table has a column that is meant to say which side each row is on.
+pub fn marks_sides(table: &Table) -> bool {
+    let mut names = table.columns().iter().map(|column| column.name.as_str());
+    names.any(|name| SIDE_COLUMNS.contains(&name))
+}
+
+impl Dump {
+    fn is_full(&self) -> bool {
+        self.out.offset() as u64 > Limit::FILE_BYTES
+    }
+
+    fn add_database(&mut self, database: &Connection) -> rusqlite::Result<()> {
+        // Views and virtual tables would run the file's own queries.
+        let mut tables = database.prepare(
+            "SELECT name FROM sqlite_schema \
+             WHERE type = 'table' AND rootpage > 0 AND name NOT LIKE 'sqlite_%'",
+        )?;
+        for name in tables.query_map([], |row| Ok(row.get::<_, String>(0).ok()))? {
+            if let Some(name) = name?
+                && let Some(columns) = columns(database, &name)?
+            {
+                self.add_table(database, &name, &columns)?;
+            } else {
+                self.has_other_encoding = true;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_table(
+        &mut self,
+        database: &Connection,
+        name: &str,
+        columns: &[String],
+    ) -> rusqlite::Result<()> {
+        let mut query = database.prepare(&select(name, columns))?;
+        let columns: Vec<_> = columns.iter().map(|name| name.to_lowercase()).collect();
+        let marker = (columns.iter()).position(|name| SIDE_COLUMNS.contains(&name.as_str()));
+        let is_named = |side: &Side| name.to_lowercase().contains(side.word());
+        let table_side = Side::BOTH.into_iter().find(is_named);
+        let mut by_side = BTreeMap::<_, Vec<_>>::new();
+        let mut rows = query.query([])?;
+        let mut number = 0;
+        while !self.is_full()
+            && let Some(row) = rows.next()?
+        {
+            number += 1;
+            let values = (0..columns.len()).map(|index| row.get_ref(index));
+            let values = values.collect::<rusqlite::Result<Vec<_>>>()?;
+            let own_side = marker.and_then(|index| side_of(&columns[index], values[index]));
+            self.has_other_encoding |= values.iter().any(is_in_other_encoding);
+            let members = columns.iter().map(String::as_str).zip(values);
+            let span = self.out.push_object(members, write);
+            self.out.push("\n");
+            let of_side = by_side.entry(own_side.or(table_side)).or_default();
+            of_side.push(StoredRow::new(span, number));
+        }
+        let tables = by_side.into_iter();
+        (self.tables).extend(tables.map(|(side, rows)| (name.to_owned(), side, rows)));
+        Ok(())
+    }
+}
+
+fn side_of(column: &str, marker: ValueRef<'_>) -> Option<Side> {
     let flag = match marker {
         ValueRef::Integer(number) => number != 0,
         ValueRef::Text(text) => match text.trim_ascii().to_ascii_lowercase().as_slice() {
@@ -113,7 +157,11 @@ fn side_of(marker: ValueRef<'_>, is_visibility: bool) -> Option<Side> {
         },
         _ => return None,
     };
-    Some(Side::hidden_if(flag != is_visibility))
+    Some(Side::hidden_if(flag != (column == "visibility")))
+}
+
+fn is_in_other_encoding(value: &ValueRef<'_>) -> bool {
+    matches!(value, ValueRef::Text(bytes) if str::from_utf8(bytes).is_err())
 }
 
 fn write(out: &mut Derived, value: ValueRef<'_>) {
@@ -122,8 +170,8 @@ fn write(out: &mut Derived, value: ValueRef<'_>) {
         ValueRef::Integer(number) => out.push(&number.to_string()),
         ValueRef::Real(number) => out.push(&json::float(number)),
         ValueRef::Text(bytes) | ValueRef::Blob(bytes) => match str::from_utf8(bytes) {
-            Ok(text) => out.push_string(text, None),
-            Err(_) => out.push_string(&BASE64_STANDARD.encode(bytes), None),
+            Ok(text) => out.push(&json::quote(text)),
+            Err(_) => out.push(&json::quote(&BASE64_STANDARD.encode(bytes))),
         },
     }
 }

@@ -2,84 +2,56 @@
 
 use std::sync::Arc;
 
-use super::{Name, Rows};
+use super::{Contents, Part, Storage};
 use crate::error::Result;
-use crate::package::{PackageFile, Tree};
+use crate::package::files::Files;
+use crate::package::names::{Name, without_gz};
+use crate::package::table::StoredRow;
+use crate::package::{PackageFile, Table, Tree};
 use crate::source::{Derived, Source};
 
 const ANSWER_EXTENSIONS: [&str; 2] = ["out", "ans"];
 
-pub(super) fn lines(source: &Arc<Source>) -> Rows {
-    let file = source.file.short().to_lowercase();
-    let holds_answers = ["answer", "label", "expected", "output", "gold"]
-        .iter()
-        .any(|word| file.contains(word));
-    let field = if holds_answers { "expected" } else { "input" };
-    let mut derived = Derived::new(source.file.clone());
-    let record = |line| {
-        derived.push_record([(field, line)], |out, line| {
-            out.push_string(source.slice(line), Some(source.place(line)))
-        })
-    };
-    let spans: Vec<_> = source.rows().map(record).collect();
-    let (derived, mut rows) = (derived.finish(), Rows::default());
-    for span in spans {
-        rows.push(derived.place(span), Name::Number);
-    }
-    rows
+pub(super) fn lines(source: &Arc<Source>, name: &str) -> Contents {
+    Contents::new(source).with(Table::of_lines(source, name).into())
 }
 
-pub(super) fn one_case(tree: &Tree, entry: &PackageFile) -> Result<Rows> {
-    let mut fields = vec![(
-        if is_answer(entry) {
-            "expected"
-        } else {
-            "input"
-        },
-        tree.text(entry)?,
-    )];
-    if has_extension(entry, "in") {
-        for answer in ANSWER_EXTENSIONS
-            .iter()
-            .filter_map(|extension| sibling(tree, entry, extension))
-        {
-            fields.push((
-                if fields.len() == 1 {
-                    "expected"
-                } else {
-                    "answer"
-                },
-                tree.text(answer)?,
-            ));
-        }
+pub fn one_case(files: &Files<'_>, file: &PackageFile) -> Result<Contents> {
+    let name = Name::new(&file.name);
+    let mut parts = vec![file];
+    if name.extension() == "in" {
+        let answers = ANSWER_EXTENSIONS.map(|extension| sibling(files.tree, file, extension));
+        parts.extend(answers.into_iter().flatten());
     }
-    let mut derived = Derived::new(tree.file_name(&entry.name));
-    let span = derived.push_record(fields, |out, text| {
-        out.push_string(&text.text().replace("\r\n", "\n"), Some(text.whole()))
+    let texts = parts.iter().map(|part| files.text(part));
+    let texts = texts.collect::<Result<Vec<_>>>()?;
+    let fields = ["input", "expected", "answer"];
+    let fields = fields.into_iter().skip(usize::from(is_answer(&name)));
+    let mut derived = Derived::new(files.tree.file_name(&file.name));
+    let span = derived.push_object(fields.zip(&texts), |out, text| {
+        out.draw_on(text);
+        out.push_string(&text.text().replace("\r\n", "\n"), text.whole().span);
     });
-    let mut rows = Rows::default();
-    rows.push(derived.finish().place(span), Name::FileStem);
-    Ok(rows)
+    let derived = derived.finish();
+    Ok(Contents::new(&derived).with(Part {
+        table: Table::of_values(&derived, StoredRow::numbered([span]), "input"),
+        storage: Storage::Files(parts.iter().map(|part| part.name.clone()).collect()),
+        is_whole_file: true,
+        side: None,
+    }))
 }
 
-/// The `.in` file that this answer file belongs to.
-pub fn input_of<'a>(tree: &'a Tree, entry: &PackageFile) -> Option<&'a PackageFile> {
-    is_answer(entry).then(|| sibling(tree, entry, "in"))?
+/// Whether this is an answer file that is read with its `.in` file.
+pub fn has_input(tree: &Tree, file: &PackageFile, name: &Name) -> bool {
+    is_answer(name) && sibling(tree, file, "in").is_some()
 }
 
-fn is_answer(entry: &PackageFile) -> bool {
-    ANSWER_EXTENSIONS
-        .iter()
-        .any(|extension| has_extension(entry, extension))
+fn is_answer(name: &Name) -> bool {
+    ANSWER_EXTENSIONS.contains(&name.extension())
 }
 
-fn has_extension(entry: &PackageFile, wanted: &str) -> bool {
-    entry
-        .name
-        .rsplit_once('.')
-        .is_some_and(|(_, extension)| extension.eq_ignore_ascii_case(wanted))
-}
-
-fn sibling<'a>(tree: &'a Tree, entry: &PackageFile, extension: &str) -> Option<&'a PackageFile> {
-    tree.find(&format!("{}.{extension}", entry.name.rsplit_once('.')?.0))
+fn sibling<'a>(tree: &'a Tree, file: &PackageFile, extension: &str) -> Option<&'a PackageFile> {
+    let (stem, _) = without_gz(&file.name).rsplit_once('.')?;
+    tree.find(&format!("{stem}.{extension}"))
+        .or_else(|| tree.find(&format!("{stem}.{extension}.gz")))
 }

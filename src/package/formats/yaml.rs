@@ -7,38 +7,43 @@ use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Spanned, budget::BudgetBreach};
 
-use super::{Name, Rows};
+use super::{Contents, Part, Storage};
 use crate::error::{Failure, Limit, Result};
-use crate::package::Malformed;
+use crate::package::table::StoredRow;
+use crate::package::{Malformed, Table};
 use crate::source::{Derived, Source, Span, json};
 
-pub(super) fn read(source: &Arc<Source>) -> Result<Rows> {
-    let mut rows = Rows::default();
-    let documents: Vec<Spanned<Node>> =
-        match serde_saphyr::from_str_multiple_with_options(source.text(), options(source)) {
-            Ok(documents) => documents,
-            Err(error) => {
-                let place = source.place(error.location().map(span_of).unwrap_or_default());
-                match limit_of(&error) {
-                    Some(limit) => return Err(Failure::Past(limit).at(&place)),
-                    None => rows.reject(Malformed::Yaml, place),
-                }
-                return Ok(rows);
+pub(super) fn read(source: &Arc<Source>, bare_name: &str) -> Result<Contents> {
+    let mut contents = Contents::new(source);
+    let parsed = serde_saphyr::from_str_multiple_with_options(source.text(), options(source));
+    let documents: Vec<Spanned<Node>> = match parsed {
+        Ok(documents) => documents,
+        Err(error) => {
+            let place = source.place(error.location().map(span_of).unwrap_or_default());
+            if let Some(limit) = limit_of(&error) {
+                return Err(Failure::Past(limit).at(&place));
             }
-        };
-    let mut derived = Derived::new(source.file.clone());
-    let spans: Vec<_> = documents
-        .iter()
-        .map(|document| write(document, source, &mut derived))
-        .collect();
-    let derived = derived.finish();
-    match spans.as_slice() {
-        [only] => super::json::split(derived.place(*only).json(), &mut rows),
-        several => several
-            .iter()
-            .for_each(|span| rows.push(derived.place(*span), Name::Number)),
+            contents.reject(Malformed::Yaml, place);
+            return Ok(contents);
+        }
+    };
+    let mut derived = Derived::of(source);
+    let mut spans = Vec::new();
+    for document in &documents {
+        let start = derived.offset();
+        write(document, source, &mut derived);
+        spans.push(Span::new(start, derived.offset()));
+        derived.push("\n");
     }
-    Ok(rows)
+    let derived = derived.finish();
+    let part = match spans[..] {
+        [only] => super::json::split(derived.json(only), bare_name),
+        _ => Table::of_values(&derived, StoredRow::numbered(spans), bare_name).into(),
+    };
+    Ok(contents.with(Part {
+        storage: Storage::Yaml,
+        ..part
+    }))
 }
 
 /// Without aliases a file has no more nodes than bytes, so the budget only binds expansion.
@@ -89,16 +94,15 @@ fn span_of(location: serde_saphyr::Location) -> Span {
     )
 }
 
-fn write(node: &Spanned<Node>, source: &Arc<Source>, out: &mut Derived) -> Span {
-    let (start, from) = (out.offset(), source.place(span_of(node.defined)));
+fn write(node: &Spanned<Node>, source: &Source, out: &mut Derived) {
+    let from = span_of(node.defined);
+    let written = source.slice(from);
     match &node.value {
-        Node::Text(text) => out.push_string(text, Some(from)),
+        Node::Text(text) => out.push_string(text, from),
         // The file's own digits are exact where a float is not.
-        Node::Number(_) if json::parse(&from).is_ok() => {
-            out.push_from(from.text(), Some(from.clone()))
-        }
-        Node::Number(text) => out.push_from(text, Some(from)),
-        Node::Word(word) => out.push_from(word, Some(from)),
+        Node::Number(_) if json::is_number(written) => out.push_from(written, from),
+        Node::Number(text) => out.push_from(text, from),
+        Node::Word(word) => out.push_from(word, from),
         Node::List(items) => {
             out.push("[");
             for (index, item) in items.iter().enumerate() {
@@ -108,13 +112,10 @@ fn write(node: &Spanned<Node>, source: &Arc<Source>, out: &mut Derived) -> Span 
             out.push("]");
         }
         Node::Map(members) => {
-            let fields = members.iter().map(|(key, value)| (key.as_key(), value));
-            return out.push_record(fields, |out, value| {
-                write(value, source, out);
-            });
+            let members = members.iter().map(|(key, value)| (key.as_key(), value));
+            out.push_object(members, |out, value| write(value, source, out));
         }
     }
-    Span::new(start, out.offset())
 }
 
 enum Node {

@@ -14,8 +14,8 @@ use std::sync::Arc;
 
 pub use pointer::{Pointer, Step, pointers};
 pub use pretty::{Token, pretty, pretty_tokens};
-pub use string::{code_point, quote, unescape, unescaped_pieces};
-pub use syntax::{Document, SyntaxError, parse};
+pub use string::{code_point, escape, quote, unescape, unescaped_pieces};
+pub use syntax::{Document, SyntaxError, is_number, parse};
 
 pub use crate::error::Syntax;
 
@@ -43,13 +43,16 @@ pub struct Member<'a> {
     pub value: Json<'a>,
 }
 
+impl Source {
+    /// The value at a span that [`parse`] gave, or that was written as JSON.
+    pub fn json(self: &Arc<Self>, span: Span) -> Json<'_> {
+        Json { source: self, span }
+    }
+}
+
 impl Place {
-    /// The value at a place that [`parse`] gave, or that was written as JSON.
     pub fn json(&self) -> Json<'_> {
-        Json {
-            source: &self.source,
-            span: self.span,
-        }
+        self.source.json(self.span)
     }
 }
 
@@ -216,6 +219,17 @@ impl<'a> Json<'a> {
 }
 
 impl<'a> Member<'a> {
+    /// The member whose [`place`](Self::place) has this span.
+    pub fn at(source: &'a Arc<Source>, span: Span) -> Self {
+        let key_end = end_of_string(source.text().as_bytes(), span.start + 1);
+        let rest = source.slice(Span::new(key_end, span.end));
+        let value = rest.trim_start_matches([':', ' ', '\t', '\r', '\n']);
+        Self {
+            key: source.json(Span::new(span.start, key_end)),
+            value: source.json(Span::new(span.end - value.len(), span.end)),
+        }
+    }
+
     pub fn name(self) -> Cow<'a, str> {
         self.key.text()
     }
@@ -244,7 +258,7 @@ fn end_of_value(bytes: &[u8], start: usize) -> usize {
             _ => {
                 at += bytes[at..]
                     .iter()
-                    .take_while(|byte| !b",]} \t\r\n".contains(byte))
+                    .take_while(|byte| !matches!(byte, b',' | b']' | b'}' | ..=b' '))
                     .count()
             }
         }

@@ -2,10 +2,20 @@
 
 use std::borrow::Cow;
 
+use super::syntax::next_special;
 use crate::source::Span;
 
 pub fn quote(text: &str) -> String {
     serde_json::Value::from(text).to_string()
+}
+
+/// What stands between the quotes of a JSON string.
+pub fn escape(text: &str) -> Cow<'_, str> {
+    if next_special(text.as_bytes(), 0) == text.len() {
+        return text.into();
+    }
+    let quoted = quote(text);
+    quoted[1..quoted.len() - 1].to_owned().into()
 }
 
 pub fn unescape(content: &str) -> Cow<'_, str> {

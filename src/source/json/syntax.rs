@@ -28,12 +28,7 @@ impl From<SyntaxError> for Error {
 }
 
 pub fn parse(text: &Place) -> Result<Document, SyntaxError> {
-    let mut checker = Checker {
-        bytes: text.text().as_bytes(),
-        at: 0,
-        nonstandard: None,
-        large_values: Vec::new(),
-    };
+    let mut checker = Checker::new(text.text());
     match checker.document() {
         Ok(root) => {
             if !checker.large_values.is_empty() {
@@ -66,6 +61,12 @@ pub fn parse(text: &Place) -> Result<Document, SyntaxError> {
     }
 }
 
+/// Whether the text is a number as JSON writes one.
+pub fn is_number(text: &str) -> bool {
+    let mut checker = Checker::new(text);
+    checker.number().is_ok() && checker.at == text.len()
+}
+
 struct Checker<'a> {
     bytes: &'a [u8],
     at: usize,
@@ -73,7 +74,16 @@ struct Checker<'a> {
     large_values: Vec<Span>,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    fn new(text: &'a str) -> Self {
+        Self {
+            bytes: text.as_bytes(),
+            at: 0,
+            nonstandard: None,
+            large_values: Vec::new(),
+        }
+    }
+
     fn document(&mut self) -> Result<Span, Syntax> {
         self.skip_space();
         let start = self.at;
@@ -183,6 +193,11 @@ impl Checker<'_> {
             self.note_nonstandard(start);
             return Ok(());
         }
+        self.number()
+    }
+
+    fn number(&mut self) -> Result<(), Syntax> {
+        let start = self.at;
         self.eat(b'-');
         if !self.eat(b'0') {
             self.digits()?;

@@ -1,0 +1,55 @@
+//! Reads a package's files, unpacking those that are gzipped.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::formats::{Contents, Format, text};
+use super::names::without_gz;
+use super::{PackageFile, Tree};
+use crate::error::{Failure, Limit, Result};
+use crate::source::{FileName, Source, file};
+
+pub(super) struct Files<'a> {
+    pub tree: &'a Tree,
+    /// The package's size, with what has been unpacked so far.
+    size: AtomicU64,
+}
+
+impl<'a> Files<'a> {
+    pub fn new(tree: &'a Tree) -> Self {
+        let size: u64 = tree.files().iter().map(|file| file.size).sum();
+        Self {
+            tree,
+            size: size.into(),
+        }
+    }
+
+    pub fn bytes(&self, file: &PackageFile) -> Result<Vec<u8>> {
+        let bytes = unpack(&self.tree.file_name(&file.name), self.tree.bytes(file)?)?;
+        let growth = (bytes.len() as u64).saturating_sub(file.size);
+        if self.size.fetch_add(growth, Ordering::Relaxed) + growth > Limit::PACKAGE_BYTES {
+            return Err(Failure::Past(Limit::PackageSize).in_file(self.tree.root()));
+        }
+        Ok(bytes)
+    }
+
+    pub fn text(&self, file: &PackageFile) -> Result<Arc<Source>> {
+        file::decode(self.tree.file_name(&file.name), self.bytes(file)?)
+    }
+
+    pub fn contents(&self, file: &PackageFile, format: Format) -> Result<Contents> {
+        if format == Format::Text {
+            return text::one_case(self, file);
+        }
+        format.read(self.tree.file_name(&file.name), self.bytes(file)?)
+    }
+}
+
+/// The bytes themselves, unless the file is named as a gzip file.
+pub(super) fn unpack(file: &FileName, bytes: Vec<u8>) -> Result<Vec<u8>> {
+    let name = file.short();
+    if without_gz(&name) == name {
+        return Ok(bytes);
+    }
+    file::gunzip(file, &bytes)
+}

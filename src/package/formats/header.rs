@@ -1,0 +1,178 @@
+//! Finds the separator of a CSV file, where its table starts, and whether it has a header.
+
+use std::cmp::Reverse;
+
+use foldhash::HashSet;
+
+use super::delimited::Lines;
+use crate::package::Column;
+use crate::package::hint::{Hint, is_phrase, is_serial};
+use crate::package::table::Naming;
+use crate::source::Span;
+
+/// In the order of preference.
+const SEPARATORS: [u8; 4] = [b',', b'\t', b';', b'|'];
+/// Room for a title and notes, and enough rows under them to see a table.
+const PREVIEW_ROWS: usize = 24;
+const NUMBERED: &str = "column ";
+
+pub(super) struct Header {
+    pub separator: u8,
+    pub columns: Vec<Column>,
+    /// Spreadsheets pad a header with empty cells, which rows need not have.
+    pub least_width: usize,
+    pub body_start: usize,
+}
+
+struct Line<'a> {
+    span: Span,
+    cells: Vec<&'a str>,
+}
+
+/// How much a line looks like the first of a table. Earlier fields outweigh later ones.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct StartRank {
+    familiar_names: usize,
+    opens_columns: bool,
+    lines_as_wide: usize,
+    line: Reverse<usize>,
+}
+
+impl Header {
+    pub fn find(text: &str) -> Self {
+        let previews = SEPARATORS.map(|separator| (separator, preview(text, separator)));
+        let starts = previews.iter().rev().flat_map(|(separator, lines)| {
+            (0..lines.len()).map(move |start| (*separator, &lines[..], start))
+        });
+        match starts.max_by_key(|(_, lines, start)| rank(lines, *start)) {
+            Some((separator, lines, start)) => {
+                Self::new(separator, &lines[start], &lines[start + 1..])
+            }
+            None => Self {
+                separator: SEPARATORS[0],
+                columns: Vec::new(),
+                least_width: 0,
+                body_start: text.len(),
+            },
+        }
+    }
+
+    fn new(separator: u8, first: &Line<'_>, below: &[Line<'_>]) -> Self {
+        let positions = 0..first.cells.len();
+        let votes = positions
+            .clone()
+            .map(|position| vote(first, below, position));
+        // In doubt it is data, which is searched for and never quoted.
+        let is_header = votes.sum::<isize>() > 0;
+        let last_filled = first.cells.iter().rposition(|cell| !cell.is_empty());
+        Self {
+            separator,
+            least_width: last_filled.map_or(0, |last| last + 1),
+            columns: if is_header {
+                named_columns(&first.cells)
+            } else {
+                positions.map(numbered_column).collect()
+            },
+            body_start: if is_header {
+                first.span.end
+            } else {
+                first.span.start
+            },
+        }
+    }
+}
+
+impl Line<'_> {
+    fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+}
+
+fn preview(text: &str, separator: u8) -> Vec<Line<'_>> {
+    let mut lines = Lines::new(text, 0, separator);
+    let next = || {
+        let span = lines.advance()?;
+        let cells = lines.texts().collect();
+        Some(Line { span, cells })
+    };
+    std::iter::from_fn(next).take(PREVIEW_ROWS).collect()
+}
+
+fn rank(lines: &[Line<'_>], start: usize) -> StartRank {
+    let line = &lines[start];
+    let rest = &lines[start..];
+    let is_as_wide = |other: &&Line<'_>| other.cells.len() == line.cells.len();
+    let lines_as_wide = rest.iter().filter(is_as_wide).count();
+    let is_familiar = |cell: &&&str| !is_number(cell) && Hint::of(cell).is_familiar();
+    let familiar = line.cells.iter().filter(is_familiar).take(2).count();
+    // One familiar word may be a value, unless only a title is above it.
+    let follows_title = lines[..start]
+        .iter()
+        .all(|above| above.filled() < line.filled());
+    StartRank {
+        familiar_names: if follows_title || familiar > 1 {
+            familiar
+        } else {
+            0
+        },
+        opens_columns: line.filled() > 1 && lines_as_wide * 2 >= rest.len(),
+        lines_as_wide,
+        line: Reverse(start),
+    }
+}
+
+/// Positive if the first line's cell looks like a heading for those below, negative if like one of them.
+fn vote(first: &Line<'_>, below: &[Line<'_>], position: usize) -> isize {
+    let cell = first.cells[position];
+    let values: Vec<_> = (below.iter())
+        .filter_map(|line| line.cells.get(position).copied())
+        .filter(|value| !value.is_empty())
+        .collect();
+    let are_mostly = |is_so: fn(&str) -> bool| {
+        values.iter().filter(|value| is_so(value)).count() * 2 > values.len()
+    };
+    // pandas numbers the columns that have no names, after a column for the index.
+    let is_position = cell.parse().is_ok_and(|n: usize| n.abs_diff(position) <= 1);
+    if cell.is_empty() || is_position {
+        0
+    } else if is_number(cell) || values.contains(&cell) {
+        -1
+    } else if Hint::of(cell) != Hint::Unknown {
+        2
+    } else if are_mostly(is_number) {
+        1
+    } else if is_phrase(cell) {
+        -1
+    } else {
+        let is_word = !cell.contains(' ') && !is_serial(cell);
+        isize::from(is_word && (are_mostly(is_phrase) || are_mostly(is_serial)))
+    }
+}
+
+fn named_columns(headings: &[&str]) -> Vec<Column> {
+    let mut taken = HashSet::default();
+    let column = |(position, heading): (usize, &&str)| {
+        let name = heading.to_lowercase();
+        let is_usable = !name.is_empty() && !is_phrase(&name) && !name.starts_with(NUMBERED);
+        let mut column = if is_usable && taken.insert(name.clone()) {
+            Column::named(&name)
+        } else {
+            numbered_column(position)
+        };
+        column.hint = match *heading {
+            // The index that pandas writes.
+            "" if position == 0 => Hint::MaybeId,
+            heading => Hint::of(heading),
+        };
+        column
+    };
+    headings.iter().enumerate().map(column).collect()
+}
+
+fn numbered_column(position: usize) -> Column {
+    Column::new(&format!("{NUMBERED}{}", position + 1), Naming::Position)
+}
+
+fn is_number(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit()) && text.replace(',', ".").parse::<f64>().is_ok()
+}

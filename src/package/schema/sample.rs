@@ -1,0 +1,109 @@
+//! What the values of a column are like.
+
+use foldhash::HashMap;
+use itertools::Itertools;
+
+use crate::package::hint::{Hint, is_phrase, is_serial};
+use crate::package::{Cell, Column, Table};
+
+/// Enough rows to tell labels from measurements, and few enough to cost nothing in a wide table.
+const ROWS: usize = 100;
+/// A word or a number, in bytes: a label or a feature, and no sentence.
+const SHORT: usize = 16;
+
+/// The filled cells of one column, from rows all through its tables.
+pub(super) struct Sample<'a> {
+    pub column: &'a Column,
+    /// The column is at one position in every row, as in a CSV file.
+    pub is_in_grid: bool,
+    cells: Vec<Cell<'a>>,
+}
+
+impl<'a> Sample<'a> {
+    /// In the order of the first table's columns.
+    pub fn of_each_column(tables: impl IntoIterator<Item = &'a Table>) -> Vec<Self> {
+        let tables: Vec<_> = tables.into_iter().collect();
+        let Some(first) = tables.first() else {
+            return Vec::new();
+        };
+        let empty = |column| Self {
+            column,
+            is_in_grid: first.separator().is_some(),
+            cells: Vec::new(),
+        };
+        let mut samples: Vec<_> = first.columns().iter().map(empty).collect();
+        let names = first.columns().iter().map(|column| column.name.as_str());
+        let positions: HashMap<_, _> = names.zip(0_usize..).collect();
+        let rows: usize = tables.iter().map(|table| table.len()).sum();
+        let cells = (tables.iter().flat_map(|table| table.rows()))
+            .step_by(rows.div_ceil(ROWS).max(1))
+            .flat_map(|row| row.cells());
+        for cell in cells.filter(|cell| !cell.is_blank()) {
+            if let Some(position) = positions.get(cell.name()) {
+                samples[*position].cells.push(cell);
+            }
+        }
+        samples
+    }
+
+    pub fn name(&self) -> &'a str {
+        &self.column.name
+    }
+
+    pub fn hint(&self) -> Hint {
+        self.column.hint
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.cells.is_empty()
+    }
+
+    pub fn is_scalar(&self) -> bool {
+        self.cells.iter().all(|cell| cell.is_scalar())
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        self.is_mostly(|text| text.trim().parse::<f64>().is_ok())
+    }
+
+    pub fn is_short(&self) -> bool {
+        self.is_scalar() && (self.mean_length() <= SHORT || self.is_numeric())
+    }
+
+    pub fn is_feature(&self) -> bool {
+        !self.hint().is_input() && self.is_short()
+    }
+
+    pub fn holds_phrases(&self) -> bool {
+        self.is_scalar() && self.is_mostly(is_phrase)
+    }
+
+    pub fn holds_serials(&self) -> bool {
+        self.is_mostly(|text| is_serial(text.trim()))
+    }
+
+    pub fn distinct(&self) -> usize {
+        self.cells.iter().map(|cell| cell.text()).unique().count()
+    }
+
+    /// Whether no value repeats within its file.
+    pub fn is_unique(&self) -> bool {
+        let in_file = |cell: &Cell<'a>| (cell.place().source.identity(), cell.text());
+        !self.is_empty() && self.cells.iter().map(in_file).all_unique()
+    }
+
+    pub fn repeats(&self, other: &Self) -> bool {
+        let texts = |sample: &Self| sample.cells.iter().map(|cell| cell.text()).collect_vec();
+        texts(self) == texts(other)
+    }
+
+    pub fn mean_length(&self) -> usize {
+        let total: usize = self.cells.iter().map(|cell| cell.text().len()).sum();
+        total / self.cells.len().max(1)
+    }
+
+    fn is_mostly(&self, is_so: impl Fn(&str) -> bool) -> bool {
+        let count = self.cells.iter().filter(|cell| is_so(&cell.text())).count();
+        count * 2 > self.cells.len()
+    }
+}

@@ -1,0 +1,172 @@
+//! The columns of rows that are stored as JSON.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashMapExt};
+use itertools::Itertools;
+use rayon::prelude::*;
+use smallvec::SmallVec;
+
+use super::{Column, Naming, StoredRow};
+use crate::idx::{Idx, Indexed};
+use crate::package::hint::{Hint, is_phrase, is_serial};
+use crate::source::json::{Json, Kind, Member};
+use crate::source::{Source, Span};
+
+/// The cells of one row. Most rows have few, and there are many rows.
+pub(super) type Spans = SmallVec<[(Idx<Column>, Span); 6]>;
+
+/// Which column each part of a row belongs to.
+#[derive(Default)]
+pub(super) struct Keys {
+    named: HashMap<String, Idx<Column>>,
+    /// For keys that name no column: those of a map of cases, and those that are data.
+    key: Option<Idx<Column>>,
+    /// For the values of such keys, and for rows that are no objects.
+    value: Option<Idx<Column>>,
+}
+
+/// What the rows of a table have.
+struct Survey<'a> {
+    /// In the order in which they first occur.
+    names: Vec<Cow<'a, str>>,
+    has_data_keys: bool,
+    has_bare_values: bool,
+}
+
+impl Keys {
+    pub fn of_values(
+        source: &Arc<Source>,
+        rows: &[StoredRow],
+        bare_name: &str,
+    ) -> (Self, Vec<Column>) {
+        let survey = Survey::new(rows, |span| source.json(span));
+        let mut columns: Vec<_> = survey.columns().collect();
+        if survey.has_data_keys {
+            add_made_up(&mut columns, "input", Naming::Key);
+            add_made_up(&mut columns, "answer", Naming::Value);
+        } else if survey.has_bare_values {
+            add_made_up(&mut columns, bare_name, Naming::Value);
+        }
+        (Self::new(&columns), columns)
+    }
+
+    pub fn of_members(source: &Arc<Source>, rows: &[StoredRow]) -> (Self, Vec<Column>) {
+        let survey = Survey::new(rows, |span| Member::at(source, span).value);
+        let mut columns: Vec<_> = survey.columns().collect();
+        let has_input = columns.iter().any(|column| column.hint.is_input());
+        let is_id = |key: &str| is_serial(key) || (has_input && !is_phrase(key));
+        let mut keys = rows.iter().map(|row| Member::at(source, row.span()).name());
+        let keys_are_ids = !survey.has_data_keys && keys.all(|key| is_id(&key));
+        let name = if keys_are_ids { "id" } else { "input" };
+        add_made_up(&mut columns, name, Naming::Key);
+        columns.rotate_right(1);
+        if survey.has_data_keys || survey.has_bare_values {
+            add_made_up(&mut columns, "answer", Naming::Value);
+        }
+        (Self::new(&columns), columns)
+    }
+
+    pub fn new(columns: &[Column]) -> Self {
+        let mut keys = Self::default();
+        for (index, column) in columns.indexed() {
+            match column.naming {
+                Naming::Key => keys.key = Some(index),
+                Naming::Value => keys.value = Some(index),
+                Naming::Own | Naming::Position => {
+                    keys.named.insert(column.name.clone(), index);
+                }
+            }
+        }
+        keys
+    }
+
+    pub fn cells(&self, columns: &[Column], key: Option<Json<'_>>, value: Json<'_>) -> Spans {
+        let mut cells = Spans::new();
+        cells.extend(self.key.zip(key.map(|key| key.span)));
+        if !value.is(Kind::Object) {
+            cells.extend(self.value.zip(Some(value.span)));
+        }
+        for member in value.members() {
+            if let Some(column) = self.find(columns, cells.len(), member.key) {
+                cells.push((column, member.value.span));
+            } else {
+                cells.extend(self.key.zip(Some(member.key.span)));
+                cells.extend(self.value.zip(Some(member.value.span)));
+            }
+        }
+        cells
+    }
+
+    /// Most rows have their keys in one order, so the column at `position` is tried first.
+    fn find(&self, columns: &[Column], position: usize, key: Json<'_>) -> Option<Idx<Column>> {
+        let name = key.text();
+        match columns.get(position) {
+            Some(usual) if usual.naming == Naming::Own && usual.name == name => {
+                Some(Idx::new(position))
+            }
+            _ => self.named.get(&*name).copied(),
+        }
+    }
+}
+
+impl<'a> Survey<'a> {
+    fn new(rows: &[StoredRow], value_at: impl Fn(Span) -> Json<'a> + Sync) -> Self {
+        let values = unlike_the_first(rows, value_at);
+        let names_of = |value: &Json<'a>| value.members().map(Member::name);
+        let mut counts = HashMap::<_, usize>::new();
+        for name in values.iter().flat_map(names_of) {
+            *counts.entry(name).or_default() += 1;
+        }
+        let is_one_off = |name: &Cow<'_, str>| counts[name] == 1 && !Hint::of(name).is_familiar();
+        let one_offs_are_inputs = rows.len() > 1
+            && values.len() == rows.len()
+            && (values.iter()).all(|value| names_of(value).any(|name| is_one_off(&name)))
+            && !counts.keys().any(|name| Hint::of(name).is_input());
+        let names: Vec<_> = (values.iter().flat_map(names_of).unique())
+            .filter(|name| !(is_phrase(name) || (one_offs_are_inputs && is_one_off(name))))
+            .collect();
+        Self {
+            has_data_keys: names.len() < counts.len(),
+            has_bare_values: values.iter().any(|value| !value.is(Kind::Object)),
+            names,
+        }
+    }
+
+    fn columns(&self) -> impl Iterator<Item = Column> {
+        self.names.iter().map(|name| Column::named(name))
+    }
+}
+
+/// The first row, and those whose keys differ from it.
+fn unlike_the_first<'a>(
+    rows: &[StoredRow],
+    value_at: impl Fn(Span) -> Json<'a> + Sync,
+) -> Vec<Json<'a>> {
+    let Some((first, rest)) = rows.split_first() else {
+        return Vec::new();
+    };
+    let first = value_at(first.span());
+    let keys = |value: Json<'a>| value.members().map(|member| member.key.raw());
+    let usual: Vec<_> = keys(first).collect();
+    let is_usual =
+        |value: Json<'a>| value.kind() == first.kind() && keys(value).eq(usual.iter().copied());
+    let mut values = vec![first];
+    values.par_extend(
+        rest.par_iter()
+            .with_min_len(512)
+            .map(|row| value_at(row.span()))
+            .filter(|value| !is_usual(*value)),
+    );
+    values
+}
+
+/// Adds a column with the hint of `name`, and that name if it is free.
+pub(super) fn add_made_up(columns: &mut Vec<Column>, name: &str, naming: Naming) {
+    let mut column = Column::new(name, naming);
+    while columns.iter().any(|other| other.name == column.name) {
+        column.name.push('_');
+    }
+    columns.push(column);
+}

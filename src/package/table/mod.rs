@@ -1,0 +1,217 @@
+//! Rows under one schema, whatever format they are stored in.
+//!
+//! A table keeps only where each row is in its text. Cells are split off when they are asked for,
+//! so it takes little more memory than its file.
+
+mod cells;
+mod keys;
+mod records;
+mod row;
+
+use std::sync::Arc;
+
+pub(super) use cells::{Quoting, RawCell, RawCells};
+use keys::Keys;
+pub use row::{Cell, Row};
+
+use super::Role;
+use super::hint::{Hint, precedence};
+use crate::idx::{Idx, Indexed};
+use crate::source::{FileName, PackedSpan, Source, Span};
+
+pub type RowIdx = Idx<StoredRow>;
+
+pub struct Table {
+    source: Arc<Source>,
+    notation: Notation,
+    columns: Vec<Column>,
+    rows: Vec<StoredRow>,
+    id: Option<Idx<Column>>,
+    answer: Option<Idx<Column>>,
+}
+
+#[derive(Clone)]
+pub struct Column {
+    /// No other column has it. It is never data, so a report may quote it.
+    pub name: String,
+    pub role: Role,
+    pub(super) hint: Hint,
+    pub(super) naming: Naming,
+    /// A public table gives it too.
+    pub(super) is_public: bool,
+}
+
+/// Where a column's name comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Naming {
+    /// The file has it.
+    Own,
+    /// Its position, for want of a header.
+    Position,
+    /// It is made up, for the keys of a map.
+    Key,
+    /// It is made up, for values that have no name.
+    Value,
+}
+
+#[derive(Clone, Copy)]
+pub struct StoredRow {
+    span: PackedSpan,
+    /// From 1, counting malformed rows too, so that mending one renumbers nothing.
+    number: u32,
+}
+
+/// How a row is written.
+enum Notation {
+    /// Cells with this byte between them.
+    Delimited(u8),
+    /// One cell of plain text.
+    Line,
+    /// A JSON value.
+    Json(Keys),
+    /// A key with its JSON value.
+    Member(Keys),
+}
+
+impl StoredRow {
+    pub(super) fn new(span: Span, number: usize) -> Self {
+        Self {
+            span: span.into(),
+            number: number as u32,
+        }
+    }
+
+    pub(super) fn span(self) -> Span {
+        self.span.get()
+    }
+
+    pub(super) fn numbered(spans: impl IntoIterator<Item = Span>) -> Vec<Self> {
+        let rows = spans.into_iter().zip(1..);
+        rows.map(|(span, number)| Self::new(span, number)).collect()
+    }
+}
+
+impl Column {
+    pub(super) fn named(name: &str) -> Self {
+        Self::new(name, Naming::Own)
+    }
+
+    pub(super) fn new(name: &str, naming: Naming) -> Self {
+        Self {
+            name: name.to_owned(),
+            role: Role::Input,
+            hint: Hint::of(name),
+            naming,
+            is_public: false,
+        }
+    }
+}
+
+impl Table {
+    pub(super) fn delimited(
+        source: &Arc<Source>,
+        separator: u8,
+        columns: Vec<Column>,
+        rows: Vec<StoredRow>,
+    ) -> Self {
+        Self::new(source, Notation::Delimited(separator), columns, rows)
+    }
+
+    pub(super) fn of_lines(source: &Arc<Source>, name: &str) -> Self {
+        let columns = vec![Column::new(name, Naming::Value)];
+        let rows = StoredRow::numbered(source.rows());
+        Self::new(source, Notation::Line, columns, rows)
+    }
+
+    /// Each row is a JSON value. One that is no object is a single cell, called `bare_name`.
+    pub(super) fn of_values(source: &Arc<Source>, rows: Vec<StoredRow>, bare_name: &str) -> Self {
+        let (keys, columns) = Keys::of_values(source, &rows, bare_name);
+        Self::new(source, Notation::Json(keys), columns, rows)
+    }
+
+    /// Each row is a member of a JSON object.
+    pub(super) fn of_members(source: &Arc<Source>, rows: Vec<StoredRow>) -> Self {
+        let (keys, columns) = Keys::of_members(source, &rows);
+        Self::new(source, Notation::Member(keys), columns, rows)
+    }
+
+    fn new(
+        source: &Arc<Source>,
+        notation: Notation,
+        columns: Vec<Column>,
+        rows: Vec<StoredRow>,
+    ) -> Self {
+        let mut table = Self {
+            source: Arc::clone(source),
+            notation,
+            columns,
+            rows,
+            id: None,
+            answer: None,
+        };
+        table.update_columns(|_| ());
+        table
+    }
+
+    pub fn file(&self) -> &FileName {
+        &self.source.file
+    }
+
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// The main id or answer, or the first column with another role.
+    pub fn column(&self, role: Role) -> Option<Idx<Column>> {
+        match role {
+            Role::Id => self.id,
+            Role::Answer => self.answer,
+            Role::Metadata | Role::Input | Role::Note => self.with_role(role).next(),
+        }
+    }
+
+    pub fn with_role(&self, role: Role) -> impl Iterator<Item = Idx<Column>> {
+        let columns = self.columns.indexed();
+        columns.filter_map(move |(index, column)| (column.role == role).then_some(index))
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    pub fn row(&self, index: RowIdx) -> Row<'_> {
+        Row::new(self, index)
+    }
+
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
+        (0..self.len()).map(|index| self.row(Idx::new(index)))
+    }
+
+    pub(super) fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    pub(super) fn separator(&self) -> Option<u8> {
+        match self.notation {
+            Notation::Delimited(separator) => Some(separator),
+            Notation::Line | Notation::Json(_) | Notation::Member(_) => None,
+        }
+    }
+
+    pub(super) fn is_json(&self) -> bool {
+        matches!(self.notation, Notation::Json(_) | Notation::Member(_))
+    }
+
+    pub(super) fn update_columns(&mut self, update: impl FnMut(&mut Column)) {
+        self.columns.iter_mut().for_each(update);
+        let main = |role| {
+            self.with_role(role)
+                .min_by_key(|column| precedence(&self.columns[*column].name))
+        };
+        (self.id, self.answer) = (main(Role::Id), main(Role::Answer));
+    }
+}

@@ -1,0 +1,97 @@
+//! Turns the tables of test data into cases.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::case::CaseTable;
+use super::formats::Part;
+use super::names::{Name, without_gz};
+use super::public::{Join, PublicFile};
+use super::schema::{self, Clues, Passed};
+use super::table::Naming;
+use super::{Case, Flaw, FlawKind, Mode, Role, Side, twins};
+use crate::error::Result;
+use crate::idx::Idx;
+
+/// A table of test data.
+pub(super) struct DataTable {
+    /// The file's name in the package.
+    pub file: String,
+    pub side: Side,
+    pub part: Part,
+}
+
+/// Tables with the same columns are settled together, so a folder with a file a case has one schema.
+pub(super) fn settle(
+    tables: &mut [DataTable],
+    mode: Mode,
+    passed: &Passed<'_>,
+    published: &[HashSet<String>],
+) {
+    let by_shape = (tables.iter_mut()).into_group_map_by(|data| schema::shape(&data.part.table));
+    for alike in by_shape.into_values() {
+        let is_named_for_answers = |data: &&mut DataTable| Name::new(&data.file).suggests_answers();
+        let clues = Clues {
+            passed: Some(passed),
+            holds_answers: mode == Mode::Prediction || alike.iter().any(is_named_for_answers),
+            published,
+            test_data: None,
+        };
+        let alike = alike.into_iter().map(|data| &mut data.part.table);
+        schema::settle(&mut alike.collect_vec(), clues);
+    }
+}
+
+/// The names of the hidden ids and answers, which mean the same in a public table.
+pub(super) fn key_columns(tables: &[DataTable]) -> HashMap<String, Role> {
+    (tables.iter().filter(|data| data.side == Side::Hidden))
+        .flat_map(|data| data.part.table.columns())
+        .filter(|column| column.naming == Naming::Own)
+        .filter(|column| matches!(column.role, Role::Id | Role::Answer))
+        .map(|column| (column.name.clone(), column.role))
+        .collect()
+}
+
+pub(super) fn into_cases(tables: Vec<DataTable>, public: &[PublicFile]) -> Result<Vec<Case>> {
+    let tables = tables.into_par_iter().map(|data| {
+        let side = data.side;
+        Ok((side, Arc::new(prepare(data, public)?)))
+    });
+    let tables = tables.collect::<Result<Vec<_>>>()?;
+    let count = tables.iter().map(|(_, table)| table.stored.len()).sum();
+    let mut cases = Vec::with_capacity(count);
+    for (side, table) in &tables {
+        let rows = (0..table.stored.len()).into_par_iter().with_min_len(512);
+        cases.par_extend(rows.map(|row| Case::new(*side, table, Idx::new(row))));
+    }
+    Ok(twins::merge(cases))
+}
+
+/// One flaw for each file in which a case has only its number.
+pub(super) fn missing_ids(cases: &[Case]) -> impl Iterator<Item = Flaw> {
+    (cases.iter().filter(|case| case.numbered))
+        .dedup_by(|a, b| a.table.file == b.table.file)
+        .map(|case| Flaw::at(FlawKind::MissingIds, case.record.clone()))
+}
+
+fn prepare(data: DataTable, public: &[PublicFile]) -> Result<CaseTable> {
+    let mut stored = data.part.table;
+    let join = match data.side {
+        Side::Hidden if !data.part.is_whole_file => Join::best(&mut stored, public),
+        Side::Hidden | Side::Visible => None,
+    };
+    let stem = Path::new(without_gz(&data.file)).file_stem();
+    let stem = stem.unwrap_or_default().to_string_lossy().into_owned();
+    Ok(CaseTable {
+        records: stored.to_records(&schema::features(&stored))?,
+        stored,
+        storage: data.part.storage,
+        stem: data.part.is_whole_file.then_some(stem),
+        file: data.file,
+        join,
+    })
+}
