@@ -52,9 +52,7 @@ phrases! {
     Notes: "notes", "提示";
     Leak: "leak", "泄题";
     NewMark: ", new", "（新增）";
-    VerdictKey:
-        "**leaks**: contestants can learn hidden data. **errors**: no leak was found, but something else must be fixed. **unreadable** and **incomplete**: not everything was checked. **accepted**: it passes only by its exceptions. **clean**: no leak or error in what it rests on. A count is of causes, each of which one edit would fix. A verdict holds for the files with that digest.",
-        "**泄题**：选手可以得知隐藏数据。**有错误**：未发现泄题，但有其他必须修改之处。**无法读取**、**未查全**：有内容未能检查。**例外放行**：仅因例外才得以通过。**通过**：在所列依据范围内没有泄题或错误。计数按起因统计，每个起因改一处即可。结论只对摘要相同的文件有效。";
+    SheetKey: "A count is of causes, each of which one edit would fix. A verdict holds for the files with that digest.", "计数按起因统计，每个起因改一处即可。结论只对摘要相同的文件有效。";
 
     CommandFirst: "put the command before its paths and flags", "请把命令写在路径和选项之前";
     NoEvaluatorToRun: "OI and objective problems have no evaluator to run", "OI 题和客观题没有可运行的评测脚本";

@@ -16,6 +16,30 @@ impl Lang {
         }
     }
 
+    pub fn meaning(self, verdict: Verdict) -> &'static str {
+        match verdict {
+            Verdict::Leaks => {
+                self.pick("contestants can learn hidden data", "选手可以得知隐藏数据")
+            }
+            Verdict::Errors => self.pick(
+                "something other than a leak must be fixed",
+                "有泄题以外的错误，必须修改",
+            ),
+            Verdict::Unreadable => self.pick(
+                "the package or a result could not be read",
+                "评测包或结果无法读取",
+            ),
+            Verdict::Incomplete => self.pick("not everything could be checked", "有内容未能检查"),
+            Verdict::Accepted => {
+                self.pick("it passes only by its exceptions", "仅因例外才得以通过")
+            }
+            Verdict::Clean => self.pick(
+                "what it rests on shows no leak and no error",
+                "在所列依据范围内没有泄题或错误",
+            ),
+        }
+    }
+
     pub fn gap(self, gap: Gap) -> &'static str {
         match gap {
             Gap::UnreadResult => self.pick("a result could not be read", "有结果无法读取"),

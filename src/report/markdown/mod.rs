@@ -29,13 +29,27 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
         .map(String::from)
         .chain(report.changes())
     {
-        writeln!(out, "- {}", sentence(&line))?;
+        writeln!(out, "- {}", capitalized(&sentence(&line)))?;
     }
     for remark in &report.remarks {
         writeln!(out, "- {}", sentence(remark))?;
     }
     write_table(report, out)?;
-    writeln!(out, "\n{}", lang.term(Term::VerdictKey))?;
+    writeln!(out, "\n{}\n", lang.term(Term::SheetKey))?;
+    for verdict in report
+        .sections
+        .iter()
+        .map(|section| section.verdict)
+        .dedup()
+    {
+        writeln!(
+            out,
+            "- **{}**{}{}",
+            lang.verdict(verdict),
+            lang.colon(),
+            lang.meaning(verdict)
+        )?;
+    }
     for section in &report.sections {
         write_section(section, &stamp, lang, out)?;
     }
