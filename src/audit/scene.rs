@@ -60,9 +60,11 @@ impl<'a> Pair<'a> {
 
     /// Makes an observation be about this case.
     pub fn claim(self, observation: Observation) -> Observation {
+        // The result may call the case by a key that is itself data.
+        let id = self.case().map(|case| &case.id).or(self.entry.id.as_ref());
         let case = self.record.map(|(case, _)| case);
         observation.about(Subject {
-            id: self.entry.id.clone(),
+            id: id.cloned(),
             case,
             entry: Some(self.index),
         })
