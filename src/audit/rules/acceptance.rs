@@ -1,16 +1,16 @@
 //! `package/not-accepted`: what the platform would refuse, or fail to run.
 
-use crate::audit::{Fact, Observation};
-use crate::package::{MANIFEST, Package};
-use crate::platform::Refusal;
+use crate::audit::{Fact, Observation, Site};
+use crate::package::Package;
+use crate::platform::refusal::{self, Refused};
 
 pub fn check(package: &Package) -> Vec<Observation> {
-    let broken =
-        Fact::NotAccepted(Refusal::BrokenManifest).in_file(package.tree.file_name(MANIFEST));
-    package
-        .manifest
-        .broken
-        .then_some(broken)
+    refusal::refusals(package)
         .into_iter()
+        .map(observe)
         .collect()
+}
+
+fn observe(Refused { why, file, place }: Refused) -> Observation {
+    Fact::NotAccepted(why).seen(place.map_or(Site::File(file), Site::Text))
 }
