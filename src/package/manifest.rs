@@ -28,8 +28,6 @@ pub enum Mode {
 pub struct Manifest {
     /// None in a bare evaluation package.
     pub file: Option<ManifestFile>,
-    /// There is a file, but it is no JSON object.
-    pub broken: bool,
     pub title: Option<String>,
     pub mode: Mode,
     pub template: String,
@@ -106,7 +104,6 @@ impl Manifest {
         let settings = Settings(object.map(Place::json));
         let image = settings.text("runtime_config.evaluator.image");
         Self {
-            broken: file.is_some() && object.is_none(),
             title: settings.text("title").map(String::from),
             mode: settings.mode(),
             template: settings.text_or("template", DEFAULT_TEMPLATE),

@@ -168,7 +168,7 @@ impl Tree {
     }
 
     pub fn text(&self, entry: &PackageFile) -> Result<Arc<Source>> {
-        file::decode(self.file_name(&entry.name), &self.bytes(entry)?)
+        file::decode(self.file_name(&entry.name), self.bytes(entry)?)
     }
 
     /// For code, which says what it has to say in ASCII whatever its encoding.
