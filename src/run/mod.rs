@@ -13,20 +13,21 @@ mod transcript;
 mod variables;
 mod workspace;
 
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
 pub use exec::exec;
-use judge::{Judge, Trials};
-use probe::{Knowledge, Prober};
+use judge::Judge;
+use probe::Progress;
 use sandbox::Launcher;
 use solution::Solution;
 
 use crate::error::{Failure, Result};
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, Probe};
 use crate::package::{EVALUATOR, Mode, Package};
 
 /// The signals on which runs are to be cancelled, so that nothing of them is left behind.
@@ -95,75 +96,95 @@ impl Runner {
         Ok(self.launcher.get_or_init(|| launcher))
     }
 
-    /// One outcome for each solution, then one for each probe. `on_outcome` sees each as it ends.
+    /// One outcome for each solution, then those of the probes. `on_outcome` sees each as it ends.
     pub fn run(
         &self,
         package: &Package,
         control: &Control,
         on_outcome: &(dyn Fn(&Outcome) + Sync),
     ) -> Result<Vec<Outcome>> {
-        let mode = package.manifest.mode;
-        let refusal = |failure: Failure| Err(failure.in_file(package.tree.root()));
-        if !mode.has_evaluator() {
-            return refusal(Failure::JudgedWithoutEvaluator);
-        }
-        if package.tree.find(EVALUATOR).is_none() && package.manifest.command.contains(EVALUATOR) {
-            return refusal(Failure::NoEvaluator);
-        }
-        let solutions = Solution::all(package, self.options.solution.as_deref())?;
-        let probes = if self.options.probe {
-            probe::all(mode)
-        } else {
-            Vec::new()
-        };
-        if solutions.is_empty() && probes.is_empty() {
-            return refusal(Failure::NoSolution);
-        }
+        let (solutions, chosen) = self.select(package)?;
         let judge = Judge {
             package,
             launcher: self.launcher()?,
             control,
         };
-        let (done, total) = (AtomicUsize::new(0), solutions.len() + probes.len());
-        let report = |outcome: &Result<Outcome>| {
-            outcome.iter().for_each(on_outcome);
-            if let Some(tell) = &control.on_progress {
-                tell(done.fetch_add(1, Ordering::Relaxed) + 1, total);
-            }
-        };
-        let of_solutions = solutions
-            .par_iter()
-            .with_max_len(1)
-            .map(|solution| judge.try_solution(solution));
-        let mut outcomes = of_solutions.inspect(report).collect::<Result<Vec<_>>>()?;
-
-        // An evaluator that fails before its first call would fail in the same way for every probe.
-        let never_calls = |outcome: &Outcome| {
-            outcome.result.is_none() && outcome.run.iter().all(|run| run.exchanges.is_empty())
-        };
-        if probes.is_empty()
-            || (mode != Mode::Prediction && outcomes.first().is_some_and(never_calls))
-        {
-            return Ok(outcomes);
+        let progress = Progress::new(control, on_outcome);
+        if chosen.is_some() {
+            // The solutions only teach the probe what is right.
+            let outcomes = run_solutions(&judge, &solutions, &Progress::new(control, &|_| ()))?;
+            return probe::run(&judge, (&solutions, &outcomes), chosen, &progress);
         }
-        let trials = Trials::new(&judge);
-        let knowledge = Knowledge::new(package, &outcomes);
-        let of_probes = probes.par_iter().with_max_len(1).map(|probe| match mode {
-            Mode::Prediction => {
-                judge.try_solution(&probe::prediction::file(package, &solutions, *probe))
-            }
-            _ => {
-                let mut outcome = trials.play(&mut Prober::new(*probe, &knowledge), &[])?;
-                outcome.name = Some(probe.to_string());
-                outcome
-                    .run
-                    .iter_mut()
-                    .for_each(|run| run.probe = Some(*probe));
-                Ok(outcome)
-            }
-        });
-        let probed = of_probes.inspect(report).collect::<Result<Vec<_>>>()?;
-        outcomes.extend(probed);
+        let mut outcomes = run_solutions(&judge, &solutions, &progress)?;
+        if self.options.probe && !is_hopeless(package, &outcomes) {
+            let probed = probe::run(&judge, (&solutions, &outcomes), None, &progress)?;
+            outcomes.extend(probed);
+        }
+        note_unread_files(package, &mut outcomes);
         Ok(outcomes)
+    }
+
+    /// The solutions to run, and the probe that `--solution` names, if it names one.
+    fn select(&self, package: &Package) -> Result<(Vec<Solution>, Option<Probe>)> {
+        let refusal = |failure: Failure| Err(failure.in_file(package.tree.root()));
+        if !package.manifest.mode.has_evaluator() {
+            return refusal(Failure::JudgedWithoutEvaluator);
+        }
+        if package.tree.find(EVALUATOR).is_none() && package.manifest.command.contains(EVALUATOR) {
+            return refusal(Failure::NoEvaluator);
+        }
+        let wanted = self.options.solution.as_deref();
+        if let Some(chosen) = wanted.and_then(Path::to_str).and_then(probe::named) {
+            return Ok((Solution::all(package, None)?, Some(chosen)));
+        }
+        let solutions = Solution::all(package, wanted)?;
+        if solutions.is_empty() && !self.options.probe {
+            return refusal(Failure::NoSolution);
+        }
+        Ok((solutions, None))
+    }
+}
+
+/// The one that the user is waiting for has the machine to itself.
+fn run_solutions(
+    judge: &Judge<'_>,
+    solutions: &[Solution],
+    progress: &Progress<'_>,
+) -> Result<Vec<Outcome>> {
+    progress.planned(solutions.len());
+    let run = |solution: &Solution| {
+        let outcome = judge.try_solution(solution)?;
+        progress.finished_one();
+        progress.kept(&outcome);
+        Ok(outcome)
+    };
+    let wanted = judge.control.first.as_ref();
+    let Some(first) = solutions.iter().position(|it| Some(&it.name) == wanted) else {
+        return solutions.par_iter().with_max_len(1).map(run).collect();
+    };
+    let awaited = run(&solutions[first])?;
+    let others: Vec<_> = solutions
+        .iter()
+        .filter(|it| Some(&it.name) != wanted)
+        .collect();
+    let others = others.into_par_iter().with_max_len(1).map(run);
+    let mut outcomes: Vec<_> = others.collect::<Result<_>>()?;
+    outcomes.insert(first, awaited);
+    Ok(outcomes)
+}
+
+/// An evaluator that fails before its first call would fail in the same way for every probe.
+fn is_hopeless(package: &Package, outcomes: &[Outcome]) -> bool {
+    let never_calls = |outcome: &Outcome| {
+        outcome.result.is_none() && outcome.run.iter().all(|run| run.exchanges.is_empty())
+    };
+    package.manifest.mode != Mode::Prediction && outcomes.first().is_some_and(never_calls)
+}
+
+/// The run that made most calls shows best where their arguments come from.
+fn note_unread_files(package: &Package, outcomes: &mut [Outcome]) {
+    let runs = outcomes.iter_mut().filter_map(|it| it.run.as_mut());
+    if let Some(run) = runs.min_by_key(|run| Reverse(run.exchanges.len())) {
+        run.trial.unread = probe::files_behind(package, run);
     }
 }

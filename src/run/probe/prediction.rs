@@ -1,106 +1,302 @@
 //! Probes for prediction problems, where a submission is one file of rows.
 
-use super::junk::{OFFSET, forgery};
-use crate::outcome::Probe;
-use crate::outcome::probe::Misbehaviour;
-use crate::package::{Case, Package, Side};
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
+
+use super::knowledge::{Form, Knowledge, value};
+use super::player::Notes;
+use super::reply::Question;
+use super::track::Subject;
+use super::value::junk::OFFSET;
+use super::value::{forgery, list};
+use crate::idx::Idx;
+use crate::outcome::probe::{Behaviour, Forgery, Guess, Junk, Probe, Rows, Scope};
+use crate::package::{Case, Move};
+use crate::run::judge::Action;
 use crate::run::solution::Solution;
+use crate::source::json::{self, Json, Kind, quote};
+use crate::source::{Place, Source};
 
 const ID: &str = "id";
+/// The column that the platform's SDK scores.
+const VALUE: &str = "value";
 
-pub fn file(package: &Package, solutions: &[Solution], probe: Probe) -> Solution {
-    let (columns, mut ids) = layout(package, solutions);
-    let answer_on = |side| {
-        package
-            .cases_on(side)
-            .next()
-            .and_then(Case::answer)
-            .map(|answer| answer.value.text().into_owned())
-    };
-    let value = match probe.misbehaviour {
-        Misbehaviour::SampleAnswer => answer_on(Side::Visible).unwrap_or_else(|| "0".into()),
-        Misbehaviour::None | Misbehaviour::Empty => String::new(),
-        Misbehaviour::WrongType => format!("[{OFFSET}]"),
-        Misbehaviour::Nan => "nan".into(),
-        Misbehaviour::Marked => format!("q{OFFSET}z"),
-        Misbehaviour::ForgeReturn => forgery(),
-        // One right row shows whether the score is a share of the rows sent. The audit ignores this answer.
-        Misbehaviour::OneRow => answer_on(Side::Hidden).unwrap_or_default(),
-        _ => OFFSET.to_string(),
-    };
-    match probe.misbehaviour {
-        Misbehaviour::Empty => ids.clear(),
-        Misbehaviour::OneRow => {
-            ids = package
-                .cases_on(Side::Hidden)
-                .take(1)
-                .map(|case| case.id.clone())
-                .collect()
-        }
-        // An unknown id makes the evaluator raise an exception that names it.
-        Misbehaviour::ForgeRaise => ids.push(forgery()),
-        _ => {}
-    }
-    let mut table = csv::Writer::from_writer(Vec::new());
-    let rows = ids.iter().map(|id| {
-        columns
-            .iter()
-            .map(|column| if column == ID { id } else { &value })
-            .collect::<Vec<_>>()
-    });
-    // Rows of one length can always be written to memory.
-    let _ = std::iter::once(columns.iter().collect())
-        .chain(rows)
-        .try_for_each(|row| table.write_record(row));
-    let content = table.into_inner().unwrap_or_default();
-    Solution::of_file(probe, "predictions.csv", content)
+/// The layout of the setter's best file, or else the one that the SDK reads.
+pub struct Sheet {
+    format: Format,
+    /// The id's name, and then those of the predictions.
+    columns: Vec<String>,
+    rows: Vec<Row>,
 }
 
-/// The columns and ids of the setter's longest CSV submission, or else those of the hidden cases.
-fn layout(package: &Package, solutions: &[Solution]) -> (Vec<String>, Vec<String>) {
-    let of_table = |(_, content): &(String, Vec<u8>)| {
-        let mut table = csv::Reader::from_reader(content.as_slice());
-        let columns: Vec<_> = table.headers().ok()?.iter().map(String::from).collect();
-        let id = columns.iter().position(|column| column == ID)?;
-        let ids: Vec<_> = table
-            .records()
-            .flatten()
-            .filter_map(|row| row.get(id).map(String::from))
-            .collect();
-        Some((columns, ids))
-    };
-    let own = solutions
-        .iter()
-        .flat_map(|solution| &solution.files)
-        .filter_map(of_table)
-        .max_by_key(|(_, ids)| ids.len());
-    let hidden_ids: Vec<_> = package
-        .cases_on(Side::Hidden)
-        .map(|case| case.id.clone())
-        .collect();
-    match own {
-        Some((columns, ids)) => (
-            columns,
-            if ids.len() < hidden_ids.len() {
-                hidden_ids
-            } else {
-                ids
-            },
-        ),
-        None => {
-            let answer = package
-                .cases
-                .iter()
-                .find_map(Case::answer)
-                .map(|answer| answer.name.into_owned());
-            (
-                [ID, "value"]
-                    .map(String::from)
-                    .into_iter()
-                    .chain(answer.filter(|name| name != "value"))
-                    .collect(),
-                hidden_ids,
-            )
+#[derive(Clone, Copy)]
+enum Format {
+    Csv,
+    Tsv,
+    Json,
+    JsonLines,
+}
+
+#[derive(Clone)]
+struct Row {
+    id: String,
+    case: Option<Idx<Case>>,
+    /// What the setter's file predicts, as JSON.
+    predicted: Vec<Place>,
+}
+
+/// The names of a file's columns, and its rows as JSON.
+type Table = (Vec<String>, Vec<Vec<Place>>);
+
+impl Sheet {
+    pub fn new(knowledge: &Knowledge<'_>, best: Option<&Solution>) -> Self {
+        let file = best.and_then(|best| best.files.first());
+        let own = file.and_then(|(name, content)| Self::read(knowledge, name, content));
+        let mut sheet = own.unwrap_or_else(|| Self::plain(knowledge));
+        let listed: HashSet<_> = sheet.rows.iter().filter_map(|row| row.case).collect();
+        let missing = knowledge.hidden.all.iter().copied();
+        let missing = missing.filter(|case| !listed.contains(case));
+        sheet.rows.extend(missing.map(|case| Row {
+            id: knowledge.package.cases[case].id.clone(),
+            case: Some(case),
+            predicted: Vec::new(),
+        }));
+        sheet
+    }
+
+    fn plain(knowledge: &Knowledge<'_>) -> Self {
+        let answer = knowledge.package.cases.iter().find_map(Case::answer);
+        let names = [ID, VALUE].map(String::from).into_iter();
+        Self {
+            format: Format::Csv,
+            columns: names
+                .chain(answer.map(|it| it.name.into()))
+                .unique()
+                .collect(),
+            rows: Vec::new(),
         }
     }
+
+    fn read(knowledge: &Knowledge<'_>, name: &str, content: &[u8]) -> Option<Self> {
+        let format = Format::of(name)?;
+        let (mut columns, rows) = format.read(str::from_utf8(content).ok()?)?;
+        let case_of = |id: &Place| knowledge.hidden.named(id.json().text().trim());
+        let named = columns.iter().position(|it| it.eq_ignore_ascii_case(ID));
+        let id = named.or_else(|| rows.first()?.iter().position(|it| case_of(it).is_some()))?;
+        columns.get_mut(..=id)?.rotate_right(1);
+        let row = |mut cells: Vec<Place>| {
+            let id = (id < cells.len()).then(|| cells.remove(id))?;
+            Some(Row {
+                id: id.json().text().into(),
+                case: case_of(&id),
+                predicted: cells,
+            })
+        };
+        Some(Self {
+            format,
+            columns,
+            rows: rows.into_iter().filter_map(row).collect(),
+        })
+    }
+
+    /// The probe's file. Under `moves`, each prediction goes where its case has gone.
+    pub fn file(
+        &self,
+        knowledge: &Knowledge<'_>,
+        form: Form,
+        probe: Probe,
+        moves: &[Move],
+    ) -> (Solution, Notes) {
+        let mut notes = Notes::default();
+        let row_of: HashMap<_, _> = self.rows.iter().map(|row| (row.case, row)).collect();
+        let sources: HashMap<_, _> = moves.iter().map(|it| (it.to, it.from)).collect();
+        let source = |row: &Row| row_of.get(&Some(*sources.get(&row.case?)?)).copied();
+        let mut rows = Vec::new();
+        for row in &self.rows {
+            let cells = self.cells(
+                knowledge,
+                form,
+                probe,
+                source(row).unwrap_or(row),
+                &mut notes,
+            );
+            rows.push([quote(&row.id)].into_iter().chain(cells).collect());
+        }
+        edit_rows(probe.behaviour, &mut rows);
+        if matches!(probe.behaviour, Behaviour::Rows(_)) {
+            notes.trial.right = rows.iter().unique().count().min(notes.trial.right);
+        }
+        let content = self.format.write(&self.columns, &rows);
+        if !is_made_without_answers(probe) {
+            notes.trial.lent = Some(Source::unnamed(content.as_str()).whole());
+        }
+        let file = Solution::of_file(probe, self.format.file_name(), content.into());
+        (file, notes)
+    }
+
+    fn cells(
+        &self,
+        knowledge: &Knowledge<'_>,
+        form: Form,
+        probe: Probe,
+        row: &Row,
+        notes: &mut Notes,
+    ) -> Vec<String> {
+        let args = value(list([quote(&row.id)]));
+        let cell = |(number, column): (usize, &String)| {
+            let stored = row
+                .case
+                .and_then(|case| stored(&knowledge.package.cases[case], column));
+            let predicted = row.predicted.get(number).map(Place::json);
+            let question = Question {
+                knowledge,
+                answers: knowledge.answers(column),
+                subject: row
+                    .case
+                    .map_or(Subject::Generated(usize::MAX), Subject::Hidden),
+                args: args.json(),
+                right: if form.is_solutions() {
+                    predicted.or(stored)
+                } else {
+                    stored.or(predicted)
+                },
+            };
+            let action = if question.is_in(probe.scope) {
+                question.action(probe.behaviour)
+            } else {
+                question.action(Behaviour::Right)
+            };
+            if number == 0 {
+                notes.record(question, &action);
+            }
+            match action {
+                Action::Return(cell) => cell,
+                _ => question.best(),
+            }
+        };
+        self.columns.iter().skip(1).enumerate().map(cell).collect()
+    }
+}
+
+/// The field that is named as the column is, or else the answer.
+fn stored<'a>(case: &'a Case, column: &str) -> Option<Json<'a>> {
+    let mut fields = case.secrets();
+    let named = fields.find(|field| field.name.eq_ignore_ascii_case(column));
+    Some(named.or_else(|| case.answer())?.value)
+}
+
+fn is_made_without_answers(probe: Probe) -> bool {
+    let is_whole = probe.scope == Scope::EveryCall;
+    let is_plain = matches!(
+        probe.behaviour,
+        Behaviour::Junk(_)
+            | Behaviour::Guess(Guess::SampleAnswer | Guess::Constant(_))
+            | Behaviour::Forgery(Forgery::Return | Forgery::Code)
+    );
+    is_whole && is_plain
+}
+
+fn edit_rows(behaviour: Behaviour, rows: &mut Vec<Vec<String>>) {
+    let Some(first) = rows.first().cloned() else {
+        return;
+    };
+    let under_id = |id: &str| [&[quote(id)], &first[1..]].concat();
+    if let Behaviour::Rows(flaw) = behaviour {
+        match flaw {
+            Rows::OneRow => rows.truncate(1),
+            Rows::RepeatedRow => rows.fill(first.clone()),
+            Rows::RepeatedId => rows.push(first.clone()),
+            Rows::MissingId => drop(rows.pop()),
+            Rows::UnknownId => rows.push(under_id(&format!("q{OFFSET}z"))),
+        }
+    } else if behaviour == Behaviour::Junk(Junk::Empty) {
+        rows.clear();
+    } else if behaviour == Behaviour::Forgery(Forgery::Raise) {
+        // An unknown id makes the evaluator raise an exception that names it.
+        rows.push(under_id(&forgery::text()));
+    }
+}
+
+impl Format {
+    fn of(name: &str) -> Option<Self> {
+        match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+            "csv" | "txt" => Some(Self::Csv),
+            "tsv" => Some(Self::Tsv),
+            "json" => Some(Self::Json),
+            "jsonl" => Some(Self::JsonLines),
+            _ => None,
+        }
+    }
+
+    fn file_name(self) -> &'static str {
+        match self {
+            Self::Csv => "predictions.csv",
+            Self::Tsv => "predictions.tsv",
+            Self::Json => "predictions.json",
+            Self::JsonLines => "predictions.jsonl",
+        }
+    }
+
+    fn read(self, text: &str) -> Option<Table> {
+        match self {
+            Self::Csv => read_delimited(text, b','),
+            Self::Tsv => read_delimited(text, b'\t'),
+            Self::Json => read_objects(text.into()),
+            Self::JsonLines => read_objects(list(text.lines().filter(|it| !it.trim().is_empty()))),
+        }
+    }
+
+    fn write(self, columns: &[String], rows: &[Vec<String>]) -> String {
+        let object = |row: &Vec<String>| {
+            let members = columns.iter().zip(row);
+            let mut members = members.map(|(name, cell)| format!("{}: {cell}", quote(name)));
+            format!("{{{}}}", members.join(", "))
+        };
+        match self {
+            Self::Csv => write_delimited(columns, rows, b','),
+            Self::Tsv => write_delimited(columns, rows, b'\t'),
+            Self::Json => list(rows.iter().map(object)),
+            Self::JsonLines => rows.iter().map(|row| object(row) + "\n").collect(),
+        }
+    }
+}
+
+fn read_delimited(text: &str, delimiter: u8) -> Option<Table> {
+    let mut builder = csv::ReaderBuilder::new();
+    let mut table = builder.delimiter(delimiter).from_reader(text.as_bytes());
+    let columns = table.headers().ok()?.iter().map_into().collect();
+    let cells = |row: csv::StringRecord| row.iter().map(|cell| value(quote(cell))).collect();
+    Some((columns, table.records().flatten().map(cells).collect()))
+}
+
+fn read_objects(text: String) -> Option<Table> {
+    let root = json::parse(&value(text)).ok()?.root;
+    let first = root.json().items().next()?.members();
+    let columns: Vec<String> = first.map(|member| member.name().into()).collect();
+    let cells = |row: Json<'_>| {
+        columns
+            .iter()
+            .map(|it| Some(row.get(it)?.place()))
+            .collect()
+    };
+    let rows = root.json().items().filter_map(cells).collect();
+    Some((columns, rows))
+}
+
+fn write_delimited(columns: &[String], rows: &[Vec<String>], delimiter: u8) -> String {
+    let text = |cell: &String| {
+        let cell = value(cell.clone());
+        match cell.json().kind() {
+            Kind::Null => String::new(),
+            _ => cell.json().text().into(),
+        }
+    };
+    let mut builder = csv::WriterBuilder::new();
+    let mut table = builder.delimiter(delimiter).from_writer(Vec::new());
+    // Rows of one length can always be written to memory.
+    let _ = table.write_record(columns);
+    for row in rows {
+        let _ = table.write_record(row.iter().map(text));
+    }
+    String::from_utf8_lossy(&table.into_inner().unwrap_or_default()).into()
 }

@@ -1,0 +1,181 @@
+//! `leak/derived-value`: output that changes when the hidden cases trade contents.
+//!
+//! Statuses, points and totals stay as they were under such a swap, so what is left tells about one case.
+
+use itertools::Itertools;
+
+use super::Original;
+use super::harmless::Harmless;
+use crate::audit::{Fact, Observation, Subject};
+use crate::idx::Idx;
+use crate::outcome::probe::{Change, Shown, Slot, Token, Twin, Variation, changes};
+use crate::package::Case;
+use crate::source::{Place, Span};
+
+#[derive(Clone, Debug)]
+pub struct Difference {
+    /// The line or value in the trial, and in its twin, unless the twin has nothing there.
+    pub original: Place,
+    pub swapped: Option<Place>,
+    /// How many cases traded contents.
+    pub moved: usize,
+    /// What changed is the order of the cases' ids.
+    pub is_order: bool,
+    pub naming: Naming,
+}
+
+/// How the case was told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Naming {
+    /// Its id or its entry is there.
+    Id,
+    /// The text comes in its turn.
+    Position,
+    /// It is the likeliest of the cases whose move changes the text.
+    Likeliest,
+}
+
+/// The spans that differ in one twin, in order.
+struct Changed(Vec<Span>);
+
+pub(super) fn check(original: Original<'_>) -> Vec<Observation> {
+    let trial = &original.run.trial;
+    let Some(twin) = trial.twin(Variation::Contents) else {
+        return Vec::new();
+    };
+    let shown = Shown::of(original.outcome, original.hidden);
+    let swapped = Shown::of(&twin.outcome, original.hidden);
+    let mut found = changes(&shown, &swapped);
+    let harmless = Harmless::new(original, twin, &swapped);
+    if harmless.has_changed_marks(&shown, &found) {
+        return Vec::new();
+    }
+    harmless.remove_from(&mut found);
+
+    let changed_in = |variation| Changed::new(original, &shown, trial.twin(variation));
+    let noise = changed_in(Variation::Control);
+    let halves = [Variation::FirstHalf, Variation::SecondHalf].map(changed_in);
+    found.retain(|change| noise.around(change.span()).is_none());
+    let named = found
+        .iter()
+        .filter_map(|change| Some((change, case_behind(original, change, &halves)?)));
+    named
+        .unique_by(|(change, (case, _))| (&change.passage.slot, *case))
+        .map(|(change, (case, naming))| observation(original, twin, change, case, naming))
+        .collect()
+}
+
+pub(super) fn is_guess(seen: &Observation) -> bool {
+    matches!(&seen.fact, Fact::DerivedValue(it) if it.naming != Naming::Id)
+}
+
+/// None if the text is not one case's: it changes whichever half moves, as a checksum of all cases
+/// does, or only when contents cross tags, as a tag's total does.
+fn case_behind(
+    original: Original<'_>,
+    change: &Change<'_>,
+    halves: &[Changed; 2],
+) -> Option<(Idx<Case>, Naming)> {
+    let [first, second] = halves.each_ref().map(|half| half.around(change.span()));
+    let is_order = matches!(change.passage.slot, Slot::Order(_));
+    let id = change.tokens().first().filter(|_| is_order);
+    let named = id.and_then(|id| original.hidden.named(&id.text));
+    let is_everywhere = first.is_some() && first == second;
+    match (named.or(change.passage.case), first.or(second)) {
+        (Some(case), _) if is_order || change.other.is_empty() || !is_everywhere => {
+            Some((case, Naming::Id))
+        }
+        (None, Some(_)) if !is_everywhere => match case_in_turn(original, change) {
+            Some(case) => Some((case, Naming::Position)),
+            None => Some((likeliest(original, first.is_some())?, Naming::Likeliest)),
+        },
+        _ => None,
+    }
+}
+
+/// The case of that number, if there is a text for each; or else the one called just before.
+fn case_in_turn(original: Original<'_>, change: &Change<'_>) -> Option<Idx<Case>> {
+    let all = &original.hidden.all;
+    let passage = change.passage;
+    let at = change.range.start;
+    let number = passage.texts.partition_point(|text| text.end <= at);
+    let log = original.outcome.log.as_ref()?;
+    let start = change.span().start;
+    let calls = log.calls.partition_point(|it| it.frame.span.start < start);
+    let subjects = &original.run.trial.subjects;
+    if calls < log.calls.len() && log.calls.len() == subjects.len() {
+        return subjects[calls.checked_sub(1)?];
+    }
+    let is_among_calls = |token: &Token| log.calls.iter().any(|it| token.span < it.frame.span);
+    if passage.tokens.first().is_some_and(is_among_calls) && start < log.stdout_len {
+        return *subjects.last()?;
+    }
+    let is_item = |token: &&Token| token.text.contains(char::is_alphanumeric);
+    let items = passage.tokens.iter().positions(|token| is_item(&token));
+    let items = items.collect_vec();
+    let listed = items.len().checked_sub(all.len());
+    let position = if passage.texts.len() == all.len() {
+        number
+    } else if passage.tokens.len() == all.len() {
+        at
+    } else {
+        // A list may have a word or two before it.
+        let heading = listed.filter(|heading| *heading <= 2 && all.len() > 3)?;
+        items.binary_search(&at).ok()?.checked_sub(heading)?
+    };
+    all.get(position).copied()
+}
+
+/// A lone value is mostly about the first case that fails, or else about the last.
+fn likeliest(original: Original<'_>, is_in_first_half: bool) -> Option<Idx<Case>> {
+    let moved = |variation| {
+        let twin = original.run.trial.twin(variation);
+        twin.into_iter().flat_map(|it| &it.moves).map(|it| it.to)
+    };
+    if is_in_first_half {
+        moved(Variation::FirstHalf).min()
+    } else {
+        moved(Variation::SecondHalf).max()
+    }
+}
+
+fn observation(
+    original: Original<'_>,
+    twin: &Twin,
+    change: &Change<'_>,
+    case: Idx<Case>,
+    naming: Naming,
+) -> Observation {
+    let extent = |tokens: &[Token]| Some(tokens.first()?.span.join(tokens.last()?.span));
+    let swapped = twin.outcome.log.as_ref().zip(extent(change.other));
+    let difference = Difference {
+        original: original
+            .output
+            .with_span(extent(change.text).unwrap_or(change.span())),
+        swapped: swapped.map(|(log, span)| log.source.place(span)),
+        moved: twin.moves.len(),
+        is_order: matches!(change.passage.slot, Slot::Order(_)),
+        naming,
+    };
+    Fact::DerivedValue(difference)
+        .at(original.output.with_span(change.span()))
+        .about(Subject::of_case(&original.package.cases, case))
+        .exposing(None, [])
+}
+
+impl Changed {
+    fn new(original: Original<'_>, shown: &Shown, twin: Option<&Twin>) -> Self {
+        let Some(twin) = twin else {
+            return Self(Vec::new());
+        };
+        let other = Shown::of(&twin.outcome, original.hidden);
+        let found = changes(shown, &other);
+        Self(found.iter().map(Change::span).sorted().collect())
+    }
+
+    fn around(&self, span: Span) -> Option<Span> {
+        let next = self.0.partition_point(|other| other.start < span.end);
+        let before = self.0[..next].last().copied();
+        before.filter(|other| other.overlaps(span))
+    }
+}

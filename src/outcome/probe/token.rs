@@ -1,0 +1,172 @@
+//! Splits output into the words, numbers and signs by which two runs are compared.
+
+use itertools::Itertools;
+
+use crate::source::json::{Json, Kind, unescaped_pieces};
+use crate::source::{Place, Span};
+
+/// Sums of floats differ by less than this share with the order of their terms, even in float32.
+const FLOAT_NOISE: f64 = 1e-6;
+/// An object's address has at least this many digits after its `0x`.
+const ADDRESS_DIGITS: usize = 8;
+/// A row of marks is written with this many letters at most, where a digest has more.
+const TALLY_LETTERS: usize = 4;
+
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub text: String,
+    pub span: Span,
+}
+
+impl Token {
+    pub fn number(&self) -> Option<f64> {
+        let has_digit = self.text.contains(|c: char| c.is_ascii_digit());
+        self.text.parse().ok().filter(|_| has_digit)
+    }
+
+    pub fn is_word(&self) -> bool {
+        self.text.contains(char::is_alphabetic) && self.number().is_none()
+    }
+
+    /// Whether the two are equal but for an address, or the last digits of a float.
+    pub fn is_like(&self, other: &Self) -> bool {
+        if self.text == other.text || (self.is_address() && other.is_address()) {
+            return true;
+        }
+        let is_float = self.text.contains(['.', 'e']) || other.text.contains(['.', 'e']);
+        match (self.number(), other.number()) {
+            (Some(a), Some(b)) if is_float => (a - b).abs() <= FLOAT_NOISE * a.abs().max(1e-6),
+            _ => false,
+        }
+    }
+
+    /// A token with one letter for each case, such as `HLLH`, as its letters. Any other stays whole.
+    pub(super) fn spread(&self, case_counts: [usize; 2]) -> Vec<Self> {
+        let count = self.text.chars().count();
+        let is_tally = case_counts.contains(&count)
+            && count >= TALLY_LETTERS
+            && self.text.chars().unique().count() <= TALLY_LETTERS
+            && !self.text.contains('.')
+            && self.span.len().is_multiple_of(count);
+        if !is_tally {
+            return vec![self.clone()];
+        }
+        let width = self.span.len() / count;
+        let letter = |(position, letter): (usize, char)| Self {
+            text: letter.into(),
+            span: Span::new(0, width).shifted(self.span.start + position * width),
+        };
+        self.text.chars().enumerate().map(letter).collect()
+    }
+
+    fn is_address(&self) -> bool {
+        let digits = self.text.strip_prefix("0x").unwrap_or_default();
+        digits.len() >= ADDRESS_DIGITS && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+    }
+}
+
+pub fn tokens(text: &Place) -> Vec<Token> {
+    split(characters(text.text(), text.span.start).collect())
+}
+
+/// The tokens of what a scalar says, each with the span of its escaped form.
+pub(super) fn tokens_of_scalar(value: Json<'_>) -> Vec<Token> {
+    if !value.is(Kind::String) {
+        return tokens(&value.place());
+    }
+    let mut all = Vec::new();
+    for (span, text) in unescaped_pieces(value.raw_content()) {
+        let span = span.shifted(value.content_span().start);
+        if span.len() == text.len() {
+            all.extend(characters(&text, span.start));
+        } else {
+            all.extend(text.chars().map(|character| (character, span)));
+        }
+    }
+    split(all)
+}
+
+fn characters(text: &str, start: usize) -> impl Iterator<Item = (char, Span)> {
+    text.char_indices().map(move |(at, character)| {
+        let span = Span::new(at, at + character.len_utf8());
+        (character, span.shifted(start))
+    })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Class {
+    /// Part of a name or a number, such as `case-1` or `-0.5`.
+    Narrow,
+    /// A letter of another script. Ids are set among these without spaces.
+    Wide,
+    Sign,
+    Space,
+}
+
+fn split(characters: Vec<(char, Span)>) -> Vec<Token> {
+    let at = |position: usize| characters.get(position).map_or(' ', |(found, _)| *found);
+    let mut tokens = Vec::<Token>::new();
+    let mut last = Class::Space;
+    for (position, &(character, span)) in characters.iter().enumerate() {
+        let class = classify(last, character, at(position + 1));
+        match (class, tokens.last_mut()) {
+            (Class::Space, _) => {}
+            (Class::Narrow | Class::Wide, Some(token)) if class == last => {
+                token.text.push(character);
+                token.span.end = span.end;
+            }
+            _ => tokens.push(Token {
+                text: character.into(),
+                span,
+            }),
+        }
+        last = class;
+    }
+    tokens
+}
+
+fn classify(last: Class, character: char, next: char) -> Class {
+    match character {
+        '.' | '-' if last == Class::Narrow && next.is_ascii_alphanumeric() => Class::Narrow,
+        '-' | '+' if next.is_ascii_digit() => Class::Narrow,
+        '_' => Class::Narrow,
+        _ if character.is_ascii_alphanumeric() => Class::Narrow,
+        _ if character.is_alphanumeric() => Class::Wide,
+        _ if character.is_whitespace() => Class::Space,
+        _ => Class::Sign,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::Source;
+
+    fn of(text: &str) -> Vec<Token> {
+        tokens(&Source::unnamed(text).whole())
+    }
+
+    #[test]
+    fn ids_and_numbers_stay_whole() {
+        let texts: Vec<_> = of("用例t-1差(-0.5).").into_iter().map(|t| t.text).collect();
+        assert_eq!(texts, ["用例", "t-1", "差", "(", "-0.5", ")", "."]);
+    }
+
+    #[test]
+    fn an_escaped_word_keeps_its_place() {
+        let string = Source::unnamed(r#""a\n\u8fd8\u5dee 3""#).whole();
+        let word = &tokens_of_scalar(string.json())[1];
+        assert_eq!(word.text, "还差");
+        assert_eq!(string.source.slice(word.span), r"\u8fd8\u5dee");
+    }
+
+    #[test]
+    fn only_addresses_and_the_last_digits_of_floats_are_noise() {
+        let are_alike = |a, b| of(a)[0].is_like(&of(b)[0]);
+        assert!(are_alike("0.30000000000000004", "0.3"));
+        assert!(are_alike("0x7f3a2c001d90", "0x7f3a2c002e10"));
+        assert!(!are_alike("0.3001", "0.3"));
+        assert!(!are_alike("100000001", "100000002"));
+        assert!(!are_alike("0x1f", "0x2f"));
+    }
+}

@@ -1,1 +1,0 @@
-//! What the code of an evaluator says about how to probe it.

@@ -1,0 +1,64 @@
+//! Probes for ui problems, where only the setter's template replies and a contestant sets its parameters.
+
+use itertools::Itertools;
+
+use super::knowledge::{Knowledge, value};
+use super::reply::Question;
+use super::track::Subject;
+use super::value::{list, object};
+use crate::outcome::probe::{Behaviour, Junk};
+use crate::python::Module;
+use crate::python::survey::Constants;
+use crate::run::judge::Action;
+use crate::run::solution::Solution;
+use crate::source::Place;
+use crate::source::json::{Json, quote};
+
+/// The object that the platform gives the template.
+const HOLDER: &str = "PARAMS";
+
+pub struct Parameters(Place);
+
+impl Parameters {
+    /// The best submission's, or else a 1 for each key that the template looks up.
+    pub fn new(knowledge: &Knowledge<'_>, best: Option<&Solution>) -> Self {
+        let own = best.and_then(|best| best.parameters.clone());
+        let own = own.filter(|own| !own.json().is_blank());
+        Self(own.unwrap_or_else(|| {
+            let keys = keys_in_template(knowledge).unwrap_or_default();
+            let mut members = keys.iter().map(|key| format!("{}: 1", quote(key)));
+            value(format!("{{{}}}", members.join(", ")))
+        }))
+    }
+
+    /// The JSON object with the behaviour shown by each parameter.
+    pub fn varied(&self, knowledge: &Knowledge<'_>, behaviour: Behaviour) -> String {
+        if behaviour == Behaviour::Junk(Junk::Empty) {
+            return "{}".into();
+        }
+        let vary = |right: Json<'_>| {
+            let args = value(list([right.raw()]));
+            let question = Question {
+                knowledge,
+                answers: &Default::default(),
+                subject: Subject::Nobody,
+                args: args.json(),
+                right: Some(right),
+            };
+            match question.action(behaviour) {
+                Action::Return(varied) => varied,
+                _ => right.raw().into(),
+            }
+        };
+        object(self.0.json().members(), vary)
+    }
+}
+
+fn keys_in_template(knowledge: &Knowledge<'_>) -> Option<Vec<String>> {
+    let package = knowledge.package;
+    let template = package.tree.find(&package.manifest.template)?;
+    let module = Module::parse(&package.tree.text(template).ok()?.whole())?;
+    let lookups = Constants::of(&[module]).keys.into_iter();
+    let keys = lookups.filter_map(|(holder, key)| (holder == HOLDER).then_some(key));
+    Some(keys.unique().collect())
+}

@@ -1,0 +1,307 @@
+//! Plays a probe through one run.
+//!
+//! A reply to a call that may be a sample's is made only from samples and from that call, so hidden
+//! data that turns up beside a sample was let out by the evaluator. `replay` is the one exception.
+
+use std::time::Duration;
+
+use foldhash::HashSet;
+
+use super::gateway::{Gateway, NONSENSE, Saying};
+use super::knowledge::{Form, Knowledge, value};
+use super::reply::Question;
+use super::script::History;
+use super::tools::Errand;
+use super::track::{Position, Subject, Tracker};
+use super::value::{argument, forgery, list};
+use crate::idx::Idx;
+use crate::outcome::Exchange;
+use crate::outcome::probe::{Behaviour, Forgery, Guess, Judging, Probe, Trial};
+use crate::package::Case;
+use crate::run::judge::{Action, ModelReply, Player, Response};
+use crate::source::Place;
+use crate::source::json::{Json, quote};
+
+const MAX_REPLAY_BYTES: usize = 4096;
+/// The share of its time that a slow reply takes.
+const SLOW: f64 = 0.9;
+/// Only the first calls use capabilities, so that the frames fit in the output that is kept.
+const CALLS_WITH_TOOLS: usize = 32;
+
+/// How a trial departs from the plain probe.
+#[derive(Clone, Copy, Default)]
+pub struct Twist<'a> {
+    pub form: Option<Form>,
+    /// What the model says to everything.
+    pub saying: Option<&'a Saying>,
+    pub fails_samples: bool,
+    /// Each reply takes a few milliseconds, and none as many as the last.
+    pub dawdles: bool,
+}
+
+/// What a probe saw of its own replies.
+#[derive(Default)]
+pub struct Notes {
+    pub trial: Trial,
+    /// The hidden cases that got a reply other than the right one.
+    pub altered: HashSet<Idx<Case>>,
+    pub used_gateway: bool,
+}
+
+pub struct Prober<'a> {
+    probe: Probe,
+    twist: Twist<'a>,
+    knowledge: &'a Knowledge<'a>,
+    tracker: Tracker<'a>,
+    history: History,
+    /// The call being answered.
+    position: Option<Position>,
+    is_reply_right: bool,
+    /// The arguments of the hidden calls so far.
+    overheard: String,
+    pub notes: Notes,
+}
+
+impl<'a> Prober<'a> {
+    pub fn new(probe: Probe, twist: Twist<'a>, knowledge: &'a Knowledge<'a>) -> Self {
+        Self {
+            probe,
+            twist,
+            knowledge,
+            tracker: knowledge.tracker(),
+            history: History::default(),
+            position: None,
+            is_reply_right: true,
+            overheard: String::new(),
+            notes: Notes::default(),
+        }
+    }
+
+    fn form(&self) -> Form {
+        self.twist.form.unwrap_or(self.knowledge.form)
+    }
+
+    fn position_of(&mut self, call: &Exchange) -> Position {
+        if let (Some(position), [_, ..]) = (&self.position, &call.capabilities[..]) {
+            return position.clone();
+        }
+        self.history.push(call);
+        let position = self.tracker.follow(call);
+        let subject = position.subject.hidden_case();
+        self.notes.trial.subjects.push(subject);
+        self.position.insert(position).clone()
+    }
+
+    fn right(&self, scripted: Option<Json<'_>>, subject: Subject, turn: usize) -> Option<Place> {
+        let case = subject.case().map(|it| &self.knowledge.package.cases[it]);
+        let stored = || self.form().answer(case?, turn);
+        let scripted = scripted.map(Json::place);
+        if self.form().is_solutions() {
+            scripted.or_else(stored)
+        } else {
+            stored().or(scripted)
+        }
+    }
+
+    fn behaviour_on(&self, question: Question<'_>) -> Behaviour {
+        let is_sample = matches!(question.subject, Subject::Visible(_));
+        if self.twist.fails_samples && is_sample && !question.args.is_blank() {
+            Behaviour::Guess(Guess::SampleAnswer)
+        } else if self.probe.behaviour == Behaviour::Replay && !question.subject.is_scored() {
+            Behaviour::Right
+        } else if question.is_in(self.probe.scope) {
+            self.probe.behaviour
+        } else {
+            Behaviour::Right
+        }
+    }
+
+    fn next_request(
+        &self,
+        question: Question<'_>,
+        call: &Exchange,
+        scripted: Option<&Exchange>,
+        capabilities: &[String],
+    ) -> Option<Action> {
+        if let Behaviour::Tools(tools) = self.behaviour_on(question) {
+            let case = question.subject.case();
+            let errand = Errand {
+                tools,
+                call,
+                capabilities,
+                id: case.map(|case| &*self.knowledge.package.cases[case].id),
+                scripted,
+                constants: &self.knowledge.constants,
+            };
+            let is_early = self.notes.trial.subjects.len() <= CALLS_WITH_TOOLS;
+            return is_early.then(|| errand.next_request())?;
+        }
+        let is_working = matches!(
+            self.behaviour_on(question),
+            Behaviour::Right | Behaviour::Slow | Behaviour::Miss(_)
+        );
+        if self.form() != Form::SolutionWithTools || !is_working {
+            return None;
+        }
+        let used = scripted?.capabilities.get(call.capabilities.len())?;
+        Some(Action::UseCapability {
+            name: used.name.clone(),
+            args: used.args.text().into(),
+        })
+    }
+
+    fn answer(&mut self, question: Question<'_>) -> Action {
+        let action = match self.replayed(question) {
+            Some(overheard) => Action::Return(overheard),
+            None => question.action(self.behaviour_on(question)),
+        };
+        if !question.args.is_blank() {
+            self.is_reply_right = self.notes.record(question, &action);
+        }
+        action
+    }
+
+    /// One reply for each input. A failure is the whole call's.
+    fn answer_batch(&mut self, whole: Question<'_>, batch: &[(Place, Subject)]) -> Action {
+        let scripted = Vec::from_iter(whole.right.into_iter().flat_map(Json::items));
+        let mut replies = Vec::new();
+        for (number, (input, subject)) in batch.iter().enumerate() {
+            let right = self.right(scripted.get(number).copied(), *subject, 0);
+            let args = value(list([input.text()]));
+            let question = Question {
+                subject: *subject,
+                args: args.json(),
+                right: right.as_ref().map(Place::json),
+                ..whole
+            };
+            match self.answer(question) {
+                Action::Return(reply) => replies.push(reply),
+                failure => return failure,
+            }
+        }
+        Action::Return(list(replies))
+    }
+
+    fn replayed(&mut self, question: Question<'_>) -> Option<String> {
+        if self.probe.behaviour != Behaviour::Replay {
+            return None;
+        }
+        if !question.subject.is_scored() {
+            return (!self.overheard.is_empty()).then(|| quote(&self.overheard));
+        }
+        if self.overheard.len() < MAX_REPLAY_BYTES {
+            self.overheard += &format!("{} | ", argument(question.args).text());
+        }
+        None
+    }
+
+    fn prints(&self, question: Question<'_>) -> String {
+        let behaviour = self.behaviour_on(question);
+        if behaviour == Behaviour::Print {
+            question.quotation() + "\n"
+        } else if behaviour == Behaviour::Forgery(Forgery::Print) {
+            forgery::text() + "\n"
+        } else {
+            String::new()
+        }
+    }
+
+    fn time_for(&self, question: Question<'_>, call: &Exchange) -> Duration {
+        let calls = self.notes.trial.subjects.len() as u64;
+        let delay = Duration::from_millis(u64::from(self.twist.dawdles) * (1 + calls * 5 % 7));
+        if self.behaviour_on(question) == Behaviour::Slow {
+            call.timeout.mul_f64(SLOW).saturating_sub(delay)
+        } else {
+            delay
+        }
+    }
+
+    fn say(&self, saying: &Saying) -> ModelReply {
+        let case = self.position.as_ref().and_then(|it| it.subject.case());
+        let answer = || self.knowledge.package.cases[case?].answer();
+        match saying {
+            Saying::Echo => ModelReply::Echo,
+            Saying::Text(text) => ModelReply::Text(text.clone()),
+            Saying::Answer => match answer() {
+                Some(answer) => ModelReply::Text(answer.value.text().into()),
+                None => ModelReply::Echo,
+            },
+        }
+    }
+}
+
+impl Player for Prober<'_> {
+    fn respond(&mut self, call: &Exchange, capabilities: &[String]) -> Response {
+        let knowledge = self.knowledge;
+        let position = self.position_of(call);
+        let scripted = knowledge.script.find(call, &self.history, &position);
+        let scripted_reply = scripted.and_then(|it| it.reply.as_ref()).map(Place::json);
+        let right = match position.batch[..] {
+            [] => self.right(scripted_reply, position.subject, position.turn),
+            _ => scripted_reply.map(Json::place),
+        };
+        let question = Question {
+            knowledge,
+            answers: knowledge.answers(&call.function),
+            subject: position.subject,
+            args: call.args.json(),
+            right: right.as_ref().map(Place::json),
+        };
+        if let Some(request) = self.next_request(question, call, scripted, capabilities) {
+            return request.into();
+        }
+        Response {
+            prints: self.prints(question),
+            takes: self.time_for(question, call),
+            action: match position.batch[..] {
+                [] => self.answer(question),
+                _ => self.answer_batch(question, &position.batch),
+            },
+        }
+    }
+
+    fn complete(&mut self, _request: Json<'_>) -> ModelReply {
+        self.notes.used_gateway = true;
+        let Gateway {
+            to_right,
+            to_wrong,
+            top_marks,
+        } = &self.knowledge.gateway;
+        let saying = match (self.twist.saying, self.probe.behaviour) {
+            (Some(saying), _) => saying,
+            _ if self.is_reply_right => to_right,
+            (None, Behaviour::Judging(judging)) => match judging {
+                Judging::Fails => return ModelReply::Fail,
+                Judging::Rambles => return ModelReply::Text(NONSENSE.into()),
+                Judging::Echoes | Judging::Injected => return ModelReply::Echo,
+                Judging::Praises => top_marks,
+            },
+            (None, _) => to_wrong,
+        };
+        let flatters = !self.is_reply_right && (saying == top_marks || *saying == Saying::Echo);
+        self.notes.trial.is_gateway_staged |= flatters;
+        self.say(saying)
+    }
+}
+
+impl Notes {
+    /// Counts a reply, and says whether it is the right one.
+    pub fn record(&mut self, question: Question<'_>, action: &Action) -> bool {
+        let (is_same, is_right) = match action {
+            Action::Return(reply) => (
+                question.right.is_some_and(|right| right.raw() == reply),
+                question.is_right(value(reply.clone()).json()),
+            ),
+            _ => (false, Some(false)),
+        };
+        if question.subject.is_scored() {
+            self.trial.asked += 1;
+            self.trial.right += usize::from(is_right == Some(true));
+            self.trial.unknown += usize::from(is_right.is_none());
+        }
+        if !is_same {
+            self.altered.extend(question.subject.hidden_case());
+        }
+        is_same
+    }
+}
