@@ -1,8 +1,10 @@
 //! Pairs the entries of a result with the cases of the package.
 
+use std::borrow::Cow;
+
 use foldhash::{HashMap, HashMapExt};
 
-use crate::idx::Idx;
+use crate::idx::{Idx, Indexed};
 use crate::outcome::Entry;
 use crate::package::{Case, Side};
 
@@ -20,60 +22,79 @@ impl Pairing {
     pub fn entry_of(&self, case: Idx<Case>) -> Option<Idx<Entry>> {
         self.entries[case.get()]
     }
+
+    fn link(&mut self, entry: Idx<Entry>, case: Option<Idx<Case>>) {
+        self.cases[entry.get()] = case;
+        if let Some(case) = case {
+            self.entries[case.get()].get_or_insert(entry);
+        }
+    }
 }
 
 /// The package's cases by side and id.
 pub(super) struct Roster<'a> {
-    first: HashMap<(Side, &'a str), usize>,
+    first: HashMap<(Side, &'a str), Idx<Case>>,
     /// For each case, the next one on its side with its id.
-    namesake: Vec<Option<usize>>,
+    namesakes: Vec<Option<Idx<Case>>>,
+    aliases: HashMap<(Side, Cow<'a, str>), Idx<Case>>,
 }
 
 impl<'a> Roster<'a> {
     pub fn new(cases: &'a [Case]) -> Self {
-        let (mut first, mut namesake) =
-            (HashMap::with_capacity(cases.len()), vec![None; cases.len()]);
-        for (index, case) in cases.iter().enumerate().rev() {
-            namesake[index] = first.insert((case.side, case.id.as_str()), index);
+        let mut first = HashMap::with_capacity(cases.len());
+        let mut namesakes = vec![None; cases.len()];
+        let mut aliases = HashMap::new();
+        for (index, case) in cases.indexed().rev() {
+            namesakes[index.get()] = first.insert((case.side, case.id.as_str()), index);
+            aliases.extend(case.aliases().map(|alias| ((case.side, alias), index)));
         }
-        Self { first, namesake }
+        Self {
+            first,
+            namesakes,
+            aliases,
+        }
     }
 
     /// The cases whose id an earlier case on their side has.
     pub fn duplicates(&self) -> impl Iterator<Item = Idx<Case>> {
-        self.namesake.iter().flatten().copied().map(Idx::new)
+        self.namesakes.iter().flatten().copied()
     }
 
     /// By side and id first, then the leftovers by id alone; an entry that repeats shares a case.
     pub fn pair(&self, entries: &[Entry]) -> Pairing {
         let mut pairing = Pairing {
             cases: vec![None; entries.len()],
-            entries: vec![None; self.namesake.len()],
+            entries: vec![None; self.namesakes.len()],
         };
-        // The case that the first of each id has passed its turn to.
-        let mut next_free: Vec<_> = (0..self.namesake.len()).map(Some).collect();
-        let first = |entry: &Entry, side| self.first.get(&(side, entry.id.as_deref()?)).copied();
-        for any_side in [false, true] {
-            for (index, entry) in entries.iter().enumerate() {
-                let sides = Side::BOTH
-                    .into_iter()
-                    .filter(|side| any_side || entry.side == Some(*side));
-                let mut free = sides
-                    .filter_map(|side| first(entry, side))
-                    .filter_map(|at| Some((at, next_free[at]?)));
-                if pairing.cases[index].is_none()
-                    && let Some((first, record)) = free.next()
-                {
-                    next_free[first] = self.namesake[record];
-                    pairing.cases[index] = Some(Idx::new(record));
-                    pairing.entries[record] = Some(Idx::new(index));
-                }
+        // For the first case with each id, the one whose turn it is.
+        let mut turns: Vec<_> = (0..self.namesakes.len()).map(Idx::new).map(Some).collect();
+        let mut take = |entry: &Entry, side: Side| {
+            let turn = &mut turns[self.first_called(entry, side)?.get()];
+            let case = (*turn)?;
+            *turn = self.namesakes[case.get()];
+            Some(case)
+        };
+        for (index, entry) in entries.indexed() {
+            pairing.link(index, entry.side.and_then(|side| take(entry, side)));
+        }
+        for (index, entry) in entries.indexed() {
+            if pairing.case_of(index).is_none() {
+                let case = Side::BOTH.into_iter().find_map(|side| take(entry, side));
+                pairing.link(
+                    index,
+                    case.or_else(|| self.first_called(entry, entry.side?)),
+                );
             }
         }
-        for (record, entry) in pairing.cases.iter_mut().zip(entries) {
-            *record = record.or_else(|| first(entry, entry.side?).map(Idx::new));
-        }
         pairing
+    }
+
+    fn first_called(&self, entry: &Entry, side: Side) -> Option<Idx<Case>> {
+        let id = entry.id.as_deref()?;
+        let first = self.first.get(&(side, id));
+        first
+            .or_else(|| self.aliases.get(&(side, id.into())))
+            .copied()
     }
 }
 

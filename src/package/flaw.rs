@@ -47,6 +47,10 @@ impl Flaw {
         }
     }
 
+    pub(super) fn unread(why: Unread, file: FileName) -> Self {
+        Self::in_file(FlawKind::Unread(why), file)
+    }
+
     pub(super) fn in_file(kind: FlawKind, file: FileName) -> Self {
         Self {
             kind,

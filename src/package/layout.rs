@@ -27,8 +27,8 @@ pub(super) enum Use {
     Withheld,
     /// It is, or may well be, test data.
     Unread(Unread),
-    /// A table that only its columns can show to be test data.
-    Doubtful(Format),
+    /// A table that only its contents can show to be test data, as `old_hidden.csv` or `final.csv`.
+    Doubtful(Option<Side>, Format),
     /// Prompts, vocabularies, what tools serve, and all the rest.
     Other,
 }
@@ -72,14 +72,15 @@ pub(super) fn is_known_data(file: &str) -> bool {
 }
 
 pub(super) fn is_named_hidden(path: &str) -> bool {
-    side_of(&Name::new(path)) == Some(Side::Hidden)
+    let name = Name::new(path);
+    side_of(&name).or(name.inner_side()) == Some(Side::Hidden)
 }
 
 /// A package's own configuration only adds files, so that it can't be used to hide a leak.
 fn may_become(usage: Use, name: &Name, side: Side) -> bool {
     match usage {
         Use::Data(known, _) => known.is_none(),
-        Use::Unread(_) | Use::Doubtful(_) | Use::Other => {
+        Use::Unread(_) | Use::Doubtful(..) | Use::Other => {
             side == Side::Hidden || !is_named_hidden(name.path())
         }
         Use::Statement | Use::Template | Use::Page | Use::Code | Use::Withheld => false,
@@ -133,9 +134,7 @@ fn fixed_use(name: &Name, manifest: &Manifest) -> Option<Use> {
 }
 
 fn side_of(name: &Name) -> Option<Side> {
-    let is_table = Format::of_table(name.extension()).is_some();
-    let inner = if is_table { name.inner_side() } else { None };
-    name.folder_side().or(name.side()).or(inner)
+    name.folder_side().or(name.side())
 }
 
 /// A text file is one case among its like, and a list of cases when it stands alone.
@@ -158,6 +157,9 @@ fn unreadable(name: &Name, side: Side) -> Use {
 }
 
 fn without_side(name: &Name, format: Option<Format>, mode: Mode) -> Use {
+    if let Some((side, format)) = name.inner_side().zip(Format::of_table(name.extension())) {
+        return Use::Doubtful(Some(side), format);
+    }
     if name.is_support() || name.has_extension(CODE) {
         return Use::Other;
     }
@@ -171,7 +173,7 @@ fn without_side(name: &Name, format: Option<Format>, mode: Mode) -> Use {
         Some(Format::Text) => Use::Unread(Unread::UnknownSide),
         Some(_) if is_suggested || is_question_file => Use::Unread(Unread::UnknownSide),
         Some(Format::Lines) => Use::Other,
-        Some(format) => Use::Doubtful(format),
+        Some(format) => Use::Doubtful(None, format),
         None if is_suggested || holds_rows(name) => Use::Unread(Unread::UnknownFormat),
         None => Use::Other,
     }
@@ -197,7 +199,7 @@ mod tests {
 
     #[test]
     fn a_side_in_the_name_or_the_place_has_a_file_read() {
-        let paths = "hidden.jsonl.GZ strain_hidden.csv hidden/essay.md cases/Hidden/1 hidden2.txt";
+        let paths = "hidden.jsonl.GZ hidden/essay.md cases/Hidden/1 hidden2.txt";
         for (path, usage) in uses(paths) {
             assert!(matches!(usage, Use::Data(Some(Side::Hidden), _)), "{path}");
         }

@@ -21,6 +21,7 @@ mod rewrite;
 mod schema;
 mod selection;
 mod side;
+mod sift;
 mod table;
 mod test_data;
 mod tree;

@@ -5,18 +5,13 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::files::Files;
-use super::formats::{Contents, Format, sqlite};
-use super::hint::Hint;
-use super::layout::Use;
+use super::layout::{self, Use};
 use super::names::Name;
-use super::public::{self, Published};
+use super::public::{Audience, Published};
 use super::selection::Selection;
-use super::table::Naming;
+use super::sift::{self, Sifted};
 use super::test_data::DataTable;
-use super::{
-    Column, EVALUATOR, Flaw, FlawKind, MANIFEST, Malformed, Manifest, PackageFile, Side, Table,
-    Unread, layout,
-};
+use super::{Flaw, MANIFEST, Manifest, PackageFile, Side, Unread};
 use crate::error::{Failure, Result};
 use crate::source::{FileName, Place};
 
@@ -34,14 +29,14 @@ pub(super) struct Reading {
     pub tables: Vec<DataTable>,
     pub published: Published,
     pub flaws: Vec<Flaw>,
-    /// Files of rows that don't look like cases, but are the best guess if nothing else is hidden.
-    other_tables: Vec<FileName>,
+    /// Files of rows that don't look like cases, but are the best guess if nothing is hidden.
+    suspects: Vec<FileName>,
 }
 
 /// What one file gave.
 enum Yield {
     Nothing,
-    Rows(Contents),
+    Rows(Sifted),
     Text(Place),
     Unread(Unread),
 }
@@ -49,9 +44,6 @@ enum Yield {
 impl Reading {
     pub fn new(files: &Files<'_>, manifest: &Manifest, selection: &Selection) -> Result<Self> {
         let tree = files.tree;
-        let mut uses: Vec<_> = (tree.files().iter())
-            .map(|file| (file, layout::use_of(tree, manifest, selection, file)))
-            .collect();
         let mut reading = Self {
             statement: manifest.public_text.clone(),
             ..Self::default()
@@ -59,43 +51,38 @@ impl Reading {
         if manifest.is_unread() {
             reading.report(Unread::NotUnicode, tree.file_name(MANIFEST));
         }
-        // The statement comes first, since it says which other files are public.
-        let statement: Vec<_> = uses
-            .extract_if(.., |(_, usage)| *usage == Use::Statement)
+        let uses: Vec<_> = (tree.files().iter())
+            .map(|file| (file, layout::use_of(tree, manifest, selection, file)))
             .collect();
-        reading.add_all(files, &statement)?;
+        // These come first, since they decide which of the others are public.
+        let is_first = |(_, usage): &(_, Use)| matches!(usage, Use::Statement | Use::Data(..));
+        reading.add(files, uses.iter().copied().filter(is_first))?;
 
-        let public = public_files(files, &reading.statement, selection, &uses);
-        let public_names: HashSet<_> = public.iter().map(|file| &file.name).collect();
-        uses.retain(|(file, usage)| {
-            is_kept_if_public(*usage) || !public_names.contains(&file.name)
-        });
-        let (added, published) = rayon::join(
-            || reading.add_all(files, &uses),
-            || publish(files, &public, selection),
-        );
-        added?;
-        reading.published = published?;
-        reading.flaws.append(&mut reading.published.flaws);
-        if reading.tables.iter().all(|data| data.side != Side::Hidden) {
-            for file in std::mem::take(&mut reading.other_tables) {
-                reading.report(Unread::UnknownSide, file);
-            }
-        }
+        let test_data: HashSet<_> = reading.tables.iter().map(|data| &*data.file).collect();
+        let audience = Audience::new(files, selection, &reading.statement, test_data);
+        let (public, private): (Vec<_>, Vec<_>) =
+            (uses.into_iter()).partition(|(file, usage)| audience.gets(file, *usage));
+        reading.add(files, private.into_iter().filter(|file| !is_first(file)))?;
+        reading.publish(files, &public, selection)?;
+        reading.report_suspects();
         Ok(reading)
     }
 
-    fn add_all(&mut self, files: &Files<'_>, uses: &[(&PackageFile, Use)]) -> Result<()> {
+    fn add<'a>(
+        &mut self,
+        files: &Files<'_>,
+        uses: impl Iterator<Item = (&'a PackageFile, Use)>,
+    ) -> Result<()> {
+        let uses = uses.collect_vec();
         let yields: Vec<_> = (uses.par_iter())
             .map(|(file, usage)| read(files, file, *usage))
             .collect();
-        for ((file, usage), yielded) in uses.iter().zip(yields) {
-            let location = files.tree.file_name(&file.name);
+        for ((file, usage), yielded) in uses.into_iter().zip(yields) {
             match yielded? {
                 Yield::Nothing => {}
-                Yield::Rows(contents) => self.add_rows(&file.name, *usage, contents),
-                Yield::Text(text) => self.add_text(*usage, text),
-                Yield::Unread(why) => self.report(why, location),
+                Yield::Rows(sifted) => self.add_rows(sifted),
+                Yield::Text(text) => self.add_text(usage, text),
+                Yield::Unread(why) => self.report(why, files.tree.file_name(&file.name)),
             }
         }
         Ok(())
@@ -108,62 +95,65 @@ impl Reading {
             Use::Page => self.page = Some(text),
             Use::Code => self.code.push(text),
             Use::Other => self.served.push(text),
-            Use::Withheld | Use::Data(..) | Use::Doubtful(_) | Use::Unread(_) => {}
+            Use::Withheld | Use::Data(..) | Use::Doubtful(..) | Use::Unread(_) => {}
         }
     }
 
-    fn add_rows(&mut self, name: &str, usage: Use, contents: Contents) {
-        let file = contents.text.file.clone();
-        let mut sideless = Vec::new();
-        let tables_before = self.tables.len();
-        if let Use::Data(file_side, _) = usage {
-            self.flaws.extend(contents.flaws);
-            for part in contents.parts {
-                let file = name.to_owned();
-                match part.side.or(file_side) {
-                    Some(side) => self.tables.push(DataTable { file, side, part }),
-                    None => sideless.push(part.table),
-                }
-            }
-        } else {
-            sideless.extend(contents.parts.into_iter().map(|part| part.table));
-        }
-        let holds_test_data = self.tables.len() > tables_before;
-        let name = Name::new(name);
-        let is_suggested = name.suggests_tests() && !holds_test_data;
-        if matches!(usage, Use::Data(..)) && sideless.iter().any(sqlite::marks_sides) {
-            let kind = FlawKind::Malformed(Malformed::UnclearSide);
-            self.flaws.push(Flaw::in_file(kind, file));
-        } else if sideless.is_empty() {
-        } else if !name.is_support() && (is_suggested || sideless.iter().any(looks_like_cases)) {
-            self.report(Unread::UnknownSide, file);
-        } else if !holds_test_data {
-            self.served.push(contents.text.whole());
-            if sideless.iter().any(|table| table.len() > 1) && !name.is_support() {
-                self.other_tables.push(file);
+    fn add_rows(&mut self, sifted: Sifted) {
+        self.tables.extend(sifted.tables);
+        self.flaws.extend(sifted.flaws);
+        self.served.extend(sifted.served);
+        self.suspects.extend(sifted.suspect);
+    }
+
+    fn publish(
+        &mut self,
+        files: &Files<'_>,
+        own: &[(&PackageFile, Use)],
+        selection: &Selection,
+    ) -> Result<()> {
+        let own = (own.par_iter()).map(|(file, _)| Published::in_package(files, file));
+        let others = (selection.elsewhere.par_iter()).map(|path| Published::at(path));
+        let each: Vec<_> = own.chain(others).collect();
+        self.published = (each.into_iter()).fold_ok(Published::default(), Published::and)?;
+        self.flaws.append(&mut self.published.flaws);
+        Ok(())
+    }
+
+    fn report_suspects(&mut self) {
+        if self.tables.iter().all(|data| data.side != Side::Hidden) {
+            for file in std::mem::take(&mut self.suspects) {
+                self.report(Unread::UnknownSide, file);
             }
         }
     }
 
     fn report(&mut self, why: Unread, file: FileName) {
-        self.flaws.push(Flaw::in_file(FlawKind::Unread(why), file));
+        self.flaws.push(Flaw::unread(why, file));
     }
 }
 
 fn read(files: &Files<'_>, file: &PackageFile, usage: Use) -> Result<Yield> {
     let text = || files.text(file).map(|text| Yield::Text(text.whole()));
+    let not_unicode = Yield::Unread(Unread::NotUnicode);
     match usage {
-        Use::Data(_, format) => files.contents(file, format).map(Yield::Rows),
-        Use::Statement | Use::Template | Use::Page => {
-            if_not_unicode(text(), Yield::Unread(Unread::NotUnicode))
+        Use::Data(side, format) => {
+            let contents = files.contents(file, format)?;
+            Ok(Yield::Rows(sift::certain(&file.name, side, contents)))
         }
+        // A file that may be no test data at all doesn't stop the check.
+        Use::Doubtful(side, format) => {
+            let sift = |contents| Yield::Rows(sift::doubtful(&file.name, side, contents));
+            let read = if_not_unicode(files.contents(file, format).map(sift), not_unicode);
+            Ok(read.unwrap_or(Yield::Unread(Unread::UnknownFormat)))
+        }
+        Use::Statement | Use::Template | Use::Page => if_not_unicode(text(), not_unicode),
         Use::Code => if_not_unicode(text(), Yield::Nothing),
-        Use::Doubtful(format) => Ok(look_into(files, file, format)),
         Use::Other if file.size <= MOST_SERVED_BYTES && !Name::new(&file.name).is_binary() => {
             Ok(text().unwrap_or(Yield::Nothing))
         }
-        Use::Unread(why) => Ok(Yield::Unread(why)),
         Use::Other | Use::Withheld => Ok(Yield::Nothing),
+        Use::Unread(why) => Ok(Yield::Unread(why)),
     }
 }
 
@@ -172,81 +162,4 @@ fn if_not_unicode(read: Result<Yield>, instead: Yield) -> Result<Yield> {
         Err(error) if matches!(error.failure, Failure::NotUnicode) => Ok(instead),
         other => other,
     }
-}
-
-/// A file that may be no test data at all doesn't stop the check.
-fn look_into(files: &Files<'_>, file: &PackageFile, format: Format) -> Yield {
-    match files.contents(file, format) {
-        Ok(contents) => Yield::Rows(contents),
-        Err(error) if matches!(error.failure, Failure::NotUnicode) => {
-            Yield::Unread(Unread::NotUnicode)
-        }
-        Err(_) => Yield::Unread(Unread::UnknownFormat),
-    }
-}
-
-fn looks_like_cases(table: &Table) -> bool {
-    let is_telling = |column: &Column| {
-        column.naming == Naming::Own && matches!(column.hint, Hint::WholeInput | Hint::Answer)
-    };
-    table.columns().iter().any(is_telling)
-}
-
-/// The package's files that the user or the statement makes public.
-fn public_files<'a>(
-    files: &Files<'a>,
-    statement: &[Place],
-    selection: &Selection,
-    uses: &[(&'a PackageFile, Use)],
-) -> Vec<&'a PackageFile> {
-    let mentioned = public::mentioned(statement, files.tree.files());
-    let mut public = Vec::new();
-    for (file, usage) in uses {
-        let is_told = selection.is_public(&file.name);
-        let is_mentioned = mentioned.contains(file.name.as_str());
-        let is_public = match usage {
-            // These are public already, or are reported as they are.
-            Use::Statement | Use::Template | Use::Page | Use::Data(Some(Side::Visible), _) => false,
-            Use::Unread(Unread::LeadsOutside) => false,
-            Use::Data(..) | Use::Withheld => is_told,
-            Use::Code => is_told || (is_mentioned && !is_evaluators(files, file)),
-            Use::Unread(_) | Use::Doubtful(_) | Use::Other => {
-                is_told || (is_mentioned && !layout::is_named_hidden(&file.name))
-            }
-        };
-        if is_public {
-            public.push(*file);
-        }
-    }
-    public
-}
-
-/// Whether a Python file is the evaluator or a module that it names, and so no starter code.
-fn is_evaluators(files: &Files<'_>, file: &PackageFile) -> bool {
-    let name = Name::new(&file.name);
-    let evaluator = files.tree.find(EVALUATOR);
-    let code = evaluator.and_then(|evaluator| files.text(evaluator).ok());
-    let names_it = |code: &str| {
-        let mut words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
-        words.any(|word| word.eq_ignore_ascii_case(name.stem()))
-    };
-    name.path() == EVALUATOR || code.is_some_and(|code| names_it(code.text()))
-}
-
-/// Hidden data that is published is still hidden data, and so a leak.
-fn is_kept_if_public(usage: Use) -> bool {
-    matches!(usage, Use::Data(..))
-}
-
-fn publish(files: &Files<'_>, own: &[&PackageFile], selection: &Selection) -> Result<Published> {
-    let own = own
-        .par_iter()
-        .map(|file| Published::in_package(files, file));
-    let others = selection
-        .elsewhere
-        .par_iter()
-        .map(|path| Published::at(path));
-    let each: Vec<_> = own.chain(others).collect();
-    each.into_iter()
-        .fold_ok(Published::default(), Published::and)
 }

@@ -1,5 +1,6 @@
 //! The files that contestants are given, beyond the statement, the template and the visible cases.
 
+mod audience;
 mod join;
 mod mentions;
 
@@ -11,14 +12,14 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use rayon::prelude::*;
 
+pub(super) use audience::Audience;
 pub(super) use join::Join;
-pub(super) use mentions::mentioned;
 
 use super::files::{Files, unpack};
 use super::formats::{Contents, Format, Part, Storage};
 use super::names::Name;
 use super::schema::{self, Clues};
-use super::{Flaw, FlawKind, PackageFile, Role, Table, Tree, Unread};
+use super::{Flaw, PackageFile, Role, Table, Tree, Unread};
 use crate::error::{Failure, InFile, Result};
 use crate::source::{FileName, Place, Source, Span, file};
 
@@ -106,7 +107,7 @@ impl Published {
         let read = contents.map(|contents| {
             // A malformed row of text is still searched, as prose.
             let is_partial = format == Some(Format::Sqlite) && !contents.flaws.is_empty();
-            let flaw = Flaw::in_file(FlawKind::Unread(Unread::PublicFormat), file.clone());
+            let flaw = Flaw::unread(Unread::PublicFormat, file.clone());
             Self {
                 files: vec![(name.to_owned(), contents)],
                 flaws: is_partial.then_some(flaw).into_iter().collect(),
@@ -131,7 +132,7 @@ impl Published {
     fn unread(why: Unread, file: FileName) -> Self {
         Self {
             files: Vec::new(),
-            flaws: vec![Flaw::in_file(FlawKind::Unread(why), file)],
+            flaws: vec![Flaw::unread(why, file)],
         }
     }
 

@@ -1,5 +1,7 @@
 //! Every form of package and result, as people really save them.
 
+mod public;
+
 use serde_json::{Value, json};
 
 use crate::support::*;
