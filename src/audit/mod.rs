@@ -20,6 +20,7 @@ use rayon::prelude::*;
 
 use calls::Calls;
 pub use cause::{Cause, CauseId, Signature, line_at, name_inside};
+use coverage::Coverage;
 pub use finding::{Finding, Reach};
 pub use observation::{Exposure, Observation, Site, Subject};
 pub use pairing::Pairing;
@@ -31,7 +32,7 @@ pub use verdict::{Gap, Verdict};
 
 use crate::idx::Idx;
 use crate::outcome::Outcome;
-use crate::package::{Package, Side};
+use crate::package::Package;
 
 pub struct Inputs<'a> {
     /// What reports call the package.
@@ -55,6 +56,8 @@ pub struct Audit {
     pub pairings: Vec<Pairing>,
     /// One for each outcome.
     pub calls: Vec<Calls>,
+    /// None unless the evaluator was run.
+    pub coverage: Option<Coverage>,
     pub gaps: Vec<Gap>,
 }
 
@@ -105,7 +108,7 @@ pub fn audit_all(inputs: &Inputs<'_>) -> Audit {
     if let Some(package) = package
         && inputs.is_finished
     {
-        for (outcome, seen) in rules::run::compare(package, &scenes, outcomes) {
+        for (outcome, seen) in rules::run::check_together(package, outcomes, &in_outcomes) {
             match outcome {
                 Some(outcome) => in_outcomes[outcome.get()].push(seen),
                 None => in_package.push(seen),
@@ -122,89 +125,22 @@ pub fn audit_all(inputs: &Inputs<'_>) -> Audit {
         cause_of,
         pairings,
         calls,
+        coverage: package.and_then(|package| Coverage::of(package, outcomes)),
         gaps,
     }
 }
 
 fn check_package(package: &Package, roster: &Roster<'_>, scenes: &[Scene<'_>]) -> Vec<Observation> {
-    let has_hidden_calls = scenes
-        .iter()
-        .any(|scene| scene.calls.hidden().next().is_some());
-    let about_package = |fact: Fact| fact.in_file(package.tree.root().into());
-    let (mut findings, guesses) =
-        rayon::join(|| public::check(package), || guessable::check(package));
-    findings.extend(guesses);
-    findings.extend(rules::acceptance::check(package));
-    findings.extend(rules::package::check(package, roster));
-    if package.cases_on(Side::Hidden).next().is_none() && !has_hidden_calls {
-        findings.push(about_package(Fact::NoHiddenData));
-    }
-    if scenes.is_empty() {
-        findings.push(about_package(Fact::NoResult));
-    }
-    findings
+    let (mut seen, guesses) = rayon::join(|| public::check(package), || guessable::check(package));
+    seen.extend(guesses);
+    seen.extend(rules::check_package(package, roster, scenes));
+    seen
 }
 
 fn check_outcome(scene: Scene<'_>, search: &Search<'_>) -> Vec<Observation> {
-    let (mut findings, found) = rayon::join(|| check_form(scene), || search.in_outcome(scene));
-    findings.extend(
-        found
-            .into_iter()
-            .filter(|finding| !rules::run::is_probes_doing(scene, finding)),
-    );
-    findings
-}
-
-fn check_form(scene: Scene<'_>) -> Vec<Observation> {
-    let outcome = scene.outcome;
-    let of_run = scene
-        .package
-        .zip(outcome.run.as_ref())
-        .map(|(package, run)| rules::run::check(package, outcome, run));
-    let mut findings = of_run.unwrap_or_default();
-    // The form of a forged result is the probe's doing.
-    if rules::run::is_forged(outcome) {
-        return findings;
-    }
-    findings.extend(
-        scene
-            .package
-            .zip(outcome.run.as_ref())
-            .and_then(|(package, run)| rules::crash::check(package, outcome, run)),
-    );
-    findings.extend(rules::platform::check_output(outcome));
-    let Some(result) = &outcome.result else {
-        return findings;
-    };
-    findings.extend(rules::protocol::check_result(scene, result));
-    findings.extend(rules::platform::check_result(scene, result));
-    findings.par_extend(
-        (0..result.entries.len())
-            .into_par_iter()
-            .with_min_len(256)
-            .flat_map_iter(|index| {
-                let pair = scene.pair(Idx::new(index));
-                let members: Vec<_> = pair.entry.place.json().members().collect();
-                let mut findings = rules::leak::check(pair, &members);
-                findings.extend(rules::protocol::check_entry(pair, &members));
-                findings.extend(rules::platform::check_entry(pair, &members));
-                findings
-            }),
-    );
-    findings.extend(
-        scene
-            .package
-            .into_iter()
-            .flat_map(|package| rules::package::check_partners(scene, package)),
-    );
-    if outcome.probe().is_some() {
-        // A probe may cut a run short, as the evaluator is free to, and gives it nothing to show.
-        findings.retain(|finding| {
-            !matches!(
-                finding.fact.rule(),
-                Rule::NoCases | Rule::NotInResult | Rule::NoDebugInfo
-            )
-        });
-    }
-    findings
+    let (mut seen, leaks) =
+        rayon::join(|| rules::check_outcome(scene), || search.in_outcome(scene));
+    seen.extend(leaks);
+    seen.retain(|seen| !rules::run::is_probes_doing(scene, seen));
+    seen
 }

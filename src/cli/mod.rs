@@ -81,12 +81,7 @@ fn run(cli: Cli, lang: Lang) -> Result<Exit> {
                 show::render(&outcome(&saved, name)?, viewer, platform)
             )
         }
-        Some(Command::Explain { rule: None }) => explain::write_list(lang, &mut out),
-        Some(Command::Explain { rule: Some(id) }) => explain::write_page(
-            Rule::from_id(&id).ok_or(Failure::UnknownRule(id))?,
-            lang,
-            &mut out,
-        ),
+        Some(Command::Explain { rule }) => explain(rule, lang, &mut out)?,
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::described(lang), "caselens", &mut script);
@@ -113,6 +108,21 @@ fn browse(mut cli: Cli, lang: Lang) -> Result<()> {
             masked: cli.mask,
         },
     )
+}
+
+/// The outer error is an unknown name, and the inner one a failure to print.
+fn explain(name: Option<String>, lang: Lang, out: &mut impl Write) -> Result<io::Result<()>> {
+    let Some(name) = name else {
+        let rules = explain::write_rules(lang, out).and_then(|()| writeln!(out));
+        return Ok(rules.and_then(|()| explain::write_probes(lang, out)));
+    };
+    if let Some(rule) = Rule::from_id(&name) {
+        Ok(explain::write_page(rule, lang, out))
+    } else if name == "probes" {
+        Ok(explain::write_probes(lang, out))
+    } else {
+        Err(Failure::UnknownRule(name).into())
+    }
 }
 
 fn outcome(path: &Path, solution: Option<String>) -> Result<Outcome> {

@@ -152,6 +152,7 @@ impl<'a> Loader<'a> {
             cause_of,
             pairings,
             calls,
+            coverage,
             mut gaps,
         } = audit::audit_all(&Inputs {
             name: self.request.name.as_deref().unwrap_or_default(),
@@ -177,6 +178,12 @@ impl<'a> Loader<'a> {
         };
         let exceptions: Vec<_> = self.exceptions.iter().map(apply).collect();
         let mut remarks = self.remarks.clone();
+        if coverage
+            .as_ref()
+            .is_some_and(|coverage| coverage.swapped == Some(false))
+        {
+            remarks.push(Remark::NotSwapped);
+        }
         let edited = tree.and_then(|tree| tree.find(EVALUATOR)?.modified);
         if edited
             .zip(written.modified)
@@ -202,6 +209,7 @@ impl<'a> Loader<'a> {
                 .collect(),
             pairings,
             calls,
+            coverage,
             findings,
             causes,
             cause_of,

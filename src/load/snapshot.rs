@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Digest;
 use crate::audit::calls::Calls;
+use crate::audit::coverage::Coverage;
 use crate::audit::{Cause, Finding, Gap, Pairing, Verdict};
 use crate::config::{self, Applied, Exception};
 use crate::error::{Error, Failure};
@@ -29,6 +30,8 @@ pub struct Snapshot {
     pub causes: Vec<Cause>,
     /// One for each finding.
     pub cause_of: Vec<Idx<Cause>>,
+    /// None unless the evaluator was run.
+    pub coverage: Option<Coverage>,
     pub verdict: Verdict,
     pub gaps: Vec<Gap>,
     pub exceptions: Vec<Applied>,
@@ -49,6 +52,8 @@ pub enum Remark {
     },
     /// The package's `caselens.toml` is broken. Its exceptions weren't wanted, but it may name data.
     ConfigNotRead,
+    /// The hidden cases are not in files that probing could rewrite.
+    NotSwapped,
 }
 
 /// Why a run that was asked for came to nothing.

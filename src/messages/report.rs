@@ -58,6 +58,7 @@ phrases! {
     NoEvaluatorToRun: "OI and objective problems have no evaluator to run", "OI 题和客观题没有可运行的评测脚本";
     NoPackageGiven: "no package was given, so only the result's own fields and calls were checked", "没有给出评测包，只检查了结果自身的字段和调用";
     ShallowerThanBaseline: "this check looked less far than the baseline did, so nothing is called fixed", "本次检查不如基线深入，因此不把任何起因算作已修复";
+    ProbesHint: "The trials that --probe makes. `--solution probe:NAME` repeats one.", "--probe 所做的试验如下。`--solution probe:NAME` 可重现其中一个。";
     ExplainHint: "`caselens explain RULE` says more; --reveal quotes the data", "`caselens explain RULE` 有详细说明；--reveal 会引用数据";
 }
 

@@ -57,8 +57,8 @@ impl Lang {
                 "输出某类查看者能看到的结果",
             ),
             "explain" => (
-                "List the rules, or print one rule's page",
-                "列出所有规则，或显示某条规则的说明",
+                "List the rules and probes, or describe one",
+                "列出所有规则和探测，或说明其中一项",
             ),
             "completions" => ("Print completions for a shell", "输出 shell 补全脚本"),
             "package" => (
@@ -154,8 +154,8 @@ impl Lang {
                 "spec，或同时识别 `visibility` 的 latest［默认：spec］",
             ),
             "rule" => (
-                "A rule's id, such as leak/hidden-value",
-                "规则 ID，如 leak/hidden-value",
+                "A rule's id such as leak/hidden-value, probe:NAME, or probes",
+                "规则 ID（如 leak/hidden-value）、probe:NAME 或 probes",
             ),
             "shell" => (
                 "bash, zsh, fish, elvish or powershell",

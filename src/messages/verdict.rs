@@ -88,6 +88,7 @@ impl Lang {
                 let why = self.not_run(why);
                 say!(self, "not run, since {why}", "{why}，因此未运行")
             }
+            Remark::NotSwapped => self.swap_not_made(),
             Remark::ConfigNotRead => say!(
                 self,
                 "caselens.toml can't be read, so any [data] in it was not used",

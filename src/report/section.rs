@@ -87,7 +87,10 @@ impl Section {
                 .scores()
                 .map(|(name, points)| (name.to_owned(), points))
                 .collect(),
-            lines: None,
+            lines: snapshot.coverage.as_ref().map(|coverage| WritingLines {
+                reached: coverage.reached(),
+                all: coverage.lines.len(),
+            }),
             exceptions: snapshot.exceptions.clone(),
             causes: causes.collect(),
             findings: if settings.format == Format::Json {
