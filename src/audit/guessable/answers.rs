@@ -9,10 +9,10 @@ use rayon::prelude::*;
 
 use super::Class;
 use super::options::{self, Choice};
+use crate::audit::public::Value;
 use crate::idx::Idx;
 use crate::package::{Case, Mode, Package, Side};
 use crate::source::Place;
-use crate::source::json::Json;
 
 pub struct Answers<'a> {
     /// Never empty.
@@ -31,7 +31,7 @@ pub struct Answers<'a> {
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     pub case: &'a Case,
-    pub answer: Json<'a>,
+    pub answer: Value<'a>,
 }
 
 /// What the classes stand for.
@@ -46,13 +46,14 @@ pub enum Scale {
 
 impl<'a> Answers<'a> {
     pub fn of(package: &'a Package) -> Option<Self> {
-        let rows: Vec<_> = (package.cases.par_iter().with_min_len(256))
+        let mut rows: Vec<_> = (package.cases.par_iter().with_min_len(256))
             .filter(|case| case.side == Side::Hidden)
             .filter_map(Row::of)
             .collect();
         if rows.is_empty() {
             return None;
         }
+        rows.sort_by_key(|row| row.case.public_row().map(|public| public.index()));
         let choices = options::choices(&rows);
         let (scale, labels) = labels(package, &rows, choices.as_deref());
         let (classes, labels) = number(labels);
@@ -84,19 +85,19 @@ impl<'a> Answers<'a> {
 
     /// Where the answers start.
     pub fn place(&self) -> Place {
-        self.rows[0].answer.content()
+        self.rows[0].answer.place()
     }
 }
 
 impl<'a> Row<'a> {
     fn of(case: &'a Case) -> Option<Self> {
-        let answer = case.answer()?.value;
+        let answer = Value::Json(case.answer()?.value);
         Some(Self { case, answer })
     }
 }
 
 /// A value as text, so that `1`, `1.0` and `"1"` are one answer.
-pub fn label(value: Json<'_>) -> Cow<'_, str> {
+pub fn label(value: Value<'_>) -> Cow<'_, str> {
     match value.text() {
         Cow::Borrowed(text) => without_padding(text).into(),
         Cow::Owned(text) => without_padding(&text).to_owned().into(),

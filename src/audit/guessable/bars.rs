@@ -16,6 +16,8 @@ pub const LEAD: f64 = 0.4;
 /// is a fault only if it leaves next to nothing to solve.
 pub const LEAD_OF_INPUT: f64 = 0.8;
 
+/// A dozen cases that are written by hand often take the classes in turn, or one after another.
+pub const ORDERED_CASES: usize = 16;
 /// Dealing rows in turn repeats after one round of the classes, which is tried whatever its
 /// length. Shorter rounds cover patterns such as A, A, B, and the id's last digit.
 pub const LONGEST_ROUND: usize = 10;

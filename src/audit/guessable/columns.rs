@@ -6,8 +6,8 @@ use foldhash::HashMap;
 
 use super::answers::Row;
 use super::bars;
-use crate::package::Role;
-use crate::source::json::{Json, Kind};
+use crate::audit::public::{Named, Record, Value};
+use crate::package::{Case, Role};
 
 /// Deeper values are parts of some document that is being worked on.
 const DEEPEST: usize = 6;
@@ -18,7 +18,7 @@ pub struct Column<'a> {
     /// That of the field which it is, or is part of.
     pub role: Role,
     /// Each row that has the path, with its value there.
-    cells: Vec<(usize, Json<'a>)>,
+    cells: Vec<(usize, Value<'a>)>,
 }
 
 struct Reader<'a, F> {
@@ -29,7 +29,7 @@ struct Reader<'a, F> {
 
 impl<'a> Column<'a> {
     /// The value in each of so many rows.
-    pub fn values(&self, rows: usize) -> Vec<Option<Json<'a>>> {
+    pub fn values(&self, rows: usize) -> Vec<Option<Value<'a>>> {
         let mut values = vec![None; rows];
         for (row, value) in &self.cells {
             values[*row] = Some(*value);
@@ -42,9 +42,9 @@ impl<'a> Column<'a> {
         self.cells.len()
     }
 
-    pub fn first_filled(&self) -> Option<Json<'a>> {
+    pub fn first_filled(&self) -> Option<Value<'a>> {
         let mut values = self.cells.iter().map(|(_, value)| *value);
-        values.find(|value| is_filled(*value))
+        values.find(|value| value.is_filled())
     }
 
     /// The names on the path, without places in lists.
@@ -54,11 +54,18 @@ impl<'a> Column<'a> {
     }
 }
 
-/// Whether a value says anything, given the ways that tables write a gap.
-pub fn is_filled(value: Json<'_>) -> bool {
-    const GAPS: [&str; 7] = ["", "?", "na", "n/a", "nan", "none", "null"];
-    let text = value.raw_content().trim();
-    !value.is_blank() && !GAPS.iter().any(|gap| text.eq_ignore_ascii_case(gap))
+/// What contestants may get of a case. All of a public row reaches them, as an input does.
+pub fn values(case: &Case) -> Vec<Named<'_>> {
+    let Some(row) = case.public_row() else {
+        return Record::Case(case).values();
+    };
+    let mut values = Record::Row(row).values();
+    for named in &mut values {
+        if matches!(named.role, Role::Metadata | Role::Note) {
+            named.role = Role::Input;
+        }
+    }
+    values
 }
 
 /// Every field but the id and the answer, in the order that they first appear.
@@ -69,7 +76,7 @@ pub fn read<'a>(rows: &[Row<'a>], is_wanted: impl Fn(&str) -> bool) -> Vec<Colum
         is_wanted,
     };
     for (number, row) in rows.iter().enumerate() {
-        for field in row.case.fields() {
+        for field in values(row.case) {
             if !matches!(field.role, Role::Id | Role::Answer) {
                 reader.walk(number, field.role, field.name, field.value, 0);
             }
@@ -79,16 +86,16 @@ pub fn read<'a>(rows: &[Row<'a>], is_wanted: impl Fn(&str) -> bool) -> Vec<Colum
 }
 
 impl<'a, F: Fn(&str) -> bool> Reader<'a, F> {
-    fn walk(&mut self, row: usize, role: Role, path: Cow<'_, str>, value: Json<'a>, depth: usize) {
+    fn walk(&mut self, row: usize, role: Role, path: Cow<'_, str>, value: Value<'a>, depth: usize) {
         if (self.is_wanted)(&path) {
             self.column(&path, role).cells.push((row, value));
         }
-        if depth == DEEPEST || !matches!(value.kind(), Kind::Array | Kind::Object) {
+        if depth == DEEPEST || value.is_scalar() {
             return;
         }
-        for member in value.members() {
-            let path = format!("{path}.{}", member.name());
-            self.walk(row, role, path.into(), member.value, depth + 1);
+        for (name, member) in value.members() {
+            let path = format!("{path}.{name}");
+            self.walk(row, role, path.into(), member, depth + 1);
         }
         for (place, item) in value.items().take(bars::LIST_ITEMS).enumerate() {
             let path = format!("{path}[{place}]");

@@ -7,12 +7,12 @@ use itertools::Itertools;
 
 use super::answers::{Answers, Scale, label, number};
 use super::attempt::{Attempts, Group, Guesses};
-use super::columns::{self, Column, is_filled};
+use super::columns::{self, Column};
 use super::{Class, Key, Picture, Shortcut, bars, order};
+use crate::audit::public::Value;
 use crate::idx::Idx;
 use crate::package::{Package, Role, Side};
 use crate::source::Place;
-use crate::source::json::Json;
 
 /// Words in the name of a field that says where a case came from, and nothing about its content.
 const BOOKKEEPING: &str = "annotator annotation annotations author batch camera collector created \
@@ -46,7 +46,7 @@ pub fn try_each(package: &Package, attempts: &mut Attempts<'_>) {
     let classes = &answers.classes;
     for column in columns::read(&answers.rows, |path| promising.contains(path)) {
         let key = Key::Field(shown_path(package, &column, answers.len()));
-        let place = column.first_filled().map(Json::content);
+        let place = column.first_filled().map(Value::place);
         for view in views(&column, &Truth { classes, by_label }) {
             view.attempt(attempts, key.clone(), place.clone());
         }
@@ -112,7 +112,7 @@ fn screen(
 /// The path of the input, if it is a single value. That is the task, whatever it tells.
 fn lone_input<'a>(columns: &'a [Column<'_>]) -> Option<&'a String> {
     let values = (columns.iter().filter(|column| column.role == Role::Input))
-        .filter(|column| column.first_filled().is_some_and(Json::is_scalar));
+        .filter(|column| column.first_filled().is_some_and(Value::is_scalar));
     values.exactly_one().ok().map(|column| &column.path)
 }
 
@@ -136,7 +136,7 @@ fn reaches_contestants(package: &Package, column: &Column<'_>) -> bool {
 
 fn views<'a>(column: &Column<'a>, truth: &Truth<'_>) -> Vec<View<'a>> {
     let values = column.values(truth.classes.len());
-    let text = |value: &Option<Json<'a>>| value.filter(|it| is_filled(*it)).map(label);
+    let text = |value: &Option<Value<'a>>| value.filter(|it| it.is_filled()).map(label);
     let texts = (values.iter().map(|value| text(value).unwrap_or_default())).collect_vec();
     let is_single = values.iter().flatten().all(|value| value.is_scalar());
     let mut views = Vec::new();

@@ -19,6 +19,7 @@ use crate::package::Package;
 use crate::source::Place;
 use answers::{Answers, Scale};
 use attempt::{Attempt, Attempts};
+
 pub use picture::{Chart, Class, Picture};
 
 /// A shortcut that works, and how well.

@@ -6,9 +6,11 @@ use itertools::Itertools;
 
 use super::answers::{Row, label, number};
 use super::attempt::{Attempts, Guesses};
-use super::{Picture, Shortcut, bars};
+use super::{Picture, Shortcut, bars, columns};
+use crate::audit::public::Value;
 use crate::idx::Idx;
-use crate::source::json::{Json, Kind};
+use crate::package::Role;
+use crate::source::json::Kind;
 
 const OPTION_WORDS: [&str; 7] = [
     "option",
@@ -31,12 +33,15 @@ pub struct Choice {
 }
 
 type Options<'a> = Vec<Cow<'a, str>>;
-type Named<'a> = (Cow<'a, str>, Json<'a>);
+type Named<'a> = (Cow<'a, str>, Value<'a>);
 
 /// Each row's question, if they all have options and an answer that picks one.
 pub fn choices(rows: &[Row<'_>]) -> Option<Vec<Choice>> {
     let options = rows.iter().map(|row| {
-        let inputs = row.case.inputs().map(|field| (field.name, field.value));
+        let values = columns::values(row.case).into_iter();
+        let inputs = values
+            .filter(|it| it.role == Role::Input)
+            .map(|it| (it.name, it.value));
         options_among(&inputs.collect_vec(), false)
     });
     let options: Vec<_> = options.collect::<Option<_>>()?;
@@ -107,8 +112,7 @@ fn options_among<'a>(fields: &[Named<'a>], is_nested: bool) -> Option<Options<'a
         Kind::Array => listed(name, *value, fields.len() > 1),
         Kind::String => lettered(&value.text()),
         Kind::Object => {
-            let members = value.members().map(|member| (member.name(), member.value));
-            let members = members.collect_vec();
+            let members = value.members().collect_vec();
             if is_nested {
                 in_series(&members)
             } else {
@@ -124,7 +128,7 @@ fn options_among<'a>(fields: &[Named<'a>], is_nested: bool) -> Option<Options<'a
 fn in_series<'a>(fields: &[Named<'a>]) -> Option<Options<'a>> {
     let text_named = |wanted: String| {
         let (_, value) = fields.iter().find(|(name, _)| *name == wanted)?;
-        value.is(Kind::String).then(|| label(*value))
+        (value.kind() == Kind::String).then(|| label(*value))
     };
     let series_from = |stem: &str, first: char| {
         let names = (first..).map(|last| format!("{stem}{last}"));
@@ -139,10 +143,10 @@ fn in_series<'a>(fields: &[Named<'a>]) -> Option<Options<'a>> {
 }
 
 /// A list by itself is something to work on, such as words to find the longest of.
-fn listed<'a>(name: &str, list: Json<'a>, has_question: bool) -> Option<Options<'a>> {
+fn listed<'a>(name: &str, list: Value<'a>, has_question: bool) -> Option<Options<'a>> {
     let name = name.to_lowercase();
     let is_named_so = OPTION_WORDS.iter().any(|word| name.contains(word));
-    if is_named_so || (has_question && list.items().all(|item| item.is(Kind::String))) {
+    if is_named_so || (has_question && list.items().all(|item| item.kind() == Kind::String)) {
         enough(list.items().map(label))
     } else {
         None
@@ -197,7 +201,7 @@ mod tests {
 
     fn options(input: &str) -> String {
         let place = Source::unnamed(input).whole();
-        let options = options_among(&[("input".into(), place.json())], false);
+        let options = options_among(&[("input".into(), Value::Json(place.json()))], false);
         options.unwrap_or_default().join("|")
     }
 

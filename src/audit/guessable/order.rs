@@ -11,6 +11,9 @@ use crate::source::Place;
 
 pub fn try_rows_and_ids(package: &Package, attempts: &mut Attempts<'_>) {
     let answers = attempts.answers;
+    if answers.len() < bars::ORDERED_CASES {
+        return;
+    }
     let is_shuffled = (package.code.iter()).any(|code| code.text().contains("shuffle("));
     if !is_shuffled {
         let numbers = (0..answers.len() as u64).collect_vec();

@@ -1,25 +1,134 @@
 //! The words of `leak/public-file`.
 
 use super::{Explain, Words};
-use crate::audit::public::Overlap;
+use crate::audit::public::{Coding, Likeness, Overlap, Problems, Way};
 use crate::messages::Lang;
+
+/// With fewer bits than this a match is reported for what it is, and not for being rare.
+const TELLING_BITS: f32 = 7.0;
 
 impl Explain for Overlap {
     fn message(&self, words: &Words<'_>) -> String {
-        let (hidden, is) = (&words.hidden, words.verb("is", "are"));
+        let lang = words.lang;
         let file = words.finding.location().file.short();
-        say!(
-            words.lang,
-            "{hidden} {is} also in {file}, which contestants can read",
-            "{hidden}也出现在选手可读的 {file} 中"
-        )
+        let mut hidden = words.hidden.clone();
+        let mut public = say!(
+            lang,
+            "{file}, which contestants can read",
+            "选手可读的 {file} "
+        );
+        if let Some(Problems { hiding, publishing }) = &self.problems {
+            hidden = say!(lang, "{hidden} of {hiding}", "题目 {hiding} 的{hidden}");
+            public = say!(
+                lang,
+                "{file}, which {publishing} makes public",
+                "题目 {publishing} 公开的 {file} "
+            );
+        }
+        let is = words.verb("is", "are");
+        let answer = words.verb("answer", "answers");
+        let has_copy = words.verb("has a close copy", "have close copies");
+        match self.way {
+            Way::Row(Likeness::Exact) | Way::Quotation => say!(
+                lang,
+                "{hidden} {is} also in {public}",
+                "{hidden}也出现在{public}中"
+            ),
+            Way::Row(_) => say!(
+                lang,
+                "{hidden} {has_copy} in {public}",
+                "{hidden}在{public}中有近似的副本"
+            ),
+            Way::Column(_) => say!(
+                lang,
+                "the {answer} of {hidden} {is} in a column of {public}",
+                "{hidden}的答案就在{public}的某一列中"
+            ),
+            Way::BesideId | Way::Listed | Way::Answer => say!(
+                lang,
+                "the {answer} of {hidden} {is} in {public}",
+                "{hidden}的答案出现在{public}中"
+            ),
+        }
     }
 
     fn help(&self, lang: Lang) -> String {
-        say!(
+        let help = match self.way {
+            _ if self.problems.is_some() => lang.pick(
+                "give this problem hidden cases that no other problem publishes",
+                "为本题换用其他题目没有公开过的隐藏用例",
+            ),
+            Way::Column(_) => lang.pick(
+                "drop the column, or fill it with one placeholder",
+                "删除这一列，或全部填成同一个占位值",
+            ),
+            Way::Row(_) => lang.pick(
+                "keep each case on one side only: remove duplicates, then split",
+                "每个用例只放在一侧：先去重，再划分",
+            ),
+            Way::Quotation => lang.pick(
+                "replace the hidden case, or publish another example",
+                "更换这个隐藏用例，或改用其他样例",
+            ),
+            Way::BesideId | Way::Listed | Way::Answer => lang.pick(
+                "take the answers out, or keep the file from contestants",
+                "删去这些答案，或不要向选手公开该文件",
+            ),
+        };
+        help.to_owned()
+    }
+
+    fn evidence(&self, lang: Lang) -> Option<String> {
+        let how = lang.way(self.way);
+        if self.bits < TELLING_BITS {
+            return Some(how.to_owned());
+        }
+        let odds = lang.odds(self.bits.into());
+        Some(say!(
             lang,
-            "replace the hidden case, or publish another example",
-            "更换这个隐藏用例，或改用其他样例"
-        )
+            "{how}; the odds of a coincidence are about {odds}",
+            "{how}；纯属巧合的概率约为 {odds}"
+        ))
+    }
+}
+
+impl Lang {
+    fn way(self, way: Way) -> &'static str {
+        let (english, chinese) = match way {
+            Way::Column(Coding::Plain) => ("the column equals the answers", "该列与答案相同"),
+            Way::Column(Coding::Renamed) => (
+                "each value of the column stands for one answer",
+                "该列的每个取值对应一个答案",
+            ),
+            Way::Column(Coding::Ranked) => (
+                "the column ranks the cases as the answers do",
+                "按该列排序与按答案排序一致",
+            ),
+            Way::Row(Likeness::Exact) => ("the same input", "输入完全相同"),
+            Way::Row(Likeness::Respaced) => (
+                "the same input, with other spaces or line breaks",
+                "输入相同，只是空白或换行不同",
+            ),
+            Way::Row(Likeness::Respelled) => (
+                "the same words, with other punctuation or letter case",
+                "文字相同，只是标点或大小写不同",
+            ),
+            Way::Row(Likeness::Rounded) => (
+                "the same numbers, rounded otherwise",
+                "数值相同，只是保留的位数不同",
+            ),
+            Way::Row(Likeness::Padded) => (
+                "the same text, but for a few added words",
+                "文字相同，只是多了几个词",
+            ),
+            Way::Quotation => ("the text quotes the input", "文中引用了它的输入"),
+            Way::BesideId => ("the answer follows the case's id", "答案紧跟在用例 ID 之后"),
+            Way::Listed => (
+                "the answers are listed in the order of the cases",
+                "答案按用例的顺序依次列出",
+            ),
+            Way::Answer => ("no other case has this answer", "只有这个用例是这个答案"),
+        };
+        self.pick(english, chinese)
     }
 }

@@ -1,0 +1,72 @@
+//! Every bar that an overlap must clear, with its reason. Bits say how unlikely a thing is by
+//! chance: each one halves the odds.
+
+// Text
+
+/// No author writes this much by accident, so it is a hidden input even inside another text.
+pub const UNMISTAKABLE_BITS: f32 = 100.0;
+/// About six words that are not the commonest. They are a quotation even with no marks around them.
+pub const SENTENCE_BITS: f32 = 56.0;
+/// About four words or five numbers. They are a case if they stand alone, or the answer follows.
+pub const TELLING_BITS: f32 = 36.0;
+/// Two digits. Less stands alone in any statement, whatever follows.
+pub const SAMPLE_BITS: f32 = 6.0;
+/// Room for "Output", "the answer is" or a sentence of explanation between the parts of a sample.
+pub const WORDS_BETWEEN: usize = 12;
+/// Room for "answer" or "的答案是" between an id and its answer.
+pub const WORDS_AFTER_ID: usize = 4;
+/// A text that occurs more often than this is boilerplate, and more tries would show nothing new.
+pub const OCCURRENCES: usize = 256;
+
+// Answers beside ids, in a table or in text
+
+/// A column is the answers if it goes this far from the commonest answer's share to all. A few
+/// corrected labels don't hide it, and a baseline's predictions don't reach it.
+pub const COLUMN_LEAD: f32 = 0.9;
+/// One sound table in thousands agrees this well by chance.
+pub const COLUMN_BITS: f32 = 12.0;
+/// With no ids to tie them, a run of answers has every place in the text to occur in.
+pub const LISTED_BITS: f32 = 20.0;
+/// So many answers in a row show a list, however long the rest is.
+pub const LISTED_ANSWERS: usize = 64;
+/// An answer that no other case has may still be one word from a short list.
+pub const LABEL_BITS: f32 = 13.0;
+/// A column that has the answer's own name and every answer needs only this many rows.
+pub const NAMED_COLUMN_ROWS: usize = 3;
+/// Features are first compared in this many rows, which is plenty to see that one is no answer.
+pub const SCREENED_ROWS: usize = 512;
+
+// Rows
+
+/// The share of the reported rows that may be coincidences, if the columns are independent.
+pub const FALSE_COPIES: f32 = 0.02;
+/// Columns are not independent. But a row this much rarer than one pair in all is a copy anyway.
+pub const MARGIN_BITS: f32 = 24.0;
+/// Where rows repeat on one side by chance, a copy must be this much rarer than all of those.
+pub const RARER_THAN_REPEATS_BITS: f32 = 8.0;
+/// Matches between the sides are chance until they outnumber what the repeats predict this much.
+pub const MATCHES_PER_REPEAT: f32 = 4.0;
+/// One case in this many may be there twice by a slip. More show that few cases are possible.
+pub const ROWS_PER_SLIP: usize = 20;
+/// "Thank you very much" and 物流很快，好评 are written afresh by many people.
+pub const PHRASE_WORDS: f32 = 5.0;
+/// A text up to this long that recurs is a form's default, or some other stock sentence.
+pub const STOCK_WORDS: f32 = 20.0;
+/// A phrase is stock only among longer texts. Where all are short, as names are, it is a row.
+pub const PHRASE_SHARE: f32 = 0.67;
+/// How much of a word one Chinese character is.
+pub const CHARACTER_WORDS: f32 = 0.67;
+/// A tag or a greeting: this many words, or one in this many of a long text.
+pub const ADDED_WORDS: usize = 6;
+/// The public rows that are tried for one key. More that share it are no copies of each other.
+pub const ROWS_PER_KEY: usize = 16;
+/// How many rows of each side show what is common, and what the columns are.
+pub const SAMPLED_ROWS: usize = 1024;
+
+// Banks
+
+/// Authors of different problems reach for the same small cases. What two problems share must tell
+/// this much, in one case or in most of a file, to have been copied.
+pub const BANK_BITS: f32 = 40.0;
+/// A row that more problems publish is boilerplate, and naming these is enough if it is a leak.
+pub const TABLES_PER_KEY: usize = 2;

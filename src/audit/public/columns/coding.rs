@@ -1,0 +1,147 @@
+//! The ways that a column may spell the answers.
+
+use foldhash::HashMap;
+use itertools::Itertools;
+
+use super::Entry;
+use crate::audit::public::Coding;
+use crate::audit::public::hidden::{Answer, Hidden};
+use crate::audit::public::value::{Number, is_same_answer, normal_form};
+use crate::text::digest::Digest;
+
+/// What a column is there for, as far as names tell.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// It has the answer's name.
+    Answer,
+    /// Contestants are meant to predict from it. However well it does, it is the task, unless it
+    /// is the answer value for value.
+    Feature,
+    Unknown,
+}
+
+pub struct Decoded<'a> {
+    pub coding: Coding,
+    /// The entries whose answer it gives.
+    pub exposed: Vec<Entry<'a>>,
+    pub bits: f32,
+}
+
+/// The coding that tells the most, if any gives nearly all the answers of the rows that have one.
+pub fn decode<'a>(
+    hidden: &Hidden<'_>,
+    entries: &[Entry<'a>],
+    purpose: Purpose,
+) -> Option<Decoded<'a>> {
+    let counts = entries.iter().counts_by(code);
+    if counts.len() == 1 && entries.len() > 1 {
+        return None;
+    }
+    let in_full = plain(hidden, entries).or_else(|| renamed(hidden, entries, purpose));
+    if in_full.is_some() || purpose == Purpose::Feature {
+        return in_full;
+    }
+    ranked(hidden, entries).or_else(|| {
+        // A placeholder may fill the rest, or a column may mark one class with a 1.
+        let (placeholder, _) = counts
+            .into_iter()
+            .max_by_key(|(code, count)| (*count, *code))?;
+        let marked = entries.iter().filter(|entry| code(entry) != placeholder);
+        let marked = marked.copied().collect_vec();
+        plain(hidden, &marked).or_else(|| renamed(hidden, &marked, purpose))
+    })
+}
+
+fn code(entry: &Entry<'_>) -> Digest {
+    Digest::of(&normal_form(entry.shown))
+}
+
+fn plain<'a>(hidden: &Hidden<'_>, entries: &[Entry<'a>]) -> Option<Decoded<'a>> {
+    let is_quantity = 2 * hidden.class_count() > hidden.cases.len();
+    let is_right = |entry: &Entry<'_>| match numbers(entry) {
+        Some((shown, answer)) if is_quantity => shown.agrees_with(answer),
+        _ => is_same_answer(entry.answer.value, entry.shown),
+    };
+    let guesses = guesses(entries, is_right);
+    let bits = hidden.agreement(&guesses, Hidden::answer_bits)?;
+    Some(decoded(Coding::Plain, entries, &guesses, bits))
+}
+
+fn renamed<'a>(
+    hidden: &Hidden<'_>,
+    entries: &[Entry<'a>],
+    purpose: Purpose,
+) -> Option<Decoded<'a>> {
+    let counts = entries.iter().counts_by(|it| (code(it), it.answer.class));
+    // The commonest class of each code comes last, and stays.
+    let by_count = counts
+        .into_iter()
+        .sorted_by_key(|(pair, count)| (*count, *pair));
+    let meanings: HashMap<_, _> = by_count.map(|(pair, _)| pair).collect();
+    let is_one_to_one = meanings.values().all_unique();
+    if 2 * meanings.len() > entries.len() || (purpose == Purpose::Feature && !is_one_to_one) {
+        return None;
+    }
+    let is_right = |entry: &Entry<'_>| meanings.get(&code(entry)) == Some(&entry.answer.class);
+    let guesses = guesses(entries, is_right);
+    let learnt = meanings.len() as f32 * (hidden.class_count() as f32).log2();
+    let bits = hidden.agreement(&guesses, Hidden::class_bits)? - learnt;
+    Some(decoded(Coding::Renamed, entries, &guesses, bits))
+}
+
+fn ranked<'a>(hidden: &Hidden<'_>, entries: &[Entry<'a>]) -> Option<Decoded<'a>> {
+    let keyed = entries
+        .iter()
+        .map(|it| Some((Number::of(it.shown)?.value, it.answer)));
+    let mut keyed: Vec<_> = keyed.collect::<Option<_>>()?;
+    // A column that counts the rows shows only that they are sorted, which is another rule's.
+    if keyed.is_sorted_by(|a, b| a.0 < b.0) {
+        return None;
+    }
+    keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let runs = keyed.chunk_by(|a, b| a.1.class == b.1.class).collect_vec();
+    let are_apart = |(a, b): (&&[(f64, _)], &&[(f64, _)])| a[a.len() - 1].0 < b[0].0;
+    let is_each_class_one_run = runs.iter().map(|run| run[0].1.class).all_unique();
+    if !is_each_class_one_run || !runs.iter().tuple_windows().all(are_apart) {
+        return None;
+    }
+    let amounts = runs
+        .iter()
+        .map(|run| Some(Number::of(run[0].1.value)?.value));
+    let amounts: Vec<_> = amounts.collect::<Option<_>>().unwrap_or_default();
+    let is_monotone =
+        !amounts.is_empty() && (amounts.is_sorted() || amounts.iter().rev().is_sorted());
+    // Where each run ends, and whose it is unless the answers' own order says so.
+    let each_run = match is_monotone {
+        true => (std::f32::consts::E * entries.len() as f32 / runs.len() as f32).log2(),
+        false => (entries.len() as f32 * runs.len() as f32).log2(),
+    };
+    let guesses = guesses(entries, |_| true);
+    let bits = hidden.agreement(&guesses, Hidden::class_bits)? - runs.len() as f32 * each_run;
+    (bits > 0.0).then(|| decoded(Coding::Ranked, entries, &guesses, bits))
+}
+
+fn numbers(entry: &Entry<'_>) -> Option<(Number, Number)> {
+    Number::of(entry.shown).zip(Number::of(entry.answer.value))
+}
+
+fn guesses<'a>(
+    entries: &[Entry<'a>],
+    is_right: impl Fn(&Entry<'a>) -> bool,
+) -> Vec<(Answer<'a>, bool)> {
+    entries.iter().map(|it| (it.answer, is_right(it))).collect()
+}
+
+fn decoded<'a>(
+    coding: Coding,
+    entries: &[Entry<'a>],
+    guesses: &[(Answer<'_>, bool)],
+    bits: f32,
+) -> Decoded<'a> {
+    let right = entries.iter().zip(guesses).filter(|(_, guess)| guess.1);
+    Decoded {
+        coding,
+        exposed: right.map(|(entry, _)| *entry).collect(),
+        bits,
+    }
+}

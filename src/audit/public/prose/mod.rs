@@ -1,0 +1,66 @@
+//! Hidden inputs and answers in running text: the statement, the template and linked files.
+
+mod answers;
+mod concordance;
+pub mod inputs;
+mod nearby;
+
+use itertools::Itertools;
+
+use super::bars;
+use super::hidden::{Hidden, Sighting};
+use super::record::{Record, Value};
+use super::table::Table;
+use crate::audit::{Fact, Observation};
+use crate::package::{Package, Side};
+use crate::source::Place;
+use crate::text::skeleton::skeleton;
+pub use concordance::Concordance;
+use inputs::Setting;
+use nearby::Spot;
+
+/// A shorter text has too few bits to hold an unmistakable input.
+const LONG_TEXT_BYTES: usize = 32;
+
+/// What the text gives away, and a note if the statement shows none of the visible cases.
+pub fn check(hidden: &Hidden<'_>, tables: &[Table]) -> (Vec<Sighting>, Option<Observation>) {
+    let prose = Concordance::new(hidden.package.prose().cloned());
+    let mut sightings = inputs::find(hidden, &prose, |_| Some(Setting::Prose));
+    sightings.extend(answers::find(hidden, &prose));
+    if !hidden.has_public_inputs {
+        // A prompt with worked examples, say, holds other cases whole.
+        let values = (tables.iter().flat_map(Table::records)).flat_map(Record::values);
+        let cells = Concordance::new(values.flat_map(|named| long_texts(named.value)));
+        sightings.extend(inputs::find(hidden, &cells, |_| Some(Setting::Cell)));
+    }
+    (sightings, untested_samples(hidden.package, &prose))
+}
+
+fn long_texts(value: Value<'_>) -> Vec<Place> {
+    if value.written().len() < LONG_TEXT_BYTES {
+        return Vec::new();
+    }
+    if value.is_scalar() {
+        return vec![value.place()];
+    }
+    let parts = value.items().chain(value.members().map(|(_, part)| part));
+    parts.flat_map(long_texts).collect()
+}
+
+fn untested_samples(package: &Package, prose: &Concordance) -> Option<Observation> {
+    let statement = (package.statement.iter()).max_by_key(|text| text.span.len())?;
+    let is_in_statement =
+        |spot: Spot<'_>| package.statement.iter().any(|it| it.contains(spot.text()));
+    let is_shown = |input: &Value<'_>| {
+        let words = skeleton(&input.written());
+        let text = input.text();
+        prose.occurrences(&words).into_iter().any(is_in_statement)
+            || (package.statement.iter()).any(|part| part.text().contains(text.trim()))
+    };
+    let visible = package.cases_on(Side::Visible).take(bars::SAMPLED_ROWS);
+    let inputs = visible
+        .flat_map(|case| Record::Case(case).inputs())
+        .collect_vec();
+    (!inputs.is_empty() && !inputs.iter().any(is_shown))
+        .then(|| Fact::SamplesNotTested.in_file(statement.source.file.clone()))
+}

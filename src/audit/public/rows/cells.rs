@@ -1,0 +1,188 @@
+//! Lines up the columns of the hidden cases and a public table, and reads rows as cells.
+
+use foldhash::HashMap;
+use itertools::Itertools;
+
+use crate::audit::public::postings::Key;
+use crate::audit::public::record::{Named, Record, Value};
+use crate::audit::public::value::Number;
+use crate::audit::public::{bars, spread};
+use crate::package::Role;
+use crate::source::Span;
+use crate::source::json::Kind;
+use crate::text::skeleton::Cursor;
+
+/// How to read the rows of one side.
+#[derive(Default)]
+pub struct Reader {
+    /// The place of each column that both sides have. With none, inputs are taken as they come.
+    shared: HashMap<String, usize>,
+    /// The column that holds the answer.
+    answer: Option<String>,
+}
+
+/// The inputs of a case or a public row, with their structure taken away.
+pub struct Row<'a> {
+    pub cells: Vec<Cell<'a>>,
+    /// The skeletons of the cells, one after another.
+    pub skeleton: Vec<u8>,
+    /// One for each word of the skeleton.
+    pub words: Vec<Key>,
+    pub answer: Option<Value<'a>>,
+}
+
+pub struct Cell<'a> {
+    pub value: Value<'a>,
+    pub number: Option<Number>,
+    /// Its part of the row's skeleton, and of its words.
+    pub skeleton: Span,
+    pub words: Span,
+}
+
+/// The columns of some rows, in order.
+struct Heading(Vec<(String, Role)>);
+
+impl Reader {
+    /// One for the hidden cases and one for the public rows.
+    pub fn pair(hidden: &[Record<'_>], public: &[Record<'_>]) -> (Self, Self) {
+        let own_heading = Heading::of(hidden);
+        let heading = Heading::of(public);
+        let by_lower_case: HashMap<_, _> = (heading.0.iter())
+            .map(|(name, _)| (name.to_lowercase(), name))
+            .collect();
+        let twin = |name: &String| by_lower_case.get(&name.to_lowercase()).copied();
+        let inputs = own_heading.names(Role::Input).collect_vec();
+        let twins = inputs.iter().filter_map(|name| Some((*name, twin(name)?)));
+        let mut twins = twins.collect_vec();
+        // What is left of a case without a quarter of its columns is no longer that case, unless
+        // the table has nothing else.
+        let is_all_there_is = twins.len() >= heading.names(Role::Input).count();
+        if 4 * twins.len() <= 3 * inputs.len() && !is_all_there_is {
+            twins.clear();
+        }
+        let own_answer = own_heading.names(Role::Answer).next();
+        let answer = (own_answer.and_then(twin))
+            .or_else(|| heading.names(Role::Answer).next())
+            .or_else(|| heading.leftover(&twins, inputs.len()));
+        let reader = |answer: Option<&String>, names: Vec<&String>| Self {
+            shared: names.into_iter().cloned().zip(0..).collect(),
+            answer: answer.cloned(),
+        };
+        let (own_names, names) = twins.into_iter().unzip();
+        (reader(own_answer, own_names), reader(answer, names))
+    }
+
+    pub fn read<'a>(&self, record: Record<'a>) -> Row<'a> {
+        let mut columns = record.columns();
+        let is_answer = |named: &Named<'_>| self.answer.as_deref() == Some(&named.name);
+        let answer = columns.iter().position(is_answer);
+        let answer = answer.map(|position| columns.remove(position).value);
+        if self.shared.is_empty() {
+            columns.retain(|named| named.role == Role::Input);
+        } else {
+            let place = |named: &Named<'_>| self.shared.get(&*named.name);
+            columns.retain(|named| place(named).is_some());
+            columns.sort_by_key(place);
+        }
+        let bytes: usize = columns.iter().map(|it| it.value.written().len() + 1).sum();
+        let mut row = Row {
+            cells: Vec::with_capacity(columns.len()),
+            skeleton: Vec::with_capacity(bytes + bytes / 4),
+            words: Vec::with_capacity(bytes / 4),
+            answer: answer.filter(|value| value.json().is_some() || !value.text().is_empty()),
+        };
+        for named in columns {
+            row.push(named.value);
+        }
+        row
+    }
+}
+
+impl Heading {
+    fn of(records: &[Record<'_>]) -> Self {
+        let columns = spread(records, bars::SAMPLED_ROWS).flat_map(Record::columns);
+        let columns = columns.unique_by(|named| named.name.clone());
+        Self(columns.map(|it| (it.name.into_owned(), it.role)).collect())
+    }
+
+    fn names(&self, wanted: Role) -> impl Iterator<Item = &String> {
+        let columns = self.0.iter().filter(move |(_, role)| *role == wanted);
+        columns.map(|(name, _)| name)
+    }
+
+    /// A table with one column more than the hidden inputs has its label there, by any name.
+    fn leftover(&self, twins: &[(&String, &String)], inputs: usize) -> Option<&String> {
+        let names = self.names(Role::Input);
+        if twins.is_empty() {
+            return names.skip(inputs).exactly_one().ok();
+        }
+        let shared: foldhash::HashSet<_> = twins.iter().map(|(_, name)| *name).collect();
+        names
+            .filter(|name| !shared.contains(name))
+            .exactly_one()
+            .ok()
+    }
+}
+
+impl<'a> Row<'a> {
+    /// The depth is bounded by the JSON reader's limit.
+    fn push(&mut self, value: Value<'a>) {
+        match value.json() {
+            Some(object) if object.is(Kind::Object) => {
+                for member in object.members().sorted_by_key(|member| member.name()) {
+                    self.push(Value::Json(member.key));
+                    self.push(Value::Json(member.value));
+                }
+            }
+            Some(list) if list.is(Kind::Array) => value.items().for_each(|item| self.push(item)),
+            _ => self.push_cell(value),
+        }
+    }
+
+    fn push_cell(&mut self, value: Value<'a>) {
+        let start = self.skeleton.len();
+        let first_word = self.words.len();
+        // A null is an empty cell in a CSV.
+        let text = if value.kind() == Kind::Null {
+            "".into()
+        } else {
+            value.written()
+        };
+        let mut cursor = Cursor::default();
+        let mut at = start;
+        while cursor
+            .read_word(text.as_bytes(), &mut self.skeleton)
+            .is_some()
+        {
+            self.words.push(Key::of(&self.skeleton[at..]));
+            at = self.skeleton.len();
+        }
+        self.cells.push(Cell {
+            value,
+            number: Number::parse(&text),
+            skeleton: Span::new(start, at),
+            words: Span::new(first_word, self.words.len()),
+        });
+    }
+
+    pub fn skeleton_of(&self, cell: &Cell<'_>) -> &[u8] {
+        &self.skeleton[cell.skeleton.range()]
+    }
+
+    pub fn words_of(&self, cell: &Cell<'_>) -> &[Key] {
+        &self.words[cell.words.range()]
+    }
+
+    /// About how many words a reader would count.
+    pub fn length(&self) -> f32 {
+        let words = self.skeleton.split_inclusive(|byte| *byte == b' ');
+        let weight = |word: &[u8]| {
+            if word.is_ascii() {
+                1.0
+            } else {
+                bars::CHARACTER_WORDS
+            }
+        };
+        words.map(weight).sum()
+    }
+}
