@@ -2,9 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
+use crate::audit::public;
 use crate::config;
 use crate::error::{Failure, Result};
 use crate::load::{ExceptionSource, Request, ResultSource};
@@ -104,13 +107,20 @@ impl Target {
 }
 
 impl Bank {
-    /// One request for each package that is there now.
+    /// One request for each package that is there now, each knowing what the others make public.
     pub fn requests(&self) -> Result<Vec<Request>> {
         let packages = discover(&self.root)?;
-        Ok(packages
+        let requests: Vec<_> = packages
             .iter()
             .map(|package| self.request(package))
-            .collect())
+            .collect();
+        let published = requests.par_iter().filter_map(Request::published).collect();
+        let bank = Arc::new(public::Bank::new(published));
+        let in_bank = |request| Request {
+            bank: bank.clone(),
+            ..request
+        };
+        Ok(requests.into_iter().map(in_bank).collect())
     }
 
     pub fn results(&self) -> &ResultSource {

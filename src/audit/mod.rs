@@ -39,6 +39,8 @@ pub struct Inputs<'a> {
     pub name: &'a str,
     pub package: Option<&'a Package>,
     pub outcomes: &'a [Outcome],
+    /// What the other problems of its bank make public.
+    pub bank: &'a public::Bank,
     /// No more outcomes are to come, so what none of them shows is worth saying.
     pub is_finished: bool,
     /// The reason that an exception gives for a finding.
@@ -67,6 +69,7 @@ pub fn audit(package: Option<&Package>, outcomes: &[Outcome]) -> Audit {
         name: "",
         package,
         outcomes,
+        bank: &public::Bank::default(),
         is_finished: true,
         reason_for: &|_| None,
     })
@@ -96,8 +99,11 @@ pub fn audit_all(inputs: &Inputs<'_>) -> Audit {
         .map(scene)
         .collect();
 
-    let of_package =
-        || package.map_or_else(Vec::new, |package| check_package(package, &roster, &scenes));
+    let of_package = || {
+        package.map_or_else(Vec::new, |package| {
+            check_package(inputs, package, &roster, &scenes)
+        })
+    };
     let of_outcomes = || {
         scenes
             .par_iter()
@@ -130,8 +136,14 @@ pub fn audit_all(inputs: &Inputs<'_>) -> Audit {
     }
 }
 
-fn check_package(package: &Package, roster: &Roster<'_>, scenes: &[Scene<'_>]) -> Vec<Observation> {
+fn check_package(
+    inputs: &Inputs<'_>,
+    package: &Package,
+    roster: &Roster<'_>,
+    scenes: &[Scene<'_>],
+) -> Vec<Observation> {
     let (mut seen, guesses) = rayon::join(|| public::check(package), || guessable::check(package));
+    seen.extend(inputs.bank.check(inputs.name, package));
     seen.extend(guesses);
     seen.extend(rules::check_package(package, roster, scenes));
     seen

@@ -8,6 +8,7 @@ use rayon::ThreadPoolBuilder;
 
 use super::results::Written;
 use super::{Digest, ExceptionSource, NotRun, Remark, Request, ResultSource, Snapshot};
+use crate::audit::public::Published;
 use crate::audit::{self, Audit, Finding, Gap, Inputs, Verdict};
 use crate::config::{self, Applied, Config, Exception};
 use crate::error::{Failure, Result};
@@ -158,6 +159,7 @@ impl<'a> Loader<'a> {
             name: self.request.name.as_deref().unwrap_or_default(),
             package,
             outcomes: &written.outcomes,
+            bank: &self.request.bank,
             is_finished,
             reason_for: &reason_for,
         });
@@ -221,6 +223,14 @@ impl<'a> Loader<'a> {
 }
 
 impl Request {
+    /// What the package makes public. None if it can't be read, which its own load reports.
+    pub fn published(&self) -> Option<Published> {
+        let tree = self.open_tree().ok()??;
+        let settings = Settings::read(self, Some(&tree)).ok()?;
+        let package = Package::read(tree, &self.hints(settings.data)).ok()?;
+        Some(Published::of(self.name.as_deref()?, &package))
+    }
+
     fn open_tree(&self) -> Result<Option<Arc<Tree>>> {
         let Some(root) = &self.package else {
             return Ok(None);

@@ -13,6 +13,7 @@ use loader::Loader;
 pub use results::ResultSource;
 pub use snapshot::{NotRun, Remark, Snapshot};
 
+use crate::audit::public;
 use crate::config::{Config, Exception};
 use crate::error::Result;
 use crate::package::DataPaths;
@@ -30,6 +31,8 @@ pub struct Request {
     pub exceptions: ExceptionSource,
     /// How to run, whether or not a run was asked for at the start.
     pub run_options: Options,
+    /// What the other problems of its bank make public.
+    pub bank: Arc<public::Bank>,
     /// A package that can't be run is then checked even if it has no saved result, and not refused.
     pub is_in_bank: bool,
 }
