@@ -11,6 +11,14 @@ use crate::python::Module;
 use crate::python::imports::{self, Import, Start};
 use crate::source::Place;
 
+/// What every evaluator has beside Python's standard library.
+const PREINSTALLED: [&str; 4] = [
+    "noj_evaluator_sdk",
+    "noj_sdk_common",
+    "noj_solution_sdk",
+    "pip",
+];
+
 /// An import of something that the upload doesn't hold.
 pub struct OutsideImport {
     pub module: Place,
@@ -72,8 +80,16 @@ fn imports_of(tree: &Tree, file: &PackageFile, start: Start) -> Result<Vec<Impor
     if !file.name.ends_with(".py") {
         return Ok(Vec::new());
     }
-    let module = Module::parse(&tree.lossy_text(file)?.whole());
+    let code = tree.lossy_text(file)?.whole();
+    if imports::plainly_only(code.text(), is_provided) {
+        return Ok(Vec::new());
+    }
+    let module = Module::parse(&code);
     Ok(module.map_or_else(Vec::new, |module| imports::required(&module, start)))
+}
+
+fn is_provided(name: &str) -> bool {
+    imports::is_standard(name) || PREINSTALLED.contains(&name)
 }
 
 impl<'a> Modules<'a> {
@@ -100,7 +116,7 @@ impl<'a> Modules<'a> {
         }
     }
 
-    /// The package's files that an import runs. None if it needs a library that is not Python's own.
+    /// The package's files that an import runs. None if it needs a library that not every image has.
     fn loaded_by(
         &self,
         import: &Import,
@@ -110,7 +126,7 @@ impl<'a> Modules<'a> {
         let dotted = written.trim_start_matches('.');
         let name = top_level_name(written);
         let folder = match written.len() - dotted.len() {
-            0 if imports::is_standard(name) => return Some(Vec::new()),
+            0 if is_provided(name) => return Some(Vec::new()),
             0 => self.home_of(name)?,
             levels => (0..levels).fold(importer.name.as_str(), |path, _| split_folder(path).0),
         };

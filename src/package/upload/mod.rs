@@ -14,7 +14,7 @@ use crate::source::{FileName, Place};
 
 #[derive(Default)]
 pub struct Upload {
-    /// What the evaluator must import that is neither packed with it nor in the standard library.
+    /// What the evaluator must import that is neither packed with it nor in every image.
     pub outside_imports: Vec<OutsideImport>,
     /// The template of a ui problem.
     pub ui_template: Option<Place>,

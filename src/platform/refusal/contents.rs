@@ -9,14 +9,6 @@ use crate::python::{Module, imports};
 
 const QUESTIONS: &str = "questions.json";
 
-/// What the default image has beside Python's standard library.
-const IN_DEFAULT_IMAGE: [&str; 4] = [
-    "noj_evaluator_sdk",
-    "noj_sdk_common",
-    "noj_solution_sdk",
-    "pip",
-];
-
 pub(super) fn check(package: &Package) -> Vec<Refused> {
     let Package {
         tree,
@@ -60,11 +52,12 @@ fn absence(tree: &Tree, name: String) -> Option<Refused> {
 }
 
 fn failed_import(import: &OutsideImport, manifest: &Manifest) -> Option<Refused> {
-    let name = import.top_level_name();
     let refusal = match &import.left_out {
         Some(file) => Refusal::ImportLeftOut(file.clone()),
-        None if !manifest.has_default_image || IN_DEFAULT_IMAGE.contains(&name) => return None,
-        None => Refusal::MissingLibrary(name.to_owned()),
+        None if manifest.has_default_image => {
+            Refusal::MissingLibrary(import.top_level_name().to_owned())
+        }
+        None => return None,
     };
     Some(refusal.at(import.module.clone()))
 }

@@ -51,6 +51,23 @@ pub fn is_standard(top_level_name: &str) -> bool {
     STANDARD_LIBRARY.contains(top_level_name)
 }
 
+/// Whether a glance shows that the code imports only these top-level names. Most code does, and
+/// needn't be parsed, which costs more than the rest of a small package's check.
+pub fn plainly_only(code: &str, is_wanted: impl Fn(&str) -> bool) -> bool {
+    let has_wanted_top = |module: &str| {
+        let top = module.trim_start().split(['.', ' ']).next();
+        top.is_some_and(&is_wanted)
+    };
+    let is_plain = |line: &str| match line.trim().split_once(' ') {
+        _ if line.contains([';', '\\']) => false,
+        Some(("from", rest)) => has_wanted_top(rest),
+        Some(("import", rest)) => rest.split(',').all(has_wanted_top),
+        _ => false,
+    };
+    let lines = code.split(['\n', '\r']);
+    lines.filter(|line| line.contains("import")).all(is_plain)
+}
+
 /// The imports that raise if their module is missing, in the order of the text.
 pub fn required(module: &Module, start: Start) -> Vec<Import> {
     let mut imports = Vec::new();
@@ -205,6 +222,22 @@ mod tests {
         let code = "if __name__ == '__main__':\n    import a";
         assert_eq!(modules(code, Start::AsScript), "a");
         assert_eq!(modules(code, Start::Imported), "");
+    }
+
+    #[test]
+    fn a_glance_vouches_only_for_plain_lines() {
+        let plain = "import os.path, re as r\r\ndef f():\n    from json import (a,\n        b)\n";
+        assert!(plainly_only(plain, is_standard));
+        let others = [
+            "import os, numpy",
+            "import os; import numpy",
+            "import os \\\n, numpy",
+            "from . import os",
+            "if True: import numpy",
+        ];
+        for code in others {
+            assert!(!plainly_only(code, is_standard), "{code}");
+        }
     }
 
     #[test]
