@@ -6,7 +6,7 @@ use memchr::memmem;
 
 use super::{EvaluatorResult, Shape};
 use crate::error::Result;
-use crate::source::json::{self, Document, Kind, Syntax};
+use crate::source::json::{self, Document, Kind, Syntax, SyntaxError};
 use crate::source::{Place, Source, Span};
 
 pub const MARKER: &str = "---RESULT---";
@@ -94,7 +94,8 @@ impl Log {
             marker: None,
             stdout_len,
         };
-        let (mut finder, mut line) = (ResultFinder::default(), source.whole());
+        let mut finder = ResultFinder::default();
+        let mut line = source.whole();
         for span in source
             .filled_lines()
             .take_while(|line| line.start < stdout_len)
@@ -150,21 +151,6 @@ impl Log {
             .unwrap_or_default()
     }
 
-    /// The class of the exception that ends the last traceback. Its message may quote data, so that is left out.
-    pub fn exception(&self) -> Option<&str> {
-        let traceback = &self.stderr()[self.stderr().rfind("\n  File \"")? + 1..];
-        let name = traceback
-            .lines()
-            .find(|line| !line.starts_with(' '))?
-            .split(':')
-            .next()?
-            .rsplit('.')
-            .next()?;
-        Some(name).filter(|name| {
-            name.ends_with("Error") && name.chars().all(|c| c.is_ascii_alphanumeric())
-        })
-    }
-
     /// The result that the judge takes, or else the one that the evaluator meant, so that it can be browsed.
     pub(super) fn result(&self) -> Result<Option<EvaluatorResult>> {
         if let Some(line) = self.results.first() {
@@ -179,45 +165,45 @@ impl Log {
         let Some(marker) = &self.marker else {
             return Ok(None);
         };
-        let later = self
-            .source
-            .filled_lines()
-            .skip_while(|line| line.start < marker.span.end)
-            .take(CANDIDATES);
-        for line in later.filter(|line| {
-            line.start < self.stdout_len && self.source.slice(*line).starts_with('{')
-        }) {
-            let rest = self.source.place(Span::new(line.start, self.stdout_len));
-            let parsed = json::parse(&rest).or_else(|error| match error.syntax {
-                Syntax::TrailingText => {
-                    json::parse(&rest.with_span(Span::new(line.start, error.place.span.start)))
-                }
-                _ => Err(error),
-            });
-            match parsed {
-                Ok(document)
-                    if document
-                        .root
-                        .json()
-                        .pick(["score", "details", "cases"])
-                        .iter()
-                        .any(Option::is_some) =>
-                {
-                    let shape = if line.contains(document.root.span)
-                        && line.end == document.root.span.end
-                    {
-                        Shape::Whole
-                    } else {
-                        Shape::Sprawling
-                    };
-                    return Ok(Some(EvaluatorResult::whole(document, shape)));
-                }
-                Err(error) if error.syntax == Syntax::TooDeep => return Err(error.into()),
-                _ => {}
-            }
-        }
-        Ok(None)
+        let lines = self.source.filled_lines();
+        let later = lines.skip_while(|line| line.start < marker.span.end);
+        let on_stdout = later.take_while(|line| line.start < self.stdout_len);
+        let mut meant = on_stdout.take(CANDIDATES).map(|line| self.meant_at(line));
+        meant.find_map(Result::transpose).transpose()
     }
+
+    /// The result that starts on this line, though it may run on over others.
+    fn meant_at(&self, line: Span) -> Result<Option<EvaluatorResult>> {
+        let rest = self.source.place(Span::new(line.start, self.stdout_len));
+        if !rest.text().starts_with('{') {
+            return Ok(None);
+        }
+        let document = match parse_start(&rest) {
+            Ok(document) => document,
+            Err(error) if error.syntax == Syntax::TooDeep => return Err(error.into()),
+            Err(_) => return Ok(None),
+        };
+        let keys = document.root.json().pick(["score", "details", "cases"]);
+        if keys.iter().all(Option::is_none) {
+            return Ok(None);
+        }
+        let shape = if document.root.span == line {
+            Shape::Whole
+        } else {
+            Shape::Sprawling
+        };
+        Ok(Some(EvaluatorResult::whole(document, shape)))
+    }
+}
+
+/// The value at the start of the text, whatever follows it.
+fn parse_start(text: &Place) -> std::result::Result<Document, SyntaxError> {
+    json::parse(text).or_else(|error| match error.syntax {
+        Syntax::TrailingText => {
+            json::parse(&text.with_span(Span::new(text.span.start, error.place.span.start)))
+        }
+        _ => Err(error),
+    })
 }
 
 pub fn is_frame(line: &Place) -> bool {
@@ -284,17 +270,6 @@ mod tests {
     #[test]
     fn stderr_is_never_parsed() {
         assert!(results(&format!("{STDERR_HEADING}\n{MARKER}\n{RESULT}")).is_empty());
-    }
-
-    #[test]
-    fn only_the_class_of_an_exception_is_kept() {
-        let output = format!(
-            "{STDERR_HEADING}\n  File \"e.py\", line 1\n    f()\nsdk.SystemError: secret\nmore"
-        );
-        assert_eq!(
-            Log::read(&Source::unnamed(output), None).exception(),
-            Some("SystemError")
-        );
     }
 
     #[test]

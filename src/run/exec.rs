@@ -1,18 +1,89 @@
-//! `--exec`: takes the result from the output of the user's own command.
+//! Runs the user's own commands, outside any sandbox: that of `--exec`, and that of `--llm`.
 
-use std::process::Command;
-use std::sync::mpsc;
-use std::time::Duration;
+use std::process::{Command, ExitStatus};
+use std::time::{Duration, Instant};
 
 use super::Control;
-use super::process::{Pipe, Process};
+use super::sandbox::{Busy, Inbox, Pipe, Process};
 use crate::error::{Failure, Limit, Result};
 use crate::outcome::{Outcome, STDERR_HEADING};
 use crate::source::{FileName, Source, file};
 
 const TICK: Duration = Duration::from_millis(10);
-/// How many quiet ticks after its exit a command's pipes may stay open.
+/// The pipes close a moment before the exit can be seen.
+const SHORT_TICK: Duration = Duration::from_micros(250);
+/// How many quiet ticks after its exit a command's children may hold its pipes open.
 const PATIENCE: usize = 20;
+
+pub struct Finished {
+    pub status: ExitStatus,
+    pub stdout: Vec<u8>,
+    pub stderr: String,
+}
+
+/// Takes the result from a command's output.
+pub fn exec(line: &str, control: &Control) -> Result<Vec<Outcome>> {
+    let finished = run_in_shell(line, "", None, control)?.ok_or(Failure::Cancelled)?;
+    let stdout = file::decode(FileName::Output, &finished.stdout)?;
+    let stderr = finished.stderr;
+    if stdout.text().trim().is_empty() {
+        let code = finished.status.code();
+        return Err(Failure::CommandSilent { code, stderr }.into());
+    }
+    let outcomes = Outcome::read(&stdout)?;
+    // Beside a report, stderr is the tool's own chatter. Beside raw output, it is the evaluator's log.
+    let mut logs = outcomes.iter().flat_map(|outcome| &outcome.log);
+    let is_raw_output = logs.any(|log| log.source.identity() == stdout.identity());
+    if is_raw_output && !stderr.is_empty() {
+        let output = format!("{}\n{STDERR_HEADING}\n{stderr}", stdout.text());
+        return Outcome::read(&Source::unnamed(output));
+    }
+    Ok(outcomes)
+}
+
+/// Gives nothing if the command had to be ended at the deadline.
+pub fn run_in_shell(
+    line: &str,
+    input: &str,
+    deadline: Option<Instant>,
+    control: &Control,
+) -> Result<Option<Finished>> {
+    let busy = Busy::start()?;
+    let inbox = Inbox::new();
+    let mut process = Process::spawn(shell(line), &inbox)?;
+    process.send(input);
+    process.close_input();
+    let mut stdout = Vec::new();
+    let mut stderr = Vec::new();
+    let mut open_pipes = 2;
+    let mut quiet_ticks = 0;
+    while deadline.is_none_or(|deadline| Instant::now() < deadline) {
+        busy.check()?;
+        control.check()?;
+        let chunk = inbox.next_within(if open_pipes == 0 { SHORT_TICK } else { TICK });
+        let status = process.status();
+        match chunk {
+            Some(chunk) if chunk.bytes.is_empty() => open_pipes -= 1,
+            Some(chunk) if chunk.pipe == Pipe::Stderr => stderr.extend(chunk.bytes),
+            Some(chunk) => stdout.extend(chunk.bytes),
+            None => quiet_ticks += usize::from(status.is_some()),
+        }
+        if (stdout.len() + stderr.len()) as u64 > Limit::FILE_BYTES {
+            return Err(Failure::Past(Limit::FileSize).in_file(FileName::Output));
+        }
+        if let Some(status) = status
+            && (open_pipes == 0 || quiet_ticks > PATIENCE)
+        {
+            let stderr = String::from_utf8_lossy(&stderr).into_owned();
+            return Ok(Some(Finished {
+                status,
+                stdout,
+                stderr,
+            }));
+        }
+    }
+    Ok(None)
+}
 
 /// A command line that the user wrote, as their shell reads it.
 fn shell(line: &str) -> Command {
@@ -24,55 +95,4 @@ fn shell(line: &str) -> Command {
     let mut command = Command::new(program);
     command.args([flag, line]);
     command
-}
-
-pub fn exec(line: &str, control: &Control) -> Result<Vec<Outcome>> {
-    let (sender, chunks) = mpsc::sync_channel(64);
-    let mut process = Process::spawn(shell(line), Pipe::Stdout, Some(Pipe::Stderr), &sender)?;
-    process.close_input();
-    let (mut stdout, mut stderr, mut open_pipes, mut waited) = (Vec::new(), Vec::new(), 2, 0);
-    let status = loop {
-        control.check()?;
-        match chunks.recv_timeout(TICK) {
-            Ok((_, chunk)) if chunk.is_empty() => open_pipes -= 1,
-            Ok((Pipe::Stderr, chunk)) => stderr.extend(chunk),
-            Ok((_, chunk)) => stdout.extend(chunk),
-            Err(_) => waited += usize::from(process.status().is_some()),
-        }
-        if (stdout.len() + stderr.len()) as u64 > Limit::FILE_BYTES {
-            return Err(Failure::Past(Limit::FileSize).in_file(FileName::Output));
-        }
-        if let Some(status) = process
-            .status()
-            .filter(|_| open_pipes == 0 || waited > PATIENCE)
-        {
-            break status;
-        }
-    };
-    let (stdout, stderr) = (
-        file::decode(FileName::Output, &stdout)?,
-        String::from_utf8_lossy(&stderr).into_owned(),
-    );
-    if stdout.text().trim().is_empty() {
-        return Err(Failure::CommandSilent {
-            code: status.code(),
-            stderr,
-        }
-        .into());
-    }
-    let outcomes = Outcome::read(&stdout)?;
-    // Beside a report, stderr is the tool's own chatter. Beside raw output, it is the evaluator's log.
-    let is_raw_output = outcomes.iter().any(|outcome| {
-        outcome
-            .log
-            .as_ref()
-            .is_some_and(|log| log.source.identity() == stdout.identity())
-    });
-    if is_raw_output && !stderr.is_empty() {
-        return Outcome::read(&Source::unnamed(format!(
-            "{}\n{STDERR_HEADING}\n{stderr}",
-            stdout.text()
-        )));
-    }
-    Ok(outcomes)
 }

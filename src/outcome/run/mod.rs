@@ -1,5 +1,6 @@
 //! What the judge knows about a run beyond its output.
 
+mod ending;
 mod exchange;
 mod origins;
 
@@ -7,8 +8,9 @@ use std::time::Duration;
 
 use foldhash::{HashMap, HashSet};
 
+pub use ending::{Cap, Ending, Mishap, Uncaught};
 pub use exchange::{CallEnd, CapabilityUse, Completion, Exchange};
-pub use origins::{Origin, Origins};
+pub use origins::{Origin, Origins, ResultPart};
 
 use super::probe::Trial;
 use super::{Expectation, Probe};
@@ -35,46 +37,12 @@ pub struct Run {
     pub lines: HashSet<Origin>,
     /// The names of the package's files that the evaluator opened.
     pub opened: Vec<String>,
+    pub has_read_prediction: bool,
     /// A stream was too long to keep, and has lost its start.
     pub is_cut: bool,
     pub origins: Origins,
-    /// The innermost line of the package in the traceback that ended the run.
-    pub crash_site: Option<Origin>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Ending {
-    /// By itself. A signal leaves no code.
-    Exited(Option<i32>),
-    /// It let a call timeout or a missing function through, which the platform turns into a verdict.
-    PassedOn,
-    Stopped(Cap),
-}
-
-/// A bound on what a run may use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Cap {
-    /// The time until the first output.
-    StartUp(Duration),
-    Time(Duration),
-    Memory {
-        megabytes: u64,
-    },
-    Processes,
-    Disk,
-    Output,
-    LlmCalls,
-    LlmTime,
-}
-
-impl Cap {
-    /// Threads count too, as in the platform's containers.
-    pub const PROCESSES: usize = 256;
-    /// What a process may write, beyond the files that it is given.
-    pub const DISK_BYTES: u64 = 1 << 30;
-    /// How often one run may start the `--llm` command, which may cost money.
-    pub const LLM_CALLS: usize = 500;
-    pub const LLM_TIME: Duration = Duration::from_secs(120);
+    /// The exception that ended the evaluator.
+    pub uncaught: Option<Uncaught>,
 }
 
 impl Run {

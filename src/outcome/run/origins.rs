@@ -14,33 +14,43 @@ pub struct Origins {
     pub lines: Vec<Origin>,
     /// The line that wrote each stretch of the output, in order.
     pub writes: Vec<(Span, Idx<Origin>)>,
-    /// The line that built or stored each part of the result, each part before those inside it.
-    pub values: Vec<(Span, Option<Idx<Origin>>)>,
+    /// The parts of the result, each before those inside it.
+    pub parts: Vec<ResultPart>,
     pub solution_prints: Vec<Span>,
+}
+
+/// A member or a value of the result, or a piece of its text that was built by itself.
+#[derive(Clone)]
+pub struct ResultPart {
+    pub span: Span,
+    /// The line that built it, or else the one that stored it.
+    pub line: Option<Idx<Origin>>,
+    pub is_piece: bool,
+    pub outer: Option<Idx<ResultPart>>,
 }
 
 impl Origins {
     /// The line behind the innermost part of the result around the span, or else the one that wrote it.
-    pub(super) fn of(&self, span: Span) -> Option<&Origin> {
-        let line = match self.value_around(span) {
-            Some((_, line)) => *line,
+    pub fn of(&self, span: Span) -> Option<&Origin> {
+        let line = match self.part_around(span) {
+            Some(part) => part.line,
             None => self.writer_of(span),
         };
-        self.lines.get(line?.get())
+        Some(&self.lines[line?])
     }
 
-    fn value_around(&self, span: Span) -> Option<&(Span, Option<Idx<Origin>>)> {
+    fn part_around(&self, span: Span) -> Option<&ResultPart> {
         let started = self
-            .values
-            .partition_point(|(value, _)| value.start <= span.start);
-        let (last, _) = self.values.last()?;
-        // Spares the many findings in the log after the result a walk through all of it.
-        if span.start > last.end && self.writer_of(span) != self.writer_of(*last) {
-            return None;
-        }
-        self.values[..started]
-            .iter()
-            .rfind(|(value, _)| value.contains(span))
+            .parts
+            .partition_point(|part| part.span.start <= span.start);
+        let outwards = std::iter::successors(self.parts[..started].last(), |part| {
+            Some(&self.parts[part.outer?])
+        });
+        // A piece that is nothing but the span is the data itself. The line to fix is the one that used it.
+        let is_data = |part: &&ResultPart| part.is_piece && part.span == span;
+        outwards
+            .filter(|part| !is_data(part))
+            .find(|part| part.span.contains(span))
     }
 
     fn writer_of(&self, span: Span) -> Option<Idx<Origin>> {
@@ -49,5 +59,20 @@ impl Origins {
             .partition_point(|(written, _)| written.end <= span.start);
         let (written, line) = self.writes.get(next)?;
         written.overlaps(span).then_some(*line)
+    }
+}
+
+impl ResultPart {
+    /// Adds a part that starts no earlier than the last, inside the innermost that is still open there.
+    pub fn push(parts: &mut Vec<Self>, span: Span, line: Option<Idx<Origin>>, is_piece: bool) {
+        let last = parts.len().checked_sub(1).map(Idx::<Self>::new);
+        let mut outwards = std::iter::successors(last, |part| parts[*part].outer);
+        let outer = outwards.find(|part| parts[*part].span.end > span.start);
+        parts.push(Self {
+            span,
+            line,
+            is_piece,
+            outer,
+        });
     }
 }

@@ -1,0 +1,75 @@
+"""Tags what the evaluator writes with who wrote it: a line of the package, or the SDK."""
+
+from __future__ import annotations
+
+import io
+import sys
+
+from . import notes, settings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
+
+_UNTAGGED = notes.encode("writer", "")
+_BY_SDK = notes.encode("sdk")
+_tags: dict[tuple[str, int | None], str] = {}
+_crash_tag = _UNTAGGED
+
+
+def tag_streams() -> None:
+    """Safe to repeat, which catches an evaluator that wraps a stream anew to set its encoding."""
+    for stream in (sys.stdout, sys.stderr):
+        if type(stream) is io.TextIOWrapper and "write" not in vars(stream):
+            _tag(stream)
+
+
+def attribute_the_rest(file: str, line: int | None) -> None:
+    """What is written from outside the package from now on, such as a traceback, is this line's doing."""
+    global _crash_tag
+    _crash_tag = _line_tag(file, line)
+
+
+def _tag(stream: io.TextIOWrapper) -> None:
+    pipe = _pipe_of(stream)
+    if pipe not in (1, 2):
+        return
+    write = stream.write
+
+    def tagged_write(text: str) -> int:
+        if not isinstance(text, str):
+            return write(text)
+        # A traceback would otherwise name a folder that differs from one run to the next.
+        shown = text.replace(settings.ROOT, "") if settings.ROOT and pipe == 2 else text
+        with notes.writing:
+            notes.send_held()
+            write(_writer(sys._getframe().f_back, is_stderr=pipe == 2) + shown + _UNTAGGED)
+        return len(text)
+
+    stream.write = tagged_write  # type: ignore[method-assign]
+
+
+def _pipe_of(stream: io.TextIOWrapper) -> int | None:
+    try:
+        return stream.fileno()
+    except (OSError, ValueError):
+        return None
+
+
+def _writer(frame: FrameType | None, is_stderr: bool) -> str:
+    while frame:
+        file = frame.f_code.co_filename
+        if is_stderr and settings.is_sdk(file):
+            # Its own hook for uncaught errors may stand between the crash and the traceback.
+            return _BY_SDK if _crash_tag is _UNTAGGED else _crash_tag
+        if settings.package_name(file):
+            return _line_tag(file, frame.f_lineno)
+        frame = frame.f_back
+    return _crash_tag
+
+
+def _line_tag(file: str, line: int | None) -> str:
+    if (file, line) not in _tags:
+        name = settings.package_name(file)
+        _tags[file, line] = name and notes.encode("writer", f"{name}:{line}")
+    return _tags[file, line]

@@ -1,0 +1,90 @@
+"""Runs the evaluator's script as `python SCRIPT` would, while watching it."""
+
+from __future__ import annotations
+
+import atexit
+import builtins
+import os
+import sys
+from importlib.machinery import SourceFileLoader
+
+from . import crash, notes, output, result, settings, statements
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_opened: set[str] = set()
+
+
+def run_once() -> None:
+    watch()
+    begin()
+    sys.exit(run())
+
+
+def watch() -> None:
+    """The part of the setup that a server does once for all its trials."""
+    statements.watch_imports()
+    result.watch()
+    output.tag_streams()
+    sys.excepthook = crash.print_traceback
+    if settings.EPOCH is not None:
+        from . import chance, clock
+
+        chance.replace()
+        clock.replace()
+
+
+def begin() -> None:
+    """The part that each run does for itself."""
+    if settings.EPOCH is not None:
+        from . import chance, clock
+
+        chance.restart()
+        clock.restart()
+    if settings.HAS_GATEWAY:
+        from . import gateway
+
+        gateway.start()
+    sys.addaudithook(_notice_file)
+    atexit.register(notes.send_held)
+
+
+def run() -> int:
+    """Returns the exit code, unless the script exits by itself."""
+    path = os.path.abspath(sys.argv[0])
+    sys.path.insert(0, os.path.dirname(path))
+    main = type(sys)("__main__")
+    vars(main).update(__file__=path, __builtins__=builtins, __loader__=SourceFileLoader("__main__", path))
+    sys.modules["__main__"] = main
+    try:
+        with open(path, "rb") as file:
+            source = file.read()
+        exec(statements.compile_traced(source, path), vars(main))
+    except SystemExit:
+        raise
+    except BaseException as error:
+        # The evaluator may have a hook of its own.
+        crash.notice(error)
+        sys.excepthook(type(error), error, error.__traceback__)
+        return 1
+    return 0
+
+
+def _notice_file(event: str, arguments: tuple[Any, ...]) -> None:
+    if event != "open" and event != "sqlite3.connect":
+        return
+    if not isinstance(arguments[0], (str, bytes, os.PathLike)):
+        return
+    path = os.fsdecode(arguments[0])
+    if event == "sqlite3.connect":
+        path = path.removeprefix("file:").partition("?")[0]
+    try:
+        name = settings.name_in_workspace(os.path.abspath(path))
+    except OSError:
+        # The working folder is gone, which the evaluator is about to find out for itself.
+        return
+    if name and name not in _opened:
+        _opened.add(name)
+        notes.hold("opened", name)
