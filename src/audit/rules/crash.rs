@@ -44,7 +44,7 @@ pub fn check(package: &Package, outcome: &Outcome, run: &Run) -> Option<Observat
         (Ending::Exited(_), Some(uncaught)) => of_exception(package, run, uncaught),
         (Ending::Exited(code), None) => Crash::Exit(code),
     };
-    let site = run.uncaught.as_ref().and_then(|error| error.site.clone());
+    let site = run.crash_site.clone();
     let fact = Fact::EvaluatorCrash(crash);
     Some(fact.in_file(package.evaluator_file()).written_by(site))
 }

@@ -4,8 +4,6 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::Origin;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ending {
     /// A signal leaves no code.
@@ -49,8 +47,6 @@ impl Cap {
 pub struct Uncaught {
     pub class: String,
     pub mishap: Mishap,
-    /// The innermost line of the package in its traceback.
-    pub site: Option<Origin>,
 }
 
 /// What an exception stands for.

@@ -3,7 +3,9 @@
 mod ending;
 mod exchange;
 mod origins;
+mod predictions;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use foldhash::{HashMap, HashSet};
@@ -11,6 +13,7 @@ use foldhash::{HashMap, HashSet};
 pub use ending::{Cap, Ending, Mishap, Uncaught};
 pub use exchange::{CallEnd, CapabilityUse, Completion, Exchange};
 pub use origins::{Origin, Origins, ResultPart};
+pub use predictions::Predictions;
 
 use super::probe::Trial;
 use super::{Expectation, Probe};
@@ -29,6 +32,7 @@ pub struct Run {
     /// The time that counts against the limit: from the evaluator's first output to its result.
     pub elapsed: Duration,
     pub exchanges: Vec<Exchange>,
+    pub predictions: Option<Arc<Predictions>>,
     /// The names of the capabilities that the evaluator registered.
     pub capabilities: Vec<String>,
     /// What the LLM gateway was asked, in trials and under `--llm`.
@@ -43,6 +47,8 @@ pub struct Run {
     pub origins: Origins,
     /// The exception that ended the evaluator.
     pub uncaught: Option<Uncaught>,
+    /// The innermost line of the package in its traceback.
+    pub crash_site: Option<Origin>,
 }
 
 impl Run {

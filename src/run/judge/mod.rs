@@ -28,6 +28,7 @@ use super::sandbox::{Busy, Launcher};
 use super::solution::Solution;
 use crate::error::Result;
 use crate::outcome::Outcome;
+use crate::outcome::run::Predictions;
 use crate::package::{Mode, Package};
 
 pub struct Judge<'a> {
@@ -48,7 +49,7 @@ impl Judge<'_> {
         let mut evaluator = Evaluator::start(self, timing, &setup)?;
         let solver = self.solver_for(solution, &evaluator)?;
         let session = Session::new(self, &mut evaluator, solver, llm);
-        Ok(named(session.play(&busy)?, solution))
+        Ok(self.credited(session.play(&busy)?, solution))
     }
 
     /// A prediction is a file for the evaluator to read.
@@ -66,13 +67,19 @@ impl Judge<'_> {
             _ => Solver::Host(Box::new(Host::start(self, solution, evaluator.inbox())?)),
         })
     }
-}
 
-fn named(mut outcome: Outcome, solution: &Solution) -> Outcome {
-    outcome.name = Some(solution.name.clone());
-    if let Some(run) = &mut outcome.run {
-        run.probe = solution.probe;
-        run.expectation.clone_from(&solution.expectation);
+    /// Adds to an outcome whose it is.
+    fn credited(&self, mut outcome: Outcome, solution: &Solution) -> Outcome {
+        outcome.name = Some(solution.name.clone());
+        if let Some(run) = &mut outcome.run {
+            run.probe = solution.probe;
+            run.expectation.clone_from(&solution.expectation);
+            if let (Mode::Prediction, [(name, bytes)]) =
+                (self.package.manifest.mode, &solution.files[..])
+            {
+                run.predictions = Some(Predictions::new(name.into(), bytes.clone()).into());
+            }
+        }
+        outcome
     }
-    outcome
 }

@@ -207,6 +207,7 @@ impl<'a, 'p> Session<'a, 'p> {
             probe: None,
             trial: Default::default(),
             expectation: None,
+            predictions: None,
             ending: cause.unwrap_or(ending),
             solution_stopped: traffic.solution_stopped,
             elapsed: elapsed + self.delay,
@@ -219,6 +220,7 @@ impl<'a, 'p> Session<'a, 'p> {
             is_cut: record.is_cut,
             origins: record.origins,
             uncaught: record.uncaught,
+            crash_site: record.crash_site,
         };
         Ok(Outcome {
             run: Some(run),

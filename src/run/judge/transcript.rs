@@ -29,6 +29,7 @@ pub struct Transcript<'a> {
     lines: HashSet<Origin>,
     opened: Vec<String>,
     uncaught: Option<Uncaught>,
+    crash_site: Option<Origin>,
     /// The harness's account of the result that counts.
     values: Option<serde_json::Value>,
     result_end: Option<usize>,
@@ -57,6 +58,7 @@ pub struct Record {
     pub lines: HashSet<Origin>,
     pub opened: Vec<String>,
     pub uncaught: Option<Uncaught>,
+    pub crash_site: Option<Origin>,
     pub is_cut: bool,
 }
 
@@ -70,6 +72,7 @@ impl<'a> Transcript<'a> {
             lines: HashSet::default(),
             opened: Vec::new(),
             uncaught: None,
+            crash_site: None,
             values: None,
             result_end: None,
             first_output_at: None,
@@ -142,6 +145,7 @@ impl<'a> Transcript<'a> {
             lines: self.lines,
             opened: self.opened,
             uncaught: self.uncaught,
+            crash_site: self.crash_site,
             is_cut: stdout.dropped > 0 || stderr.dropped > 0,
         })
     }
@@ -192,10 +196,10 @@ impl<'a> Transcript<'a> {
             Note::Values(_) | Note::Ready => {}
             Note::Crash(crash) => {
                 let site = self.sites.find(&crash.site);
+                self.crash_site = site.map(|site| self.sites.lines[site].clone());
                 self.uncaught = Some(Uncaught {
                     class: crash.class,
                     mishap: crash.mishap,
-                    site: site.map(|site| self.sites.lines[site].clone()),
                 });
             }
             Note::Ask(body) => return Some(Message::Ask(body)),

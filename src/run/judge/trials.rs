@@ -8,7 +8,7 @@ use super::evaluator::{Evaluator, Setup, Timing};
 use super::note::{Note, NoteReader, Piece};
 use super::relay::Solver;
 use super::session::{START_UP, Session, TICK};
-use super::{Judge, Player, named};
+use super::{Judge, Player};
 use crate::error::Result;
 use crate::outcome::Outcome;
 use crate::run::sandbox::{Busy, Pipe};
@@ -54,7 +54,7 @@ impl<'a> Trials<'a> {
     pub fn submit(&self, solution: &Solution, changes: &[(String, Vec<u8>)]) -> Result<Outcome> {
         let setup = self.judge.setup_for(solution, changes);
         let solver = |evaluator: &Evaluator| self.judge.solver_for(solution, evaluator);
-        Ok(named(self.run(&setup, solver)?, solution))
+        Ok(self.judge.credited(self.run(&setup, solver)?, solution))
     }
 
     fn run<'p>(
