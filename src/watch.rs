@@ -8,7 +8,11 @@ use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
-use notify::{Config, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::event::ModifyKind;
+use notify::{
+    Config, Event, EventKind, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode,
+    Watcher,
+};
 
 use crate::config;
 use crate::error::{Failure, Result};
@@ -19,6 +23,16 @@ use crate::source::file;
 const QUIET: Duration = Duration::from_millis(15);
 const LONGEST_BURST: Duration = Duration::from_millis(60);
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
+/// How the names of what a setter writes start, beside Python files.
+const SOURCES: [&str; 7] = [
+    "visible",
+    "hidden",
+    "cases",
+    "submissions",
+    MANIFEST,
+    STATEMENT,
+    config::FILE,
+];
 
 pub struct Watch {
     /// Files and folders, which need not exist.
@@ -28,7 +42,11 @@ pub struct Watch {
     pub sources_only: bool,
 }
 
-type Events = Sender<notify::Result<notify::Event>>;
+type Events = Sender<notify::Result<Event>>;
+
+/// Tells whether a file has changed, without keeping it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct ContentHash(u64);
 
 impl Watch {
     /// Calls `on_change` with the changed paths, from another thread, until it returns false.
@@ -36,34 +54,21 @@ impl Watch {
         mut self,
         on_change: impl Fn(Vec<PathBuf>) -> bool + Send + 'static,
     ) -> Result<()> {
-        // A link's own path and the file behind it may each change.
-        self.paths = self
-            .paths
-            .iter()
-            .flat_map(|path| [Some(resolved(path)), path.canonicalize().ok()])
-            .flatten()
-            .collect();
-        self.paths.sort();
-        self.paths.dedup_by(|inner, outer| inner.starts_with(outer));
+        self.paths = outermost(&self.paths);
         let (sender, events) = mpsc::channel();
-        let mut watcher = self
-            .arm(&sender)
-            .map_err(|error| Failure::Watch(error.to_string()))?;
+        let armed = self.arm(&sender);
+        let mut watcher = armed.map_err(|error| Failure::Watch(error.to_string()))?;
         thread::spawn(move || {
             let mut contents = HashMap::default();
             while let Some(mut changed) = self.next_burst(&events) {
-                // A watch follows a folder and not its name, so one that was replaced is watched anew.
-                if changed.iter().any(|path| {
-                    self.paths
-                        .iter()
-                        .any(|own| own.starts_with(path) && (own != path || !own.is_file()))
-                }) {
+                if changed.iter().any(|path| self.is_watched_folder(path)) {
                     watcher = self.arm(&sender).unwrap_or(watcher);
                 }
-                changed.retain(|path| {
-                    !self.sources_only
-                        || (self.is_source(path) && has_new_content(path, &mut contents))
-                });
+                if self.sources_only {
+                    changed.retain(|path| {
+                        self.is_source(path) && has_new_content(path, &mut contents)
+                    });
+                }
                 if !changed.is_empty() && !on_change(changed) {
                     break;
                 }
@@ -72,100 +77,97 @@ impl Watch {
         Ok(())
     }
 
+    /// A watch follows a folder and not its name, so one that was replaced must be watched anew.
+    fn is_watched_folder(&self, path: &Path) -> bool {
+        let is_or_holds = |own: &PathBuf| own.starts_with(path) && (own != path || !own.is_file());
+        self.paths.iter().any(is_or_holds)
+    }
+
     fn arm(&self, events: &Events) -> notify::Result<Box<dyn Watcher + Send>> {
         // By default opening a file is an event too, and each reload would cause the next.
         let config = Config::default()
             .with_event_kinds(EventKindMask::CORE)
-            .with_follow_symlinks(false);
+            .with_follow_symlinks(false)
+            .with_poll_interval(POLL_INTERVAL);
         let mut watcher: Box<dyn Watcher + Send> = if self.poll {
-            Box::new(PollWatcher::new(
-                events.clone(),
-                config.with_poll_interval(POLL_INTERVAL),
-            )?)
+            Box::new(PollWatcher::new(events.clone(), config)?)
         } else {
             Box::new(RecommendedWatcher::new(events.clone(), config)?)
         };
         for path in &self.paths {
             // The folder around it sees a save by rename, and the return of what was deleted.
             let around = path.ancestors().skip(1).find(|folder| folder.is_dir());
-            let watched_around = around.map_or(Ok(()), |folder| {
-                watcher.watch(folder, RecursiveMode::NonRecursive)
-            });
+            let watched = around.map(|folder| watcher.watch(folder, RecursiveMode::NonRecursive));
             if path.is_dir() {
-                watcher.watch(path, RecursiveMode::Recursive)
+                watcher.watch(path, RecursiveMode::Recursive)?;
             } else {
-                watched_around
-            }?;
+                watched.transpose()?;
+            }
         }
         Ok(watcher)
     }
 
-    fn next_burst(&self, events: &Receiver<notify::Result<notify::Event>>) -> Option<Vec<PathBuf>> {
-        let relevant = |event: notify::Result<notify::Event>| match event {
-            Ok(event) if event.need_rescan() => self.paths.clone(),
-            Ok(event) => event
-                .paths
-                .into_iter()
-                .filter(|path| self.concerns(path, event.kind))
-                .collect(),
-            Err(_) => Vec::new(),
-        };
-        let mut changed = events
-            .iter()
-            .map(relevant)
-            .find(|paths| !paths.is_empty())?;
+    fn next_burst(&self, events: &Receiver<notify::Result<Event>>) -> Option<Vec<PathBuf>> {
+        let mut changes = events.iter().map(|event| self.changed_by(event));
+        let mut changed = changes.find(|paths| !paths.is_empty())?;
         let started = Instant::now();
-        while let Some(event) = (started.elapsed() < LONGEST_BURST)
-            .then(|| events.recv_timeout(QUIET).ok())
-            .flatten()
+        while started.elapsed() < LONGEST_BURST
+            && let Ok(event) = events.recv_timeout(QUIET)
         {
-            changed.extend(relevant(event));
+            changed.extend(self.changed_by(event));
         }
         changed.sort();
         changed.dedup();
         Some(changed)
     }
 
-    fn concerns(&self, path: &Path, kind: notify::EventKind) -> bool {
-        // Polling reports a folder whenever anything in it changes, an editor's swap file included.
-        let is_folder_touched = matches!(
-            kind,
-            notify::EventKind::Modify(notify::event::ModifyKind::Metadata(_))
-        ) && path.is_dir();
-        let is_inside = |own: &PathBuf| {
-            path.strip_prefix(own)
-                .is_ok_and(|rest| !rest.iter().any(|part| is_ignored(&part.to_string_lossy())))
+    fn changed_by(&self, event: notify::Result<Event>) -> Vec<PathBuf> {
+        let Ok(mut event) = event else {
+            return Vec::new();
         };
-        !is_folder_touched
-            && self
-                .paths
-                .iter()
-                .any(|own| own.starts_with(path) || is_inside(own))
+        if event.need_rescan() {
+            return self.paths.clone();
+        }
+        // Polling reports a folder whenever anything in it changes, an editor's swap file included.
+        if matches!(event.kind, EventKind::Modify(ModifyKind::Metadata(_))) {
+            event.paths.retain(|path| !path.is_dir());
+        }
+        event
+            .paths
+            .retain(|path| self.paths.iter().any(|own| concerns(own, path)));
+        event.paths
     }
 
     fn is_source(&self, path: &Path) -> bool {
         let inside = self
             .paths
             .iter()
-            .find_map(|own| path.strip_prefix(own).ok())
-            .unwrap_or(path)
-            .to_string_lossy()
-            .to_lowercase();
-        let starts = [
-            "visible",
-            "hidden",
-            "cases",
-            "submissions",
-            MANIFEST,
-            STATEMENT,
-            config::FILE,
-        ];
-        inside.ends_with(".py") || starts.iter().any(|start| inside.starts_with(start))
+            .find_map(|own| path.strip_prefix(own).ok());
+        let name = inside.unwrap_or(path).to_string_lossy().to_lowercase();
+        name.ends_with(".py") || SOURCES.iter().any(|start| name.starts_with(start))
     }
 }
 
-fn has_new_content(path: &Path, contents: &mut HashMap<PathBuf, u64>) -> bool {
-    let hash = FixedState::default().hash_one(file::read_bytes(path).ok());
+/// A link's own path and the file behind it may each change, so both are kept.
+fn outermost(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let mut all = Vec::from_iter(paths.iter().map(|path| resolved(path)));
+    all.extend(paths.iter().filter_map(|path| path.canonicalize().ok()));
+    all.sort();
+    all.dedup_by(|inner, outer| inner.starts_with(outer));
+    all
+}
+
+fn concerns(watched: &Path, changed: &Path) -> bool {
+    match changed.strip_prefix(watched) {
+        Ok(inside) => !inside
+            .iter()
+            .any(|part| is_ignored(&part.to_string_lossy())),
+        Err(_) => watched.starts_with(changed),
+    }
+}
+
+fn has_new_content(path: &Path, contents: &mut HashMap<PathBuf, ContentHash>) -> bool {
+    let hash = ContentHash(FixedState::default().hash_one(file::read_bytes(path).ok()));
     contents.insert(path.to_owned(), hash) != Some(hash)
 }
 
@@ -173,12 +175,8 @@ fn has_new_content(path: &Path, contents: &mut HashMap<PathBuf, u64>) -> bool {
 pub fn resolved(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let real = |folder: &Path| {
-        Some(
-            folder
-                .canonicalize()
-                .ok()?
-                .join(absolute.strip_prefix(folder).ok()?),
-        )
+        let rest = absolute.strip_prefix(folder).ok()?;
+        Some(folder.canonicalize().ok()?.join(rest))
     };
     let found = absolute
         .ancestors()
