@@ -1,4 +1,4 @@
-"""An evaluator with two leaks, to find and fix. The statement holds a third."""
+"""An evaluator with three leaks, to find and fix. The statement holds a fourth."""
 
 import json
 import time
@@ -14,21 +14,27 @@ summary = "all hidden cases passed"
 for side in ("visible", "hidden"):
     for line in Path(f"{side}.jsonl").read_text(encoding="utf-8").splitlines():
         row = json.loads(line)
+        title, wanted = row["input"], row["expected"]
+        if not wanted:
+            print("a case has no answer:", row)
         started = time.perf_counter()
         try:
-            slug = runner.call("slugify", row["input"])
-            status = "Accepted" if slug == row["expected"] else "WrongAnswer"
+            slug = runner.call("slugify", title)
+            status = "Accepted" if slug == wanted else "WrongAnswer"
         except Exception:
             slug, status = None, "RuntimeError"
-        case = {"case_id": row["id"], "status": status, "hidden": side == "hidden", "visibility": side}
+        case = {"case_id": row["id"], "status": status}
+        case.update(hidden=side == "hidden", visibility=side)
         case["time_ms"] = round((time.perf_counter() - started) * 1000)
         if side == "visible":
-            case.update(input=row["input"], expected_output=row["expected"], actual_output=str(slug))
+            case.update(input=title, expected_output=wanted, actual_output=str(slug))
         else:
             marks.append(status == "Accepted")
             if status != "Accepted":
-                case["expected_output"] = row["expected"]
-                summary = f"last failure: {row['input']}"
+                case["expected_output"] = wanted
+                summary = f"last failure: {title}"
+                print(row["id"], "needs", len(wanted), "characters")
         cases.append(case)
 
-result.accept(100 * sum(marks) / len(marks), details={"summary": summary, "cases": cases})
+details = {"summary": summary, "cases": cases}
+result.accept(100 * sum(marks) / len(marks), details=details)

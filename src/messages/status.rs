@@ -1,6 +1,7 @@
 //! The screen's sentences.
 
-use super::Lang;
+use super::{Lang, Term};
+use crate::audit::Reach;
 use crate::platform::Loss;
 
 impl Lang {
@@ -20,21 +21,99 @@ impl Lang {
         )
     }
 
-    pub fn findings_for(self, case: &str) -> String {
-        say!(self, "Findings for {case}", "{case} 的问题")
+    pub fn checking(self, done: usize, total: usize) -> String {
+        say!(self, "checking {done}/{total}", "检查中 {done}/{total}")
     }
 
-    pub fn elsewhere(self, count: usize) -> String {
-        let findings = self.count(count, "finding", "个问题");
+    pub fn unread_results(self, count: usize, first: &str) -> String {
+        let results = self.count(count, "result", "个结果");
         say!(
             self,
-            "{findings} outside the cases: press 2",
-            "另有 {findings}不属于单个用例：按 2 查看"
+            "{results} could not be read: {first}",
+            "{results}无法读取：{first}"
         )
     }
 
+    pub fn accepted_count(self, count: usize) -> String {
+        say!(self, "{count} accepted", "{count} 项已接受")
+    }
+
+    /// Of a case or a run.
+    pub fn findings_for(self, name: &str) -> String {
+        say!(self, "Findings for {name}", "{name} 的诊断")
+    }
+
+    pub fn findings_at(self, line: usize) -> String {
+        say!(self, "Findings at line {line}", "第 {line} 行的诊断")
+    }
+
+    pub fn elsewhere(self, count: usize) -> String {
+        let findings = self.count(count, "finding", "条诊断");
+        say!(
+            self,
+            "{findings} elsewhere: press 2",
+            "别处有 {findings}：按 2 查看"
+        )
+    }
+
+    pub fn public_row(self, place: &str) -> String {
+        say!(self, "public, in {place}:", "公开数据，位于 {place}：")
+    }
+
+    pub fn hidden_cases(self, count: usize) -> String {
+        self.count(count, "hidden case", "个隐藏用例")
+    }
+
     pub fn more_cases(self, count: usize) -> String {
-        say!(self, "… and {count} more cases", "……另有 {count} 个用例")
+        let cases = self.count(count, "more case", "个用例");
+        say!(self, "… and {cases}", "……另有 {cases}")
+    }
+
+    pub fn removed_cases(self, count: usize) -> String {
+        let cases = self.hidden_cases(count);
+        say!(self, "{cases} removed", "已剥离 {cases}")
+    }
+
+    pub fn folded_frames(self, count: usize) -> String {
+        let frames = self.count(count, "call frame", "个调用帧");
+        say!(
+            self,
+            "▸ {frames} (Enter unfolds)",
+            "▸ {frames}（按 Enter 展开）"
+        )
+    }
+
+    pub fn folded_probes(self, count: usize) -> String {
+        let probes = self.count(count, "probe", "个探针");
+        say!(
+            self,
+            "▸ {probes} with nothing new (Enter unfolds)",
+            "▸ {probes}没有新发现（按 Enter 展开）"
+        )
+    }
+
+    pub fn writing_lines(self, reached: usize, all: usize) -> String {
+        say!(
+            self,
+            "writing lines reached: {reached} of {all}",
+            "已执行的输出行：{reached}/{all}"
+        )
+    }
+
+    pub fn reach_note(self, reach: Reach) -> String {
+        self.titled(self.term(Term::Reaches), self.reaches(reach))
+    }
+
+    /// What reaches a contest reaches practice too, so one word is enough.
+    pub fn widest_reach(self, reach: Reach) -> &'static str {
+        match reach {
+            Reach::Practice => self.pick("practice", "练习"),
+            Reach::Contest => self.pick("contest", "竞赛"),
+        }
+    }
+
+    pub fn titled(self, title: &str, text: &str) -> String {
+        say!(self, "{title}: {text}", "{title}：{text}")
     }
 
     pub fn editor_failed(self, editor: &str) -> String {

@@ -2,179 +2,185 @@
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
+use super::state::View;
+use super::widgets::Motion;
 use crate::messages::Label;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Move(Motion),
-    Focus(isize),
+    /// To another column of a grid, or else to another pane.
+    Across(Direction),
+    Focus(Direction),
     Show(View),
     Open,
-    Leak(isize),
+    Leak(Direction),
     OtherEnd,
     Search,
     FilterLeaks,
     FilterFailures,
     FilterSide,
     Back,
-    Solutions,
-    Switch(isize),
+    Switch(Direction),
     Version,
-    Run,
+    Rerun,
+    Probe,
     Edit,
     Copy,
+    CopyException,
     Mask,
     Help,
     Quit,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Motion {
-    Rows(isize),
-    Pages(isize),
-    Start,
-    End,
+pub enum Direction {
+    Previous,
+    Next,
 }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum View {
-    Cases,
-    Findings,
-    Output,
-    Contestant,
-}
-
-pub const VIEWS: [(View, Label); 4] = [
-    (View::Cases, Label::Cases),
-    (View::Findings, Label::Findings),
-    (View::Output, Label::Output),
-    (View::Contestant, Label::Contestant),
-];
 
 pub struct Binding {
     pub shown: &'static str,
     pub label: Label,
+    /// What it does in a bank's list, if anything.
+    pub in_bank: Option<Label>,
     keys: &'static [(KeyCode, Action)],
 }
 
+#[rustfmt::skip]
 pub const BINDINGS: &[Binding] = {
-    use Action as A;
-    use KeyCode::{
-        BackTab, Char, Down, End, Enter, Esc, Home, Left, PageDown, PageUp, Right, Tab, Up,
-    };
-    const fn bind(
-        shown: &'static str,
-        label: Label,
-        keys: &'static [(KeyCode, Action)],
-    ) -> Binding {
-        Binding { shown, label, keys }
-    }
-    const UP: Action = A::Move(Motion::Rows(-1));
-    const DOWN: Action = A::Move(Motion::Rows(1));
-    const PAGE_UP: Action = A::Move(Motion::Pages(-1));
-    const PAGE_DOWN: Action = A::Move(Motion::Pages(1));
-    const FIRST: Action = A::Move(Motion::Start);
-    const LAST: Action = A::Move(Motion::End);
-    const BACK: Action = A::Focus(-1);
-    const ON: Action = A::Focus(1);
+    use Action::*;
+    use Direction::{Next, Previous};
+    use KeyCode::{BackTab, Char, Down, Enter, Esc, Home, Left, PageDown, PageUp, Right, Tab, Up};
+    use Label as L;
+    use Motion::{End, Pages, Rows, Start};
     &[
-        bind(
-            "↑↓ k j",
-            Label::KeyMove,
-            &[(Up, UP), (Down, DOWN), (Char('k'), UP), (Char('j'), DOWN)],
-        ),
-        bind(
-            "PgUp PgDn",
-            Label::KeyPage,
-            &[
-                (PageUp, PAGE_UP),
-                (PageDown, PAGE_DOWN),
-                (Char(' '), PAGE_DOWN),
-            ],
-        ),
-        bind(
-            "g G",
-            Label::KeyEnds,
-            &[
-                (Home, FIRST),
-                (End, LAST),
-                (Char('g'), FIRST),
-                (Char('G'), LAST),
-            ],
-        ),
-        bind(
-            "←→ h l Tab",
-            Label::KeyFocus,
-            &[
-                (Left, BACK),
-                (Right, ON),
-                (Char('h'), BACK),
-                (Char('l'), ON),
-                (BackTab, BACK),
-                (Tab, ON),
-            ],
-        ),
-        bind(
-            "1 2 3 4",
-            Label::KeyViews,
-            &[
-                (Char('1'), A::Show(View::Cases)),
-                (Char('2'), A::Show(View::Findings)),
-                (Char('3'), A::Show(View::Output)),
-                (Char('4'), A::Show(View::Contestant)),
-            ],
-        ),
-        bind("Enter", Label::KeyOpen, &[(Enter, A::Open)]),
-        bind("n", Label::KeyNextLeak, &[(Char('n'), A::Leak(1))]),
-        bind(
-            "N",
-            Label::KeyPreviousLeak,
-            &[(Char('N'), A::Leak(-1)), (Char('p'), A::Leak(-1))],
-        ),
-        bind("o", Label::KeyOtherEnd, &[(Char('o'), A::OtherEnd)]),
-        bind("/", Label::KeySearch, &[(Char('/'), A::Search)]),
-        bind("L", Label::KeyLeaks, &[(Char('L'), A::FilterLeaks)]),
-        bind("f", Label::KeyFailures, &[(Char('f'), A::FilterFailures)]),
-        bind("v", Label::KeySide, &[(Char('v'), A::FilterSide)]),
-        bind("Esc", Label::KeyClear, &[(Esc, A::Back)]),
-        bind("s", Label::KeySolutions, &[(Char('s'), A::Solutions)]),
-        bind(
-            "[ ]",
-            Label::KeySwitch,
-            &[(Char('['), A::Switch(-1)), (Char(']'), A::Switch(1))],
-        ),
-        bind("P", Label::KeyVersion, &[(Char('P'), A::Version)]),
-        bind("r", Label::KeyRun, &[(Char('r'), A::Run)]),
-        bind("e", Label::KeyEdit, &[(Char('e'), A::Edit)]),
-        bind("y", Label::KeyCopy, &[(Char('y'), A::Copy)]),
-        bind("m", Label::KeyMask, &[(Char('m'), A::Mask)]),
-        bind("?", Label::KeyHelp, &[(Char('?'), A::Help)]),
-        bind("q", Label::KeyQuit, &[(Char('q'), A::Quit)]),
+        anywhere("↑↓ k j", L::KeyMove, &[
+            (Up, Move(Rows(-1))), (Char('k'), Move(Rows(-1))),
+            (Down, Move(Rows(1))), (Char('j'), Move(Rows(1))),
+        ]),
+        anywhere("PgUp PgDn", L::KeyPage, &[
+            (PageUp, Move(Pages(-1))), (PageDown, Move(Pages(1))), (Char(' '), Move(Pages(1))),
+        ]),
+        anywhere("g G", L::KeyEnds, &[
+            (Home, Move(Start)), (Char('g'), Move(Start)),
+            (KeyCode::End, Move(End)), (Char('G'), Move(End)),
+        ]),
+        anywhere("←→ h l", L::KeyAcross, &[
+            (Left, Across(Previous)), (Char('h'), Across(Previous)),
+            (Right, Across(Next)), (Char('l'), Across(Next)),
+        ]).but_in_bank(L::KeyAcrossPanes),
+        anywhere("Tab", L::KeyFocus, &[(Tab, Focus(Next)), (BackTab, Focus(Previous))]),
+        in_package("1-6", L::KeyViews, &[
+            (Char('1'), Show(View::Cases)), (Char('2'), Show(View::Findings)),
+            (Char('3'), Show(View::Output)), (Char('4'), Show(View::Contestant)),
+            (Char('5'), Show(View::Source)), (Char('6'), Show(View::Runs)),
+            (Char('s'), Show(View::Runs)),
+        ]),
+        anywhere("Enter", L::KeyOpen, &[(Enter, Open)]).but_in_bank(L::KeyOpenPackage),
+        anywhere("n N", L::KeyLeak, &[
+            (Char('n'), Leak(Next)), (Char('N'), Leak(Previous)), (Char('p'), Leak(Previous)),
+        ]),
+        in_package("o", L::KeyOtherEnd, &[(Char('o'), OtherEnd)]),
+        in_package("[ ]", L::KeySwitch, &[
+            (Char('['), Switch(Previous)), (Char(']'), Switch(Next)),
+        ]),
+        anywhere("/", L::KeySearch, &[(Char('/'), Search)]),
+        anywhere("Esc", L::KeyClear, &[(Esc, Back)]),
+        anywhere("L", L::KeyLeaks, &[(Char('L'), FilterLeaks)]),
+        in_package("f", L::KeyFailures, &[(Char('f'), FilterFailures)]),
+        in_package("v", L::KeySide, &[(Char('v'), FilterSide)]),
+        in_package("P", L::KeyVersion, &[(Char('P'), Version)]),
+        anywhere("r", L::KeyRerun, &[(Char('r'), Rerun)]),
+        anywhere("R", L::KeyProbe, &[(Char('R'), Probe)]),
+        anywhere("e", L::KeyEdit, &[(Char('e'), Edit)]),
+        anywhere("y", L::KeyCopy, &[(Char('y'), Copy)]),
+        anywhere("a", L::KeyException, &[(Char('a'), CopyException)]),
+        anywhere("m", L::KeyMask, &[(Char('m'), Mask)]),
+        anywhere("?", L::KeyHelp, &[(Char('?'), Help)]),
+        anywhere("q", L::KeyQuit, &[(Char('q'), Quit)]),
     ]
 };
 
-pub fn action(key: KeyEvent) -> Option<Action> {
-    // The control keys of vim and of the shell are other names for plain keys.
-    let code = match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
-        (KeyCode::Char('c'), true) => KeyCode::Char('q'),
-        (KeyCode::Char('d' | 'f'), true) => KeyCode::PageDown,
-        (KeyCode::Char('u' | 'b'), true) => KeyCode::PageUp,
-        (_, true) => return None,
-        (code, false) => code,
-    };
-    BINDINGS
-        .iter()
-        .flat_map(|binding| binding.keys)
-        .find(|(bound, _)| *bound == code)
-        .map(|(_, action)| *action)
+const fn anywhere(
+    shown: &'static str,
+    label: Label,
+    keys: &'static [(KeyCode, Action)],
+) -> Binding {
+    in_package(shown, label, keys).but_in_bank(label)
+}
+
+const fn in_package(
+    shown: &'static str,
+    label: Label,
+    keys: &'static [(KeyCode, Action)],
+) -> Binding {
+    Binding {
+        shown,
+        label,
+        in_bank: None,
+        keys,
+    }
+}
+
+impl Binding {
+    const fn but_in_bank(self, label: Label) -> Self {
+        Self {
+            in_bank: Some(label),
+            ..self
+        }
+    }
+}
+
+impl Action {
+    pub fn of(key: KeyEvent) -> Option<Self> {
+        // The control keys of vim and of the shell are other names for plain keys.
+        let code = match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
+            (KeyCode::Char('d' | 'f'), true) => KeyCode::PageDown,
+            (KeyCode::Char('u' | 'b'), true) => KeyCode::PageUp,
+            (_, true) => return None,
+            (code, false) => code,
+        };
+        let (_, action) = all_keys().find(|(own, _)| *own == code)?;
+        Some(action)
+    }
+
+    /// The name of the first key that does this.
+    pub fn key(self) -> String {
+        let key = all_keys().find(|(_, own)| *own == self);
+        key.map(|(code, _)| code.to_string()).unwrap_or_default()
+    }
+}
+
+impl Direction {
+    pub fn step(self) -> isize {
+        match self {
+            Self::Previous => -1,
+            Self::Next => 1,
+        }
+    }
+
+    /// Every position of a list, starting beside `here` and coming round to it.
+    pub fn round(self, here: usize, length: usize) -> impl Iterator<Item = usize> {
+        (1..=length).map(move |steps| match self {
+            Self::Previous => (here + length - steps) % length,
+            Self::Next => (here + steps) % length,
+        })
+    }
+
+    /// Whether `there` is reached from `here` without going round.
+    pub fn leads(self, here: usize, there: usize) -> bool {
+        match self {
+            Self::Previous => there < here,
+            Self::Next => there > here,
+        }
+    }
 }
 
 pub fn is_interrupt(key: KeyEvent) -> bool {
     key.code == KeyCode::Char('c') && key.modifiers.contains(KeyModifiers::CONTROL)
 }
 
-pub fn binding(action: Action) -> Option<&'static Binding> {
-    BINDINGS
-        .iter()
-        .find(|binding| binding.keys.iter().any(|(_, bound)| *bound == action))
+fn all_keys() -> impl Iterator<Item = (KeyCode, Action)> {
+    BINDINGS.iter().flat_map(|binding| binding.keys).copied()
 }

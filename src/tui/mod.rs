@@ -1,21 +1,17 @@
-//! The browser. Threads feed one channel; [`App`] turns each event into effects; `draw` only reads.
+//! The browser. Threads feed one channel in `session`; `update` turns each event into a new `state`
+//! and effects; `views` only reads, and draws with `widgets`.
 
-mod app;
-mod board;
-mod browser;
-mod cursor;
-mod draw;
-mod filter;
-mod item;
+mod jobs;
 mod keys;
-mod layout;
 mod session;
-mod sheet;
-mod shelf;
+mod state;
 mod terminal;
-mod theme;
+mod update;
+mod views;
+mod widgets;
 mod worker;
 
-pub use app::{App, Effect, Event};
-pub use draw::draw;
 pub use session::{Settings, browse};
+pub use state::{App, Preferences};
+pub use update::{Effect, Event};
+pub use views::draw;

@@ -1,26 +1,27 @@
 //! The event loop, and the threads and effects around it.
 
 use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use crossterm::event::{Event as Input, MouseEventKind};
 use ratatui::style::Color;
-use rayon::prelude::*;
 
 use super::terminal::Terminal;
 use super::worker::{Cancelled, Worker};
-use super::{App, Effect, Event, draw};
+use super::{App, Effect, Event, Preferences, draw, jobs};
 use crate::error::{Failure, Result};
 use crate::load::{Request, ResultSource};
 use crate::messages::Lang;
-use crate::run::Control;
-use crate::tally::Tally;
 use crate::target::{Bank, Target};
 use crate::watch::Watch;
+
+/// A stream of events, as from a large bank, is drawn at least this often.
+const LONGEST_FRAME: Duration = Duration::from_millis(50);
 
 pub struct Settings {
     pub lang: Lang,
@@ -43,7 +44,10 @@ struct Session {
     colored: bool,
     sender: Sender<Message>,
     loader: Worker,
-    surveyor: Worker,
+    checker: Worker,
+    /// Jobs then have processes and folders to clear away before the program ends.
+    has_run_code: bool,
+    painted_at: Instant,
 }
 
 pub fn browse(mut target: Target, settings: Settings) -> Result<()> {
@@ -56,7 +60,6 @@ pub fn browse(mut target: Target, settings: Settings) -> Result<()> {
     {
         *results = ResultSource::Awaited(path.clone());
     }
-    let runs_code = target.results().runs_code();
     let (sender, messages) = mpsc::channel();
     let changes = sender.clone();
     let watch = Watch {
@@ -73,54 +76,42 @@ pub fn browse(mut target: Target, settings: Settings) -> Result<()> {
         colored: settings.colored,
         sender,
         loader: Worker::new(),
-        surveyor: Worker::new(),
+        checker: Worker::new(),
+        has_run_code: false,
+        painted_at: Instant::now(),
     };
     forward_input(session.sender.clone());
-    let ended = session.run(target, settings.lang, &messages);
+    let preferences = Preferences {
+        lang: settings.lang,
+        masked: settings.masked,
+    };
+    let ended = session.run(target, preferences, &messages);
     drop(session.terminal);
-    if runs_code {
+    if session.has_run_code {
         session.loader.finish();
-        session.surveyor.finish();
+        session.checker.finish();
     }
     ended
 }
 
 impl Session {
-    fn run(&mut self, target: Target, lang: Lang, messages: &Receiver<Message>) -> Result<()> {
-        let (mut app, mut effects) = App::new(target, lang, self.terminal.0.get_frame().area());
+    fn run(
+        &mut self,
+        target: Target,
+        preferences: Preferences,
+        messages: &Receiver<Message>,
+    ) -> Result<()> {
+        let area = self.terminal.0.get_frame().area();
+        let (mut app, mut effects) = App::new(target, preferences, area);
         let mut keyboard = None;
         loop {
             for effect in effects {
-                match effect {
-                    Effect::Load(request) => self.load(request),
-                    Effect::StopLoading => self.loader.cancel(),
-                    Effect::Survey(bank, current) => self.survey(bank, current),
-                    Effect::Edit(file, line) => {
-                        app.notice = self
-                            .terminal
-                            .edit(&file, line)?
-                            .err()
-                            .map(|editor| lang.editor_failed(&editor))
-                    }
-                    Effect::Copy(text) => self.terminal.copy(&text)?,
-                    Effect::Fail(error) => return Err(error),
-                    Effect::Quit => return Ok(()),
+                if self.perform(effect, &mut app)?.is_break() {
+                    return Ok(());
                 }
             }
             drop(keyboard.take());
-            // Whatever is already waiting is taken in before the next frame.
-            let message = match messages.try_recv() {
-                Ok(message) => message,
-                Err(_) => {
-                    self.paint(&app)?;
-                    if app.has_unfinished_work() {
-                        Message::Idle
-                    } else {
-                        messages.recv().unwrap_or(Message::Stop)
-                    }
-                }
-            };
-            effects = match message {
+            effects = match self.next_message(&app, messages)? {
                 Message::Input(input, done) => {
                     keyboard = Some(done);
                     app.update(Event::Input(input))
@@ -134,6 +125,36 @@ impl Session {
         }
     }
 
+    fn perform(&mut self, effect: Effect, app: &mut App) -> Result<ControlFlow<()>> {
+        match effect {
+            Effect::Load(request, first) => self.load(request, first),
+            Effect::StopLoading => self.loader.cancel(),
+            Effect::CheckBank(bank, skipped) => self.check_bank(bank, skipped),
+            Effect::Edit(file, line) => {
+                if let Err(editor) = self.terminal.edit(&file, line)? {
+                    app.notice = Some(app.preferences.lang.editor_failed(&editor));
+                }
+            }
+            Effect::Copy(text) => self.terminal.copy(&text)?,
+            Effect::Fail(error) => return Err(error),
+            Effect::Quit => return Ok(ControlFlow::Break(())),
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// Whatever is already waiting is taken in before the next frame, unless that frame is overdue.
+    fn next_message(&mut self, app: &App, messages: &Receiver<Message>) -> io::Result<Message> {
+        let waiting = messages.try_recv().ok();
+        if waiting.is_none() || self.painted_at.elapsed() > LONGEST_FRAME {
+            self.paint(app)?;
+        }
+        Ok(match waiting {
+            Some(message) => message,
+            None if app.has_unfinished_work() => Message::Idle,
+            None => messages.recv().unwrap_or(Message::Stop),
+        })
+    }
+
     fn paint(&mut self, app: &App) -> io::Result<()> {
         self.terminal.0.draw(|frame| {
             draw(app, frame);
@@ -143,58 +164,39 @@ impl Session {
                 }
             }
         })?;
+        self.painted_at = Instant::now();
         Ok(())
     }
 
-    fn load(&mut self, request: Request) {
+    fn load(&mut self, request: Request, first: Option<String>) {
+        self.has_run_code |= request.results.runs_code();
         let sender = self.sender.clone();
         self.loader.submit(move |cancelled| {
-            let send = reporter(sender, cancelled.clone());
-            let progress = send.clone();
-            let control = Control {
-                first: None,
-                cancelled,
-                on_progress: Some(Box::new(move |done, total| {
-                    progress(Event::Progress(done, total))
-                })),
-            };
-            let snapshot = request.load(&control).map(Arc::new);
-            send(Event::Loaded(
-                snapshot,
-                jiff::ZonedDateTime::now().strftime("%H:%M:%S").to_string(),
-            ));
+            jobs::load(
+                &request,
+                first,
+                &cancelled,
+                reporter(sender, cancelled.clone()),
+            );
         });
     }
 
-    fn survey(&mut self, bank: Bank, current: Vec<Option<String>>) {
+    fn check_bank(&mut self, bank: Bank, skipped: Vec<String>) {
+        self.has_run_code |= bank.results().runs_code();
         let sender = self.sender.clone();
-        self.surveyor.submit(move |cancelled| {
-            let (send, requests) = (
+        self.checker.submit(move |cancelled| {
+            jobs::check_bank(
+                &bank,
+                &skipped,
+                &cancelled,
                 reporter(sender, cancelled.clone()),
-                bank.requests().unwrap_or_default(),
             );
-            let control = Control {
-                cancelled,
-                ..Control::default()
-            };
-            send(Event::Restocked(requests.clone()));
-            let check = |request: &Request| {
-                let tally = request.load(&control).map(|snapshot| Tally::of(&snapshot));
-                send(Event::Checked(request.name.clone(), tally));
-            };
-            // A pool of its own, or opening a package would wait for the whole bank.
-            let due = requests
-                .par_iter()
-                .filter(|request| !current.contains(&request.name) && control.check().is_ok());
-            if let Ok(pool) = rayon::ThreadPoolBuilder::new().build() {
-                pool.install(|| due.for_each(check));
-            }
         });
     }
 }
 
 /// Once the browser has closed, nobody needs to hear.
-fn reporter(sender: Sender<Message>, cancelled: Cancelled) -> impl Fn(Event) + Clone {
+fn reporter(sender: Sender<Message>, cancelled: Cancelled) -> impl Fn(Event) + Clone + Send + Sync {
     move |event| {
         let _ = sender.send(Message::FromJob(event, cancelled.clone()));
     }

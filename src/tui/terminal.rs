@@ -25,9 +25,8 @@ impl Terminal {
             // A panic on a worker would otherwise leave a browser that draws on the restored screen.
             std::process::exit(101);
         }));
-        let terminal = Self(ratatui::Terminal::new(CrosstermBackend::new(
-            BufWriter::new(io::stdout()),
-        ))?);
+        let backend = CrosstermBackend::new(BufWriter::new(io::stdout()));
+        let terminal = Self(ratatui::Terminal::new(backend)?);
         enter().map(|()| terminal)
     }
 
@@ -83,16 +82,15 @@ fn leave() {
 }
 
 fn editor_command(editor: &str, file: &Path, line: usize) -> Command {
-    let words = shlex::split(editor)
-        .filter(|words| !words.is_empty() && !Path::new(editor).is_file())
-        .unwrap_or_else(|| vec![editor.to_owned()]);
+    let words = match shlex::split(editor) {
+        Some(words) if !words.is_empty() && !Path::new(editor).is_file() => words,
+        _ => vec![editor.to_owned()],
+    };
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]);
     let with_line = format!("{}:{line}", file.display());
-    match Path::new(&words[0])
-        .file_stem()
-        .and_then(|name| name.to_str())
-    {
+    let name = Path::new(&words[0]).file_stem();
+    match name.and_then(|name| name.to_str()) {
         Some("code" | "codium" | "cursor") => command.args(["--goto", &with_line]),
         Some("subl" | "zed" | "hx") => command.arg(with_line),
         Some("notepad") => command.arg(file),

@@ -1,14 +1,15 @@
-//! How long the browser takes to draw.
+//! How long the browser takes to answer a key, and to show a run.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
-use caselens::load::Request;
+use caselens::load::{Request, Snapshot};
 use caselens::messages::Lang;
 use caselens::run::Control;
 use caselens::target::Target;
-use caselens::tui::{App, Event, draw};
+use caselens::tui::{App, Event, Preferences, draw};
 use crossterm::event::{Event as Input, KeyCode};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -16,68 +17,147 @@ use ratatui::backend::TestBackend;
 use crate::measure::*;
 use crate::workload::{Shape, Workload};
 
+const KEYS: [(&str, &str); 9] = [
+    ("moving", "jjjkG g"),
+    ("next leak", "nn"),
+    ("filter", "ffLL"),
+    ("switching views", "234561"),
+    ("in the output", "3jGk gn"),
+    ("in the runs", "6ll\n"),
+    ("switching runs", "]"),
+    ("masking", "mm"),
+    ("typing a search", "/kqzw\n"),
+];
+
+struct Screen {
+    app: App,
+    terminal: Terminal<TestBackend>,
+}
+
 pub fn run(folder: &Path) -> Result {
-    let large = Workload::write(&folder.join("large"), LARGE, Shape::ThreeLeaks)?;
-    for (what, keys) in [
-        ("moving", "jjjkG g"),
-        ("next leak", "n"),
-        ("filter", "ffLL"),
-        ("switching views", "2341"),
-        ("typing a search", "/kqzw\n"),
-    ] {
-        let (frame, settled) = slowest_key(&large, keys)?;
-        row(
-            &format!("slowest key, {what}"),
-            format!("{frame:.1} ms, complete in {settled:.1} ms"),
-        );
+    let large = request(&Workload::write(
+        &folder.join("large"),
+        LARGE,
+        Shape::ThreeLeaks,
+    )?);
+    let snapshot = Arc::new(load(&large)?);
+    for (what, keys) in KEYS {
+        let (frame, settled) = slowest_key(&large, &snapshot, keys)?;
+        let figure = format!("{frame:.1} ms, complete in {settled:.1} ms");
+        row(&format!("slowest key, {what}"), figure);
     }
 
+    let usual = request(&Workload::write(
+        &folder.join("usual"),
+        USUAL,
+        Shape::ThreeLeaks,
+    )?);
+    let (probing, alone) = first_run_and_run_alone(&usual)?;
+    let figure = format!("{:.2}× ({probing:.0} ms, {alone:.0} ms)", probing / alone);
+    row("first run on screen with --probe", figure);
     Ok(())
 }
 
-/// The slowest of these keys to be drawn, and to finish the work that it starts, each by its median.
-fn slowest_key(workload: &Workload, keys: &str) -> Result<(f64, f64)> {
-    let request = Request {
+fn request(workload: &Workload) -> Request {
+    Request {
         package: Some(workload.package.clone()),
         ..Request::default()
-    };
-    let snapshot = Arc::new(
-        request
-            .load(&Control::default())
-            .map_err(|error| format!("{error:?}"))?,
-    );
-    let mut terminal = Terminal::new(TestBackend::new(160, 50))?;
+    }
+}
+
+fn load(request: &Request) -> Result<Snapshot> {
+    let loaded = request.load(&Control::default());
+    Ok(loaded.map_err(|error| format!("{error:?}"))?)
+}
+
+/// The slowest of these keys to be drawn, and to finish the work that it starts, each by its median.
+fn slowest_key(request: &Request, snapshot: &Arc<Snapshot>, keys: &str) -> Result<(f64, f64)> {
     let mut times = vec![(Vec::new(), Vec::new()); keys.len()];
     for _ in 0..5 {
-        let (mut app, _) = App::new(
-            Target::One(request.clone()),
-            Lang::En,
-            terminal.get_frame().area(),
-        );
-        app.update(Event::Loaded(Ok(snapshot.clone()), String::new()));
+        let mut screen = Screen::new(request)?;
+        screen.show(snapshot.clone())?;
         for (key, (drawn, complete)) in keys.chars().zip(&mut times) {
             let started = Instant::now();
-            app.update(Event::Input(Input::Key(
-                if key == '\n' {
-                    KeyCode::Enter
-                } else {
-                    KeyCode::Char(key)
-                }
-                .into(),
-            )));
-            terminal.draw(|frame| draw(&app, frame))?;
-            drawn.push(started.elapsed().as_secs_f64() * 1e3);
-            while app.has_unfinished_work() {
-                app.update(Event::Idle);
-                terminal.draw(|frame| draw(&app, frame))?;
+            screen.press(key)?;
+            drawn.push(since(started));
+            while screen.app.has_unfinished_work() {
+                screen.send(Event::Idle)?;
             }
-            complete.push(started.elapsed().as_secs_f64() * 1e3);
+            complete.push(since(started));
         }
     }
-    let medians = times
-        .into_iter()
-        .map(|(drawn, complete)| (median(drawn), median(complete)));
-    Ok(medians.fold((0.0, 0.0), |slowest, key| {
-        (key.0.max(slowest.0), key.1.max(slowest.1))
-    }))
+    let (drawn, complete): (Vec<_>, Vec<_>) = times.into_iter().unzip();
+    let slowest = |times: Vec<Vec<f64>>| times.into_iter().map(median).fold(0.0, f64::max);
+    Ok((slowest(drawn), slowest(complete)))
+}
+
+/// From a save to the screen, by turns: with probes to follow, and with the one solution alone.
+fn first_run_and_run_alone(saved: &Request) -> Result<(f64, f64)> {
+    let probing = saved.running(true);
+    let alone = saved.running(false);
+
+    let mut times = [&probing, &alone].map(|request| (request, Vec::new()));
+    for turn in 0..12 {
+        for (request, times) in &mut times {
+            let time = first_screen(request)?;
+            // The first turn also looks for Python and the sandbox, which a save does not.
+            times.extend((turn > 0).then_some(time));
+        }
+    }
+    Ok(times.map(|(_, times)| median(times)).into())
+}
+
+fn first_screen(request: &Request) -> Result<f64> {
+    let screen = Mutex::new(Screen::new(request)?);
+    let control = Control::default();
+    let first = OnceLock::new();
+    let started = Instant::now();
+    let show = |snapshot| {
+        if screen
+            .lock()
+            .is_ok_and(|mut screen| screen.show(Arc::new(snapshot)).is_ok())
+        {
+            first.get_or_init(|| since(started));
+        }
+        control.cancelled.store(true, Ordering::Relaxed);
+    };
+    if let Ok(last) = request.load_in_steps(&control, &show) {
+        show(last);
+    }
+    Ok(*first.get().ok_or("no run was shown")?)
+}
+
+fn since(started: Instant) -> f64 {
+    started.elapsed().as_secs_f64() * 1e3
+}
+
+impl Screen {
+    fn new(request: &Request) -> Result<Self> {
+        let mut terminal = Terminal::new(TestBackend::new(160, 50))?;
+        let preferences = Preferences {
+            lang: Lang::En,
+            masked: false,
+        };
+        let target = Target::One(request.clone());
+        let (app, _) = App::new(target, preferences, terminal.get_frame().area());
+        Ok(Self { app, terminal })
+    }
+
+    fn send(&mut self, event: Event) -> Result {
+        self.app.update(event);
+        self.terminal.draw(|frame| draw(&self.app, frame))?;
+        Ok(())
+    }
+
+    fn show(&mut self, snapshot: Arc<Snapshot>) -> Result {
+        self.send(Event::Loaded(Ok(snapshot), String::new()))
+    }
+
+    fn press(&mut self, key: char) -> Result {
+        let code = match key {
+            '\n' => KeyCode::Enter,
+            _ => KeyCode::Char(key),
+        };
+        self.send(Event::Input(Input::Key(code.into())))
+    }
 }

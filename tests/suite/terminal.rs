@@ -1,108 +1,14 @@
 //! The real binary in a pseudo-terminal.
 
+mod session;
+
 use std::fs;
-use std::io::{Read, Write};
-use std::sync::{Arc, Mutex};
 
-use portable_pty::{Child, CommandBuilder, MasterPty, PtySize};
-
-use crate::runs::SOLVER;
 use crate::support::*;
+use session::Session;
 
-struct Session {
-    child: Box<dyn Child + Send + Sync>,
-    keyboard: Box<dyn Write + Send>,
-    seen: Arc<Mutex<(vt100::Parser, Vec<u8>)>>,
-    terminal: Box<dyn MasterPty + Send>,
-}
-
-impl Session {
-    fn start(folder: &Folder, arguments: &[&str]) -> Self {
-        Self::shell(
-            folder,
-            &format!(
-                "exec \"$0\" {}",
-                shlex::try_join(arguments.iter().copied()).unwrap()
-            ),
-        )
-    }
-
-    /// `$0` is caselens.
-    fn shell(folder: &Folder, line: &str) -> Self {
-        let pty = portable_pty::native_pty_system()
-            .openpty(PtySize {
-                rows: 24,
-                cols: 80,
-                ..PtySize::default()
-            })
-            .unwrap();
-        let mut command = CommandBuilder::new("sh");
-        command.args(["-c", line, BINARY]);
-        command.cwd(folder.path());
-        [
-            ("LC_ALL", "C"),
-            ("TERM", "xterm-256color"),
-            ("NO_COLOR", ""),
-        ]
-        .into_iter()
-        .for_each(|(name, value)| command.env(name, value));
-        let (seen, mut reader) = (
-            Arc::new(Mutex::new((vt100::Parser::default(), Vec::new()))),
-            pty.master.try_clone_reader().unwrap(),
-        );
-        let shared = seen.clone();
-        std::thread::spawn(move || {
-            let mut buffer = [0; 4096];
-            while let Ok(length @ 1..) = reader.read(&mut buffer) {
-                let (screen, bytes) = &mut *shared.lock().unwrap();
-                screen.process(&buffer[..length]);
-                bytes.extend(&buffer[..length]);
-            }
-        });
-        Self {
-            child: pty.slave.spawn_command(command).unwrap(),
-            keyboard: pty.master.take_writer().unwrap(),
-            seen,
-            terminal: pty.master,
-        }
-    }
-
-    fn text(&self) -> String {
-        self.seen.lock().unwrap().0.screen().contents()
-    }
-
-    fn sees(&mut self, text: &str) -> &mut Self {
-        wait_until(&format!("the screen has {text:?}"), || {
-            self.text().contains(text)
-        });
-        self
-    }
-
-    fn loses(&mut self, text: &str) -> &mut Self {
-        wait_until(&format!("the screen lacks {text:?}"), || {
-            !self.text().contains(text)
-        });
-        self
-    }
-
-    fn keys(&mut self, keys: &str) -> &mut Self {
-        self.keyboard.write_all(keys.as_bytes()).unwrap();
-        self
-    }
-
-    fn has_sent(&self, bytes: &str) -> bool {
-        String::from_utf8_lossy(&self.seen.lock().unwrap().1).contains(bytes)
-    }
-}
-
-impl Drop for Session {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            eprintln!("{}", self.text());
-        }
-        let _ = self.child.kill();
-    }
-}
+/// Right on the sample, and wrong on the hidden cases.
+const SOLUTION: &str = "def solve(text): return text.upper().replace(' ', '-')\n";
 
 fn leaking() -> String {
     result_with_summary(SECRET_INPUT).to_string()
@@ -114,20 +20,11 @@ fn the_terminal_is_restored_however_the_demo_ends() {
         let mut session = Session::start(&Folder::new(), &["--demo"]);
         session.sees("> ✗ h003").sees("3 leaks").loses("stale");
         match ending {
-            "TERM" => signal(ending, session.child.process_id().unwrap()),
+            "TERM" => signal(ending, session.process()),
             key => _ = session.keys(key),
         }
         assert!(session.child.wait().unwrap().success());
-        session.loses("h003");
-        let screen = session.seen.lock().unwrap().0.screen().clone();
-        assert!(
-            !screen.alternate_screen()
-                && !screen.hide_cursor()
-                && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None
-        );
-        assert!(
-            format!("{:?}", session.terminal.get_termios().unwrap().local_flags).contains("ICANON")
-        );
+        session.loses("h003").is_restored();
     }
 }
 
@@ -145,11 +42,8 @@ fn a_result_is_followed_from_before_it_exists_through_renames_and_deletions() {
             (leaking(), "1 leak"),
             ("{\"sco".into(), "not valid JSON"),
         ] {
-            fs::rename(
-                folder.write("out/.new", content).join("out/.new"),
-                folder.join("out/r.json"),
-            )
-            .unwrap();
+            folder.write("out/.new", content);
+            fs::rename(folder.join("out/.new"), folder.join("out/r.json")).unwrap();
             session.sees(word);
         }
         fs::remove_dir_all(folder.join("out")).unwrap();
@@ -174,7 +68,7 @@ fn editing_the_evaluator_makes_a_leak_come_and_go() {
     needs_sandbox!();
     let folder = Folder::package();
     folder
-        .write("solution.py", SOLVER)
+        .write("solution.py", SOLUTION)
         .write("evaluate.py", evaluator("", ""));
     let mut session = Session::start(&folder, &["--run"]);
     session.sees("no leaks").sees("WrongAnswer");
@@ -189,6 +83,85 @@ fn editing_the_evaluator_makes_a_leak_come_and_go() {
     session.sees("running");
     folder.write("evaluate.py", evaluator("", ""));
     session.loses("SyntaxError").sees("no leaks").loses("LEAK");
+}
+
+#[test]
+fn three_leaks_get_three_rows_with_their_lines_and_each_goes_when_fixed() {
+    needs_sandbox!();
+    let leaks = [
+        "if hidden: print('checking', row['input'])",
+        "if hidden: case['expected_output'] = row['expected']",
+        "if hidden: summary['last'] = row['expected']",
+    ];
+    let folder = Folder::package();
+    folder.write("solution.py", SOLUTION);
+    folder.write("evaluate.py", evaluator("", ""));
+    let mut session = Session::start(&folder, &["--probe"]);
+    session.sees("no leaks").keys("2");
+
+    for fixed in 0..leaks.len() {
+        let left = &leaks[fixed..];
+        let code = evaluator(&left.join("\n"), "");
+        folder.write("evaluate.py", &code);
+        let line_of = |leak: &&str| code.lines().position(|line| line.contains(*leak)).unwrap() + 1;
+        let wanted = Vec::from_iter(left.iter().map(line_of));
+        session.sees(if fixed == 0 {
+            "3 new, 0 fixed"
+        } else {
+            "0 new, 1 fixed"
+        });
+        session.waits_until("each leak has its row", |screen| {
+            leaking_lines(screen) == wanted
+        });
+        session.sees(&format!(" {} leak", left.len()));
+    }
+    folder.write("evaluate.py", evaluator("", ""));
+    session.sees("no leaks").loses("LEAK");
+}
+
+/// The line of `evaluate.py` that each row of a leak names, in order.
+fn leaking_lines(screen: &str) -> Vec<usize> {
+    let line_of = |row: &str| {
+        let (_, rest) = row.split_once("LEAK")?;
+        let location = rest.split_whitespace().next()?;
+        location.strip_prefix("evaluate.py:")?.parse().ok()
+    };
+    let mut lines = Vec::from_iter(screen.lines().filter_map(line_of));
+    lines.sort();
+    lines
+}
+
+#[test]
+fn a_closed_terminal_or_a_signal_leaves_no_copy_of_the_package() {
+    needs_sandbox!();
+    for ending in ["HUP", "QUIT"] {
+        let folder = Folder::new();
+        folder.write_package("p/");
+        folder
+            .write("p/solution.py", SOLUTION)
+            .write("tmp/.keep", "");
+        folder.write("p/evaluate.py", "import time; time.sleep(60)");
+        let has_copies = || fs::read_dir(folder.join("tmp")).unwrap().count() > 1;
+        // The run is turned on from inside, and must be cleared away all the same.
+        let mut session = Session::shell(&folder, "TMPDIR=\"$PWD/tmp\" exec \"$0\" p");
+        session
+            .sees("incomplete")
+            .keys("R")
+            .sees("Run the code?")
+            .keys("o");
+        wait_until("the run has begun", has_copies);
+        signal(ending, session.process());
+        session.child.wait().unwrap();
+        assert!(!has_copies(), "after SIG{ending}");
+    }
+}
+
+#[test]
+fn the_mask_can_be_on_from_the_start() {
+    let mut session = Session::start(&Folder::new(), &["--demo", "--mask"]);
+    session.sees("masked").sees("h003");
+    assert!(!session.has_sent("Crème"));
+    session.keys("m").sees("Crème");
 }
 
 #[test]
@@ -232,9 +205,8 @@ fn a_piped_result_can_be_browsed_copied_and_edited_without_colour() {
 fn a_bank_is_a_live_list_that_opens_its_packages() {
     let folder = crate::bank::bank();
     let mut session = Session::start(&folder, &[]);
+    session.sees("> round 2/泄题").sees("LEAK").sees("watching");
     session
-        .sees("> LEAK round 2/泄题")
-        .sees("watching")
         .keys("\r")
         .sees("Findings for h1")
         .keys("\x1b")

@@ -1,0 +1,179 @@
+//! The state of one package on screen.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use ratatui::layout::{Rect, Size};
+
+use super::case_list::CaseList;
+use super::code::{Code, CodeLine};
+use super::history::History;
+use super::run_grid::RunGrid;
+use super::{Filter, Pane, Preferences, View};
+use crate::audit::{Cause, CauseId, Finding, Rule};
+use crate::idx::Idx;
+use crate::load::Snapshot;
+use crate::outcome::Outcome;
+use crate::platform::Version;
+use crate::source::Source;
+use crate::tui::widgets::layout::inside;
+use crate::tui::widgets::list::List;
+use crate::tui::widgets::pager::Pager;
+
+/// The line numbers and `LEAK` beside the output.
+pub const GUTTER: u16 = 6;
+
+pub struct Browser {
+    pub snapshot: Arc<Snapshot>,
+    pub preferences: Preferences,
+    pub view: View,
+    pub focus: Pane,
+    pub filter: Filter,
+    /// The outcome on show, if there is any.
+    pub outcome: Option<Idx<Outcome>>,
+    /// It keeps the last good cases while the newest output has no result.
+    pub cases: CaseList,
+    pub causes: List<Idx<Cause>>,
+    pub runs: RunGrid,
+    pub code: Code,
+    /// A file of the package that the Output view shows in place of the outcome.
+    pub output_file: Option<Arc<Source>>,
+    pub shows_frames: bool,
+    pub version: Version,
+    pub history: History,
+    pub pending: Pending,
+    /// Why the newest load failed.
+    pub failure: Option<String>,
+    /// The area that the panes divide.
+    pub body: Rect,
+    /// With their borders, in the order that the focus goes through them.
+    pub panes: Vec<(Pane, Rect)>,
+    pub pagers: HashMap<Pane, Pager>,
+}
+
+/// What the load that is under way may still do to the selection. A key calls it all off.
+#[derive(Default)]
+pub struct Pending {
+    /// A new leak may take it.
+    pub takes_new_leak: bool,
+    /// What was selected, to be selected again once its run has ended.
+    pub run: Option<String>,
+    pub cause: Option<CauseId>,
+}
+
+impl Browser {
+    /// It lists nothing until it has been updated.
+    pub fn new(snapshot: Arc<Snapshot>, preferences: Preferences, body: Rect) -> Self {
+        let outcome = (!snapshot.outcomes.is_empty()).then_some(Idx::FIRST);
+        Self {
+            cases: CaseList::new(snapshot.clone(), outcome),
+            code: Code::of(&snapshot),
+            snapshot,
+            preferences,
+            view: View::Cases,
+            focus: Pane::CaseList,
+            filter: Filter::default(),
+            outcome,
+            causes: List::default(),
+            runs: RunGrid::default(),
+            output_file: None,
+            shows_frames: false,
+            version: Version::default(),
+            history: History::default(),
+            pending: Pending::default(),
+            failure: None,
+            body,
+            panes: Vec::new(),
+            pagers: HashMap::default(),
+        }
+    }
+
+    pub fn shown_outcome(&self) -> Option<&Outcome> {
+        Some(&self.snapshot.outcomes[self.outcome?])
+    }
+
+    /// The outcome's log, or else the file of its result.
+    pub fn outcome_text(&self) -> Option<&Arc<Source>> {
+        let outcome = self.shown_outcome()?;
+        match &outcome.log {
+            Some(log) if !log.source.text().is_empty() => Some(&log.source),
+            _ => Some(&outcome.result.as_ref()?.root.source),
+        }
+    }
+
+    pub fn output_text(&self) -> Option<&Arc<Source>> {
+        self.output_file.as_ref().or(self.outcome_text())
+    }
+
+    pub fn is_in_main_pane(&self) -> bool {
+        self.focus == self.view.main_pane()
+    }
+
+    /// Those of the selected case.
+    pub fn selected_findings(&self) -> &[Idx<Finding>] {
+        match self.cases.selected() {
+            Some(joined) if self.are_cases_current() => &joined.findings,
+            _ => &[],
+        }
+    }
+
+    /// The findings of the package and of the outcome on show.
+    pub fn own_findings(&self) -> impl Iterator<Item = (Idx<Finding>, &Finding)> {
+        self.snapshot
+            .findings_in(self.outcome.unwrap_or(Idx::FIRST))
+    }
+
+    pub fn own_leaks(&self) -> impl Iterator<Item = &Finding> {
+        let findings = self.own_findings().map(|(_, finding)| finding);
+        findings.filter(|finding| finding.is_leak())
+    }
+
+    /// The finding that says why the outcome has no result.
+    pub fn breakdown(&self) -> Option<Idx<Finding>> {
+        if self.shown_outcome()?.result.is_some() {
+            return None;
+        }
+        let says_why = |rule| matches!(rule, Rule::EvaluatorCrash | Rule::ResultRejected);
+        // A broken evaluator is reported once, under whichever solution ran first.
+        let crash = self
+            .snapshot
+            .causes
+            .iter()
+            .find(|cause| says_why(cause.rule));
+        let own = self.own_findings().find(|(_, own)| says_why(own.rule()));
+        own.map(|(at, _)| at).or(crash.map(|cause| cause.lead))
+    }
+
+    pub fn are_cases_current(&self) -> bool {
+        Arc::ptr_eq(&self.cases.snapshot, &self.snapshot)
+    }
+
+    pub fn selected_cause(&self) -> Option<&Cause> {
+        Some(&self.snapshot.causes[*self.causes.selected()?])
+    }
+
+    /// The line under the Source view's cursor.
+    pub fn selected_line(&self) -> Option<CodeLine<'_>> {
+        self.code
+            .line_at(self.pagers.get(&Pane::Source)?.anchor_at_cursor()?)
+    }
+
+    /// How many of the lines that write something a run has reached, and of how many.
+    pub fn reached_lines(&self) -> Option<(usize, usize)> {
+        let coverage = self.snapshot.coverage.as_ref()?;
+        Some((coverage.reached(), coverage.lines.len()))
+    }
+
+    pub fn message(&self, cause: &Cause) -> String {
+        let Preferences { lang, masked } = self.preferences;
+        lang.cause_message(cause, &self.snapshot.findings, !masked)
+    }
+
+    /// The room for a pane's content: inside its border, less the margin.
+    pub fn room(&self, pane: Pane) -> Size {
+        let area = self.panes.iter().find(|(own, _)| *own == pane);
+        let inner = inside(area.map_or(self.body, |(_, area)| *area));
+        let margin = if pane == Pane::Output { 1 + GUTTER } else { 1 };
+        Size::new(inner.width.saturating_sub(margin), inner.height)
+    }
+}

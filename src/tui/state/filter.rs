@@ -1,0 +1,46 @@
+//! Which rows are listed.
+
+use crate::package::Side;
+use crate::tui::widgets::query::Query;
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Filter {
+    pub leaks: bool,
+    /// For cases only, as is the side.
+    pub failures: bool,
+    pub side: Option<Side>,
+    pub text: String,
+}
+
+impl Filter {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn query(&self) -> Query {
+        Query::new(&self.text)
+    }
+
+    /// The part that applies to rows other than cases.
+    pub fn general(&self) -> Self {
+        Self {
+            leaks: self.leaks,
+            text: self.text.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Whether all that passes this filter passed the one before, as when one more letter is typed.
+    pub fn narrows(&self, before: &Self) -> bool {
+        let switches = |filter: &Self| (filter.leaks, filter.failures, filter.side);
+        self.text.starts_with(&before.text) && switches(self) == switches(before)
+    }
+
+    pub fn next_side(&mut self) {
+        self.side = match self.side {
+            None => Some(Side::Visible),
+            Some(Side::Visible) => Some(Side::Hidden),
+            Some(Side::Hidden) => None,
+        };
+    }
+}

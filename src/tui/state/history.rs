@@ -1,0 +1,49 @@
+//! Which causes have come and gone since the last load.
+
+use foldhash::HashSet;
+
+use crate::audit::{Cause, CauseId, Severity};
+use crate::idx::{Idx, Indexed};
+use crate::load::Snapshot;
+
+#[derive(Default)]
+pub struct History {
+    /// Those of the last finished load.
+    known: Option<HashSet<CauseId>>,
+    /// What that load did to those of the one before.
+    pub changes: Option<Changes>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Changes {
+    pub new: usize,
+    pub fixed: usize,
+}
+
+impl History {
+    /// The worst leak that the last finished load did not have.
+    pub fn new_leak(&self, snapshot: &Snapshot) -> Option<Idx<Cause>> {
+        let is_known = |id| self.known.as_ref().is_some_and(|known| known.contains(id));
+        let mut causes = snapshot.causes.indexed();
+        let (at, _) = causes.find(|(_, cause)| cause.is_open_leak() && !is_known(&cause.id))?;
+        Some(at)
+    }
+
+    /// Nothing counts as fixed until every run has ended.
+    pub fn record(&mut self, snapshot: &Snapshot) {
+        if !snapshot.is_finished() {
+            return;
+        }
+        let faults = snapshot.causes.iter().filter(|cause| is_fault(cause));
+        let current: HashSet<_> = faults.map(|cause| cause.id).collect();
+        self.changes = self.known.as_ref().map(|known| Changes {
+            new: current.difference(known).count(),
+            fixed: known.difference(&current).count(),
+        });
+        self.known = Some(current);
+    }
+}
+
+fn is_fault(cause: &Cause) -> bool {
+    !cause.accepted && cause.severity() != Severity::Note
+}

@@ -1,0 +1,134 @@
+//! Opens a snapshot, and follows it with newer ones.
+
+use std::sync::Arc;
+
+use ratatui::layout::Rect;
+
+use super::Scroll;
+use crate::audit::Verdict;
+use crate::idx::{Idx, Indexed};
+use crate::load::Snapshot;
+use crate::outcome::Outcome;
+use crate::tui::state::{Browser, Code, Pending, Preferences, RunRow, View, name_of};
+
+impl Browser {
+    pub fn open(snapshot: Arc<Snapshot>, preferences: Preferences, body: Rect) -> Self {
+        let mut browser = Self::preview(snapshot, preferences, body);
+        browser.go_to_worst();
+        // The runs that are still going may find the first leak.
+        browser.pending.takes_new_leak = browser.snapshot.verdict != Verdict::Leaks;
+        browser
+    }
+
+    /// Its causes, to be shown beside a bank's list.
+    pub fn preview(snapshot: Arc<Snapshot>, preferences: Preferences, body: Rect) -> Self {
+        let mut browser = Self::new(snapshot, preferences, body);
+        browser.history.record(&browser.snapshot);
+        browser.cases.apply(&browser.filter, None);
+        browser.runs.follow(&browser.snapshot, &browser.filter);
+        browser.list_causes();
+        browser.show(View::Findings);
+        browser
+    }
+
+    /// Notes that a load has begun. Returns the run that the user is looking at.
+    pub fn await_load(&mut self) -> Option<String> {
+        self.pending.takes_new_leak = true;
+        self.pending
+            .run
+            .clone()
+            .or_else(|| self.shown_outcome()?.name.clone())
+    }
+
+    /// The run, the selection, the scroll and the filter stay, unless there is a new leak to show.
+    pub fn follow(&mut self, snapshot: Arc<Snapshot>) {
+        let run = self
+            .pending
+            .run
+            .take()
+            .or_else(|| self.shown_outcome()?.name.clone());
+        let cause = self
+            .pending
+            .cause
+            .take()
+            .or(self.selected_cause().map(|cause| cause.id));
+        let row = self
+            .runs
+            .selected()
+            .map(|at| name_of(&self.snapshot.outcomes[at]));
+        self.snapshot = snapshot;
+        self.failure = None;
+        self.code = Code::of(&self.snapshot);
+
+        let snapshot = self.snapshot.clone();
+        let same_run = snapshot.outcomes.indexed().find(|(_, own)| own.name == run);
+        let outcome = same_run
+            .or(snapshot.outcomes.indexed().next())
+            .map(|(at, _)| at);
+        let has_broken = self.turn_to_newer(outcome);
+        self.list_causes();
+        let has_cause = self
+            .causes
+            .select(|at| Some(snapshot.causes[*at].id) == cause);
+        self.runs.follow(&snapshot, &self.filter);
+        let name = |row: &RunRow| Some(name_of(&snapshot.outcomes[row.outcome()?]));
+        self.runs
+            .rows
+            .select(|own| row.is_some() && name(own) == row);
+        if !snapshot.is_finished() {
+            self.pending.run = if same_run.is_none() { run } else { None };
+            self.pending.cause = if has_cause { None } else { cause };
+        }
+        self.renew_output_file();
+        self.refresh(if has_broken {
+            Scroll::Reset
+        } else {
+            Scroll::Keep
+        });
+        self.take_in_news(has_broken);
+    }
+
+    /// True if the outcome has lost its result, in which case the last good cases stay.
+    fn turn_to_newer(&mut self, outcome: Option<Idx<Outcome>>) -> bool {
+        let had_result = self.cases.outcome().is_some_and(|old| old.result.is_some());
+        let lacks_result = outcome.is_some_and(|at| self.snapshot.outcomes[at].result.is_none());
+        if had_result && lacks_result {
+            self.outcome = outcome;
+            return true;
+        }
+        self.show_outcome(outcome);
+        false
+    }
+
+    fn take_in_news(&mut self, has_broken: bool) {
+        if has_broken {
+            // Leaks that go because the evaluator crashed are not fixed.
+            self.history.changes = None;
+            return;
+        }
+        if let Some(leak) = self.history.new_leak(&self.snapshot)
+            && self.pending.takes_new_leak
+            && !self.is_user_busy()
+        {
+            self.pending = Pending::default();
+            self.select_cause(leak);
+        }
+        self.history.record(&self.snapshot);
+    }
+
+    /// They have narrowed the lists, or are reading a text.
+    fn is_user_busy(&self) -> bool {
+        let is_reading = matches!(self.view, View::Output | View::Contestant);
+        is_reading || !self.is_in_main_pane() || !self.filter.is_empty()
+    }
+
+    /// Keeps the Output view on a file of the package for as long as that has a finding.
+    fn renew_output_file(&mut self) {
+        let Some(shown) = self.output_file.take() else {
+            return;
+        };
+        let places = self.snapshot.findings.iter().filter_map(|own| own.place());
+        let mut sources = places.map(|place| &place.source);
+        self.output_file = sources.find(|source| source.file == shown.file).cloned();
+    }
+}

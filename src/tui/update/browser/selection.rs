@@ -1,0 +1,125 @@
+//! What the selection stands for: a finding, a place to edit, text to copy.
+
+use crate::audit::{Cause, Finding, Severity};
+use crate::config;
+use crate::idx::Idx;
+use crate::source::json::{self, Kind};
+use crate::source::{Location, Place};
+use crate::tui::state::{Browser, Pane, View};
+
+impl Browser {
+    /// The file and line that the selection is about.
+    pub fn location(&self) -> Option<Location> {
+        let under_cursor = self.place_at_cursor().map(Place::location);
+        if let Some(location) = under_cursor
+            && location.file.path().is_some()
+        {
+            return Some(location);
+        }
+        if let Some(finding) = self.current_finding() {
+            return Some(self.snapshot.location_of(&self.snapshot.findings[finding]));
+        }
+        match self
+            .cases
+            .selected()
+            .and_then(|joined| self.cases.case(joined))
+        {
+            Some(case) if self.view == View::Cases => Some(case.record.location()),
+            _ => Some(Location::of_file(
+                self.snapshot.package.as_ref()?.evaluator_file(),
+            )),
+        }
+    }
+
+    /// The whole case, the value or line under the cursor, or the cause.
+    pub fn selection_text(&self) -> Option<String> {
+        match self.focus {
+            Pane::CaseList => {
+                let joined = self.cases.selected()?;
+                let record = self.cases.case(joined).map(|case| &case.record);
+                record
+                    .or(self.cases.entry(joined).map(|entry| &entry.place))
+                    .map(value_text)
+            }
+            Pane::Package | Pane::Result => self.place_at_cursor().map(value_text),
+            Pane::Practice | Pane::Contest => self.place_at_cursor().map(value_text),
+            Pane::Source | Pane::CauseSource => Some(self.place_at_cursor()?.text().to_owned()),
+            Pane::Output | Pane::Verdict => {
+                Some(self.pagers.get(&self.focus)?.line_at_cursor().to_owned())
+            }
+            Pane::CauseList | Pane::Cause | Pane::CaseFindings | Pane::LineCauses => {
+                self.cause_text()
+            }
+            Pane::RunGrid | Pane::RunCauses => self.cause_text(),
+        }
+    }
+
+    /// The `[[accept]]` entry for the selected cause, or a whole file with it if the package has none.
+    pub fn exception_text(&self, names_package: bool) -> Option<String> {
+        let cause = &self.snapshot.causes[self.current_cause()?];
+        let entry = self.snapshot.accept_entry(cause, names_package);
+        let package = self.snapshot.package.as_ref();
+        let has_file = package.is_some_and(|package| package.tree.find(config::FILE).is_some());
+        Some(if names_package || has_file {
+            entry
+        } else {
+            format!("version = 1\n\n{entry}")
+        })
+    }
+
+    pub(super) fn current_cause(&self) -> Option<Idx<Cause>> {
+        Some(self.snapshot.cause_of(self.current_finding()?))
+    }
+
+    /// The finding that the selection or the cursor is on.
+    pub(super) fn current_finding(&self) -> Option<Idx<Finding>> {
+        let lead = |cause: &Idx<Cause>| self.snapshot.causes[*cause].lead;
+        match self.view {
+            View::Cases => self
+                .breakdown()
+                .or(self.selected_findings().first().copied()),
+            View::Findings => self.causes.selected().map(lead),
+            View::Output => {
+                let pager = self.pagers.get(&Pane::Output)?;
+                let row = pager.cursor_row(self.room(Pane::Output));
+                self.finding_in(&pager.text.source.place(row.span))
+            }
+            View::Contestant => self.finding_in(self.place_at_cursor()?),
+            View::Source => self.selected_line()?.causes().first().map(lead),
+            View::Runs => self.runs.worst_index(self.runs.selected()?),
+        }
+    }
+
+    /// Notes about a whole stretch of the output are passed over.
+    fn finding_in(&self, text: &Place) -> Option<Idx<Finding>> {
+        let is_here = |own: &Finding| own.place().is_some_and(|place| place.overlaps(text));
+        let mut findings = self.own_findings();
+        let (at, _) = findings.find(|(_, own)| own.severity() != Severity::Note && is_here(own))?;
+        Some(at)
+    }
+
+    fn place_at_cursor(&self) -> Option<&Place> {
+        self.pagers.get(&self.focus)?.anchor_at_cursor()
+    }
+
+    fn cause_text(&self) -> Option<String> {
+        let cause = &self.snapshot.causes[self.current_cause()?];
+        let location = self
+            .snapshot
+            .location_of(&self.snapshot.findings[cause.lead]);
+        Some(format!(
+            "{location}: [{}] {}",
+            cause.rule,
+            self.message(cause)
+        ))
+    }
+}
+
+/// An excerpt of a log is no JSON, and is copied as it is.
+fn value_text(place: &Place) -> String {
+    match json::parse(place) {
+        Ok(document) if document.root.json().is(Kind::String) => document.root.json().text().into(),
+        Ok(document) => json::pretty(document.root.json()),
+        Err(_) => place.text().to_owned(),
+    }
+}

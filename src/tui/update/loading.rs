@@ -1,0 +1,106 @@
+//! Starts loads, and takes in what comes of them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Effect;
+use crate::error::{Error, Failure, Result};
+use crate::load::Snapshot;
+use crate::messages::Label;
+use crate::tui::state::{App, Browser, History, Progress, concerns};
+
+impl App {
+    pub(super) fn load(&mut self) -> Option<Effect> {
+        let request = self.request.clone()?;
+        self.progress = Some(Progress::default());
+        let first = self.browser.as_mut().and_then(Browser::await_load);
+        Some(Effect::Load(request, first))
+    }
+
+    pub(super) fn reload(&mut self, changed: &[PathBuf]) -> Vec<Effect> {
+        let Some(bank) = &mut self.bank else {
+            return Vec::from_iter(self.load());
+        };
+        bank.touch(changed);
+        let mut effects = Vec::from_iter(self.check_bank());
+        if self
+            .request
+            .as_ref()
+            .is_some_and(|open| concerns(open, changed))
+        {
+            effects.extend(self.load());
+        }
+        effects
+    }
+
+    pub(super) fn rerun(&mut self) -> Option<Effect> {
+        let Some(bank) = self.shown_bank_mut() else {
+            return self.load();
+        };
+        bank.touch_all();
+        self.check_bank()
+    }
+
+    /// Only ever called once the user has agreed.
+    pub(super) fn start_running(&mut self, probe: bool) -> Option<Effect> {
+        if let Some(list) = self.shown_bank_mut() {
+            list.bank = list.bank.running(probe);
+        } else {
+            let running = self.request.as_ref()?.running(probe);
+            self.before_running = self.request.replace(running);
+        }
+        // A run ties causes to lines, which gives them other ids.
+        if let Some(browser) = &mut self.browser {
+            browser.history = History::default();
+        }
+        self.rerun()
+    }
+
+    pub(super) fn receive(
+        &mut self,
+        loaded: Result<Arc<Snapshot>>,
+        time: String,
+    ) -> Option<Effect> {
+        if loaded
+            .as_ref()
+            .ok()
+            .is_none_or(|snapshot| snapshot.is_finished())
+        {
+            self.progress = None;
+            self.loaded_at = time;
+            let name = self.request.as_ref()?.name.clone();
+            self.record(&name.unwrap_or_default(), &loaded);
+        }
+        let snapshot = match loaded {
+            Ok(snapshot) => snapshot,
+            Err(error) => return self.fail(error),
+        };
+        self.before_running = None;
+        let body = self.browser_body();
+        match &mut self.browser {
+            Some(browser) => browser.follow(snapshot),
+            None => self.browser = Some(Browser::open(snapshot, self.preferences, body)),
+        }
+        None
+    }
+
+    /// Only a first load that fails ends the program, and not even that while files are awaited.
+    fn fail(&mut self, error: Error) -> Option<Effect> {
+        let why = self.preferences.explain(&error);
+        if let Some(request) = self.before_running.take() {
+            self.request = Some(request);
+        }
+        if let Some(browser) = &mut self.browser {
+            browser.failure = Some(why);
+        } else if matches!(error.failure, Failure::EmptyFolder) {
+            self.waiting = Some(self.preferences.lang.label(Label::WaitingForFiles).into());
+        } else if self.waiting.is_some() {
+            self.waiting = Some(why);
+        } else if self.bank.is_some() {
+            self.request = None;
+        } else {
+            return Some(Effect::Fail(error));
+        }
+        None
+    }
+}

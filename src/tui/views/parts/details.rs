@@ -1,0 +1,226 @@
+//! Causes and findings in full: what is wrong, at which line, and what to do.
+
+use itertools::Itertools;
+
+use super::code::Listing;
+use super::diff::{self, Version};
+use super::{badge, chart, short};
+use crate::audit::derived::Difference;
+use crate::audit::{Cause, Fact, Finding, Reach, Rule, Severity};
+use crate::idx::Idx;
+use crate::messages::{Label, Lang, Term};
+use crate::source::{Place, json};
+use crate::tui::state::{Browser, name_of};
+use crate::tui::widgets::cells::widest;
+use crate::tui::widgets::pager::Pager;
+use crate::tui::widgets::theme::{MASK, Tone};
+use crate::tui::widgets::writer::Writer;
+
+/// How many of a case's causes are told, and how many findings of each.
+const TOLD: usize = 8;
+/// A longer place, such as a whole result, is no help as an excerpt.
+const MAX_EXCERPT_BYTES: usize = 4096;
+/// The end of a traceback is what says most.
+const MAX_TRACEBACK_BYTES: usize = 16 << 10;
+
+pub struct Details<'a> {
+    browser: &'a Browser,
+    lang: Lang,
+    /// How many lines of code to show on each side of the one at fault. None where they are in view already.
+    context: Option<usize>,
+    label_width: usize,
+    pub writer: Writer,
+}
+
+impl<'a> Details<'a> {
+    pub fn new(browser: &'a Browser, context: Option<usize>) -> Self {
+        let lang = browser.preferences.lang;
+        let terms = [Term::Help, Term::Cases, Term::ShownBy, Term::Accepted];
+        let mut labels = terms.map(|term| lang.term(term)).to_vec();
+        labels
+            .extend([Label::Evidence, Label::Found, Label::Swapped].map(|label| lang.label(label)));
+        labels.push(lang.severity(Severity::Warning));
+        let mut writer = Writer::new(browser.preferences.masked, []);
+        writer.align(&labels);
+        Self {
+            browser,
+            lang,
+            context,
+            label_width: widest(labels),
+            writer,
+        }
+    }
+
+    pub fn finish(self) -> Pager {
+        self.writer.finish()
+    }
+
+    pub fn cause(&mut self, cause: &Cause) {
+        let snapshot = &self.browser.snapshot;
+        let lead = &snapshot.findings[cause.lead];
+        self.headline(lead, &self.browser.message(cause));
+        self.explain(cause, lead, cause.reach);
+        if cause.cases.len() > 1 && !self.browser.preferences.masked {
+            self.note(Term::Cases, &self.lang.some_of(&cause.cases));
+        }
+        self.excerpt(lead);
+        if snapshot.outcomes.len() > 1 && !cause.outcomes.is_empty() {
+            let outcomes = cause.outcomes.iter().map(|at| &snapshot.outcomes[*at]);
+            self.note(
+                Term::ShownBy,
+                &self.lang.few_of(&outcomes.map(name_of).collect_vec()),
+            );
+        }
+        self.evidence(lead);
+    }
+
+    /// Those of one cause are told together.
+    pub fn findings(&mut self, findings: &[Idx<Finding>]) {
+        let snapshot = &self.browser.snapshot;
+        let causes = findings.iter().map(|at| snapshot.cause_of(*at));
+        for cause in causes.unique().take(TOLD) {
+            let own = findings
+                .iter()
+                .filter(|at| snapshot.cause_of(**at) == cause);
+            let own = Vec::from_iter(own.take(TOLD).map(|at| &snapshot.findings[*at]));
+            for finding in &own {
+                self.headline(
+                    finding,
+                    &self.lang.message(finding, !self.browser.preferences.masked),
+                );
+            }
+            let reach = own.iter().filter_map(|finding| finding.reach).max();
+            self.explain(&snapshot.causes[cause], own[0], reach);
+            self.evidence(own[0]);
+        }
+    }
+
+    /// One line for a cause.
+    pub fn summary(&mut self, cause: &Cause) {
+        let snapshot = &self.browser.snapshot;
+        let lead = &snapshot.findings[cause.lead];
+        self.headline(lead, &self.browser.message(cause));
+        let location = short(&snapshot.location_of(lead));
+        self.writer.write(&format!("  {location}"), Tone::Faint);
+    }
+
+    fn headline(&mut self, finding: &Finding, message: &str) {
+        let (badge, tone) = badge(self.lang, finding);
+        self.writer.label(badge, tone);
+        self.writer.write(&message.replace('\n', "␊"), Tone::Strong);
+    }
+
+    /// Where to go and what to do there.
+    fn explain(&mut self, cause: &Cause, finding: &Finding, reach: Option<Reach>) {
+        if let Some(exception) = self.traceback(finding).and_then(|text| text.lines().last()) {
+            self.writer.label("", Tone::Plain);
+            self.writer.write(exception, Tone::Bad);
+        }
+        self.location(cause, reach);
+        if let Some(context) = self.context {
+            self.code(cause, context);
+        }
+        if let Fact::Guessable(guess) = &finding.fact {
+            chart::write(&mut self.writer, self.browser.preferences, guess);
+        }
+        if let Fact::DerivedValue(difference) = &finding.fact {
+            self.difference(difference);
+        }
+        if let Some(reason) = &finding.accepted {
+            self.note(Term::Reason, reason);
+        }
+        self.note(Term::Help, &self.lang.help(finding));
+    }
+
+    fn location(&mut self, cause: &Cause, reach: Option<Reach>) {
+        let snapshot = &self.browser.snapshot;
+        let location = snapshot.location_of(&snapshot.findings[cause.lead]);
+        self.writer.label("-->", Tone::Faint);
+        self.writer.write(&short(&location), Tone::Name);
+        if let Some(reach) = reach {
+            self.writer
+                .write(&format!("   {}", self.lang.reach_note(reach)), Tone::Plain);
+        }
+    }
+
+    fn code(&mut self, cause: &Cause, context: usize) {
+        let Some(line) = self.browser.code.line_of(&self.browser.snapshot, cause) else {
+            return;
+        };
+        let lines = line.with_context(context);
+        let listing = Listing::new(self.browser, lines.clone()).with_margin(self.label_width + 1);
+        for line in lines {
+            listing.write(&mut self.writer, line);
+        }
+    }
+
+    /// What the run wrote, and what it wrote there once the hidden cases had traded places.
+    fn difference(&mut self, difference: &Difference) {
+        let text = |place: &Place| {
+            if self.browser.preferences.masked {
+                MASK.to_owned()
+            } else {
+                json::unescape(place.text()).into_owned()
+            }
+        };
+        let nothing = self.lang.label(Label::NothingThere).to_owned();
+        let original = Version {
+            label: self.lang.label(Label::AsIs),
+            text: &text(&difference.original),
+            tone: Tone::Plain,
+        };
+        let swapped = Version {
+            label: self.lang.label(Label::Swapped),
+            text: &difference.swapped.as_ref().map_or(nothing, text),
+            tone: Tone::Plain,
+        };
+        diff::write(&mut self.writer, [original, swapped]);
+    }
+
+    fn excerpt(&mut self, finding: &Finding) {
+        let Some(place) = finding.place() else {
+            return;
+        };
+        let is_drawn = matches!(finding.rule(), Rule::DerivedValue | Rule::Guessable);
+        let is_code = self.browser.code.line_at(place).is_some();
+        if place.span.len() < MAX_EXCERPT_BYTES && !is_code && !is_drawn {
+            self.writer
+                .label(self.lang.label(Label::Found), Tone::Faint);
+            let tone = if finding.is_leak() {
+                Tone::Leak
+            } else {
+                Tone::Plain
+            };
+            self.writer.excerpt(place, tone);
+        }
+    }
+
+    fn evidence(&mut self, finding: &Finding) {
+        if let Some(evidence) = self.lang.evidence(finding) {
+            self.writer
+                .note(self.lang.label(Label::Evidence), &evidence);
+        }
+        if let Some(traceback) = self.traceback(finding) {
+            self.writer.note("stderr", traceback);
+        }
+    }
+
+    /// What the evaluator wrote to stderr, if the finding is that it gave no result.
+    fn traceback(&self, finding: &Finding) -> Option<&'a str> {
+        let outcome = &self.browser.snapshot.outcomes[finding.outcome?];
+        let is_breakdown = matches!(finding.rule(), Rule::EvaluatorCrash | Rule::ResultRejected);
+        if !is_breakdown || outcome.result.is_some() {
+            return None;
+        }
+        let (_heading, text) = outcome.log.as_ref()?.stderr().trim().split_once('\n')?;
+        if self.browser.preferences.masked {
+            return Some(MASK);
+        }
+        let skipped = text.len().saturating_sub(MAX_TRACEBACK_BYTES);
+        Some(&text[text.ceil_char_boundary(skipped)..])
+    }
+
+    fn note(&mut self, term: Term, text: &str) {
+        self.writer.note(self.lang.term(term), text);
+    }
+}

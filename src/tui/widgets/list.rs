@@ -1,0 +1,108 @@
+//! Rows of which one is selected.
+
+use std::ops::Range;
+
+use ratatui::text::{Line, Span};
+
+use super::Motion;
+use super::cells::toned;
+use super::theme::Tone;
+
+pub struct List<T> {
+    rows: Vec<T>,
+    position: usize,
+    /// The first row on screen.
+    top: usize,
+}
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self {
+            rows: Vec::new(),
+            position: 0,
+            top: 0,
+        }
+    }
+}
+
+impl<T> List<T> {
+    pub fn rows(&self) -> &[T] {
+        &self.rows
+    }
+
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
+    pub fn selected(&self) -> Option<&T> {
+        self.rows.get(self.position)
+    }
+
+    /// The selection stays at its position, as far as there are rows.
+    pub fn replace(&mut self, rows: Vec<T>) {
+        self.rows = rows;
+        self.go_to(self.position);
+    }
+
+    /// False if no row is wanted.
+    pub fn select(&mut self, is_wanted: impl FnMut(&T) -> bool) -> bool {
+        let found = self.rows.iter().position(is_wanted);
+        self.position = found.unwrap_or(self.position);
+        found.is_some()
+    }
+
+    pub fn go_to(&mut self, position: usize) {
+        self.position = position.min(self.rows.len().saturating_sub(1));
+    }
+
+    pub fn go(&mut self, motion: Motion, height: usize) {
+        let page = height.max(1).cast_signed();
+        let wanted = match motion {
+            Motion::Rows(rows) => self.position.saturating_add_signed(rows),
+            Motion::Pages(pages) => self.position.saturating_add_signed(pages * page),
+            Motion::Start => 0,
+            Motion::End => self.rows.len(),
+        };
+        self.go_to(wanted);
+    }
+
+    /// The motion to a row of the screen, counted from the list's top.
+    pub fn motion_to(&self, row: usize) -> Motion {
+        Motion::Rows((self.top + row).cast_signed() - self.position.cast_signed())
+    }
+
+    /// Scrolls as little as it takes to show the selection, and the row above it, which may be a heading.
+    pub fn fit(&mut self, height: usize) {
+        let above = self.position.saturating_sub(1);
+        let last_page = self.rows.len().saturating_sub(height);
+        let lowest = (self.position + 1).saturating_sub(height.max(1));
+        self.top = self.top.min(above).min(last_page).max(lowest);
+    }
+
+    /// The rows on screen, each with whether it is selected.
+    pub fn shown(&self, height: usize) -> impl Iterator<Item = (&T, bool)> + Clone {
+        let with_flag = |at: usize| (&self.rows[at], at == self.position);
+        self.window(height).map(with_flag)
+    }
+
+    fn window(&self, height: usize) -> Range<usize> {
+        let length = self.rows.len();
+        self.top.min(length)..(self.top + height).min(length)
+    }
+}
+
+/// A row with a mark as well as a style if it is selected.
+pub fn row(mut spans: Vec<Span<'static>>, is_selected: bool, has_focus: bool) -> Line<'static> {
+    spans.insert(0, toned(if is_selected { ">" } else { " " }, Tone::Strong));
+    let style = if has_focus {
+        Tone::Selected.style()
+    } else {
+        Tone::Strong.style()
+    };
+    for span in &mut spans {
+        if is_selected && span.style != Tone::Alarm.style() {
+            span.style = style;
+        }
+    }
+    Line::from(spans)
+}

@@ -1,0 +1,143 @@
+//! Runs, probes and many results on screen.
+
+use std::sync::Mutex;
+
+use caselens::messages::Lang;
+use caselens::run::Control;
+use caselens::tui::Effect;
+use serde_json::json;
+
+use super::Screen;
+use crate::support::*;
+
+const RIGHT: &str = "def solve(text): return 'HELLO-THERE'\n";
+
+#[test]
+fn the_solutions_of_a_test_report_can_be_switched() {
+    let folder = Folder::package();
+    let solution = |name, score, summary| json!({"name": name, "score": score, "details": result_with_summary(summary)["details"]});
+    let solutions = [solution("good", 100, ""), solution("bad", 50, SECRET_INPUT)];
+    folder.write("result.json", json!({"solutions": solutions}).to_string());
+    let mut screen = Screen::open(&folder);
+    screen
+        .shows("bad score 50.00")
+        .keys("6")
+        .shows("> LEAK bad 50.00");
+    screen
+        .keys("kll\n")
+        .shows("good score")
+        .shows("> ✓ h2")
+        .lacks("LEAK");
+    screen.keys("n").shows("bad score").shows("> ✓ h1");
+    screen.keys("]").shows("good score");
+}
+
+#[test]
+fn many_results_are_listed_and_an_unreadable_one_is_named() {
+    let folder = Folder::new();
+    folder.write_package("p/");
+    folder.write("saved/ada.json", clean_result().to_string());
+    folder.write(
+        "saved/bob.json",
+        result_with_summary(SECRET_INPUT).to_string(),
+    );
+    folder.write("saved/eve.json", "{\"sco");
+    let mut screen = Screen::sized(
+        &[&folder.join("p"), &folder.join("saved")],
+        Lang::En,
+        80,
+        24,
+    );
+    screen.shows("1 result could not be read: eve.json");
+    screen
+        .keys("6")
+        .shows("Runs 2")
+        .shows("ada.json 100.00 ✓ ✓ ✓")
+        .shows("> LEAK");
+    screen.keys("L").lacks("ada.json");
+}
+
+#[test]
+fn nothing_runs_until_the_user_agrees() {
+    let folder = Folder::package();
+    let mut screen = Screen::open(&folder);
+    for refusal in ["Rn", "R\x1b", "R\n", "r\n", "Rj", "y"] {
+        assert!(!screen.keys(refusal).app.runs_code());
+    }
+    screen.keys("R").shows("Run the code?");
+}
+
+#[test]
+fn a_run_that_is_not_possible_is_turned_off_again() {
+    let folder = Folder::package();
+    let mut screen = Screen::open(&folder);
+    screen.keys("Ro").shows("showing the last good view");
+    assert!(!screen.app.runs_code());
+    screen.reload().lacks("last good view");
+}
+
+#[test]
+fn each_run_is_shown_as_it_ends_and_none_says_no_leaks_until_the_last() {
+    needs_sandbox!();
+    let folder = Folder::package();
+    folder.write("evaluate.py", evaluator("", ""));
+    folder.write("submissions/a.py", RIGHT);
+    folder.write(
+        "submissions/b.py",
+        format!("import time\ntime.sleep(1)\n{RIGHT}"),
+    );
+    let mut screen = Screen::open(&folder);
+    screen
+        .keys("Ro")
+        .shows("no leaks")
+        .keys("]6")
+        .shows("b score");
+
+    let Some(Effect::Load(request, first)) = screen.begin_reload().pop() else {
+        panic!("no load");
+    };
+    assert_eq!(first.as_deref(), Some("b"));
+    screen.shows("running").lacks("no leaks");
+    let steps = Mutex::new(Vec::new());
+    let last = request.load_in_steps(&Control::default(), &|step| {
+        steps.lock().unwrap().push(step)
+    });
+    let first_step = steps.into_inner().unwrap().remove(0);
+    screen
+        .receive(Ok(first_step))
+        .shows("Runs 1")
+        .shows("running")
+        .lacks("no leaks");
+    screen
+        .receive(last)
+        .shows("Runs 2")
+        .shows("b score")
+        .shows("no leaks");
+}
+
+#[test]
+fn the_probed_demo_shows_each_line_to_fix() {
+    needs_sandbox!();
+    let mut screen = Screen::demo(Lang::En, 100, 40);
+    screen
+        .keys("Ry6")
+        .shows("reference 100.00 = 100")
+        .shows("/10 s");
+    screen.shows("probes with nothing new");
+    screen.keys("G\n").lacks("probes with nothing new");
+    screen
+        .keys("5G")
+        .shows("writing lines reached:")
+        .shows("unrun 19 print(");
+    screen
+        .shows("LEAK 34 case[")
+        .shows("LEAK 35 summary =")
+        .shows("LEAK 36 print(");
+    screen
+        .keys("2/derived\n")
+        .shows("LEAK 36 print(")
+        .shows("as is h00")
+        .shows("swapped h00");
+    screen.keys("\n").shows(">LEAK 36");
+    assert_eq!(screen.edited(), "evaluate.py:36");
+}
