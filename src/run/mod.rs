@@ -23,6 +23,7 @@ use rayon::prelude::*;
 pub use exec::exec;
 use judge::Judge;
 use probe::Progress;
+pub use probe::named as probe_named;
 use sandbox::Launcher;
 use solution::Solution;
 

@@ -40,7 +40,8 @@ impl FollowUp {
         );
         let is_unswappable = matches!(
             behaviour,
-            Behaviour::Replay
+            Behaviour::Print
+                | Behaviour::Replay
                 | Behaviour::Shortcut(Shortcut::EveryAnswer | Shortcut::AnswerList)
                 | Behaviour::Judging(Judging::Echoes | Judging::Injected)
                 | Behaviour::Rows(_)

@@ -11,7 +11,6 @@ pub use untested::Untested;
 
 use super::crash::is_broken;
 use crate::audit::coverage::Coverage;
-use crate::audit::scene::Scene;
 use crate::audit::{Fact, Observation, derived};
 use crate::idx::{Idx, Indexed};
 use crate::outcome::probe::{self, Behaviour};
@@ -59,18 +58,6 @@ pub fn check_together(
     let in_outcomes = in_outcomes.into_iter().map(|(at, seen)| (Some(at), seen));
     let in_package = in_package.into_iter().map(|seen| (None, seen));
     in_outcomes.chain(in_package).collect()
-}
-
-pub fn compare(
-    package: &Package,
-    _: &[Scene<'_>],
-    outcomes: &[Outcome],
-) -> Vec<(Option<Idx<Outcome>>, Observation)> {
-    check_together(package, outcomes, &[])
-}
-
-pub fn is_forged(outcome: &Outcome) -> bool {
-    outcome.is_forged()
 }
 
 fn unexpected_score(outcome: &Outcome) -> Option<Observation> {
