@@ -2,16 +2,10 @@
 
 mod exec;
 mod judge;
-mod player;
 mod probe;
-mod process;
-mod python;
 mod sandbox;
 mod solution;
-mod stream;
-mod transcript;
 mod variables;
-mod workspace;
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
@@ -25,6 +19,7 @@ use judge::Judge;
 use probe::Progress;
 pub use probe::named as probe_named;
 use sandbox::Launcher;
+pub use sandbox::{TempFolder, clean_up, exit_on_stop_signal, sweep};
 use solution::Solution;
 
 use crate::error::{Failure, Result};
@@ -37,6 +32,8 @@ pub const STOP_SIGNALS: &[i32] = &[
     signal_hook::consts::SIGTERM,
     #[cfg(unix)]
     signal_hook::consts::SIGHUP,
+    #[cfg(unix)]
+    signal_hook::consts::SIGQUIT,
 ];
 
 #[derive(Clone, Default)]

@@ -25,7 +25,7 @@ mod unread;
 mod value;
 
 use campaign::Campaign;
-pub use knowledge::Knowledge;
+use knowledge::Knowledge;
 pub use plan::named;
 pub use progress::Progress;
 use stage::Stage;
@@ -59,18 +59,5 @@ pub fn run(
     match chosen {
         Some(probe) => campaign.repeat(probe),
         None => campaign.explore(right),
-    }
-}
-
-/// Only so that the judge's unused `try_probe` compiles until it is deleted.
-pub struct Prober<'a>(std::marker::PhantomData<&'a ()>);
-
-impl<'a> Prober<'a> {
-    pub fn new(_: Probe, _: &'a Knowledge<'a>) -> Self {
-        Self(std::marker::PhantomData)
-    }
-
-    pub fn answer<T>(&mut self, _: T, _: &str, _: T) -> Vec<String> {
-        Vec::new()
     }
 }
