@@ -5,7 +5,7 @@ use std::ops::Add;
 
 use serde::Serialize;
 
-use crate::audit::{Finding, Rule, Severity};
+use crate::audit::{Rule, Severity};
 use crate::load::Snapshot;
 use crate::outcome::Outcome;
 use crate::package::Side;
@@ -39,11 +39,9 @@ impl Tally {
 
     /// Counts findings, as the JSON report's `summary` does.
     pub fn in_detail(snapshot: &Snapshot) -> Self {
-        Self::covered(snapshot) + Self::of_findings(snapshot.distinct_findings())
-    }
-
-    pub fn of_findings<'a>(findings: impl Iterator<Item = &'a Finding>) -> Self {
-        Self::default().with(findings.map(|finding| (finding.rule(), finding.accepted.is_some())))
+        let findings = snapshot.distinct_findings();
+        Self::covered(snapshot)
+            .with(findings.map(|finding| (finding.rule(), finding.accepted.is_some())))
     }
 
     fn covered(snapshot: &Snapshot) -> Self {
@@ -82,20 +80,8 @@ impl Tally {
         self
     }
 
-    pub fn fails(&self, strict: bool) -> bool {
-        self.errors > 0 || (strict && self.warnings > 0)
-    }
-
     pub fn other_errors(&self) -> usize {
         self.errors - self.leaks
-    }
-
-    /// Greater is worse. None stands for a package that could not be read, which may hide anything.
-    pub fn badness(tally: Option<&Self>) -> impl Ord + use<> {
-        (
-            tally.is_none_or(|tally| tally.leaks > 0),
-            tally.map(|tally| (tally.leaks, tally.errors, tally.warnings)),
-        )
     }
 }
 

@@ -1,7 +1,6 @@
 //! `caselens check`, on one package or a bank.
 
-use std::io::{self, BufWriter, Write};
-use std::sync::Arc;
+use std::io::{BufWriter, Write};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
@@ -13,10 +12,11 @@ use crate::error::Result;
 use crate::load::{Request, ResultSource};
 use crate::messages::Lang;
 use crate::report::{self, Baseline, Report, Section, Settings, Wording};
-use crate::run::{Control, STOP_SIGNALS};
+use crate::run::{self, Control};
 use crate::target::{Bank, Target};
 
 pub fn check(arguments: Check, lang: Lang) -> Result<Exit> {
+    run::exit_on_stop_signal(|| ())?;
     let target = arguments.input.target()?;
     let is_for_one = matches!(target, Target::One(_));
     let baseline = arguments
@@ -67,7 +67,7 @@ fn check_one(request: &Request, settings: Settings) -> Result<Report> {
     };
     let control = Control {
         on_progress: Some(Box::new(on_progress)),
-        ..control(&request.results)?
+        ..Control::default()
     };
     let snapshot = request.load(&control);
     bar.finish_and_clear();
@@ -86,10 +86,10 @@ fn check_bank(bank: &Bank, settings: Settings) -> Result<Report> {
         runner.prepare()?;
     }
     let requests = bank.requests()?;
-    let control = control(bank.results())?;
     let bar = progress_bar(requests.len());
+    let control = Control::default();
     let check = |request: &Request| {
-        let section = match control.check().and_then(|()| request.load(&control)) {
+        let section = match request.load(&control) {
             Ok(snapshot) => Section::new(&snapshot, &settings),
             Err(error) => Section::unreadable(
                 request.name.clone().unwrap_or_default(),
@@ -111,15 +111,6 @@ fn check_bank(bank: &Bank, settings: Settings) -> Result<Report> {
         report.remark(lang.unused_config(&path));
     }
     Ok(report)
-}
-
-/// Where code is run, a signal only asks to stop, so that processes and folders are cleared away.
-fn control(results: &ResultSource) -> io::Result<Control> {
-    let control = Control::default();
-    for signal in STOP_SIGNALS.iter().filter(|_| results.runs_code()) {
-        signal_hook::flag::register(*signal, Arc::clone(&control.cancelled))?;
-    }
-    Ok(control)
 }
 
 /// Drawn only on a terminal.

@@ -3,17 +3,17 @@
 use std::fs;
 
 use include_dir::{Dir, include_dir};
-use tempfile::TempDir;
 
 use crate::error::Result;
+use crate::run::TempFolder;
 
 pub const NAME: &str = "slugify";
 
 static DEMO: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/demo");
 
 /// Real files, so that editing and rerunning work as on any package.
-pub fn unpack() -> Result<TempDir> {
-    let folder = TempDir::with_prefix("caselens-demo-")?;
+pub fn unpack() -> Result<TempFolder> {
+    let folder = TempFolder::new()?;
     let package = folder.path().join(NAME);
     fs::create_dir(&package)?;
     DEMO.extract(&package)?;

@@ -18,7 +18,7 @@ use crate::messages::Lang;
 use crate::outcome::Outcome;
 use crate::report::{self, WordedError, Wording, explain, show};
 use crate::source::file;
-use crate::tui;
+use crate::{run, tui};
 
 #[derive(Clone, Copy)]
 enum Exit {
@@ -35,13 +35,12 @@ pub fn main() -> ExitCode {
     let exit = match Cli::read(&arguments, lang) {
         Ok(cli) => {
             let reveal = matches!(&cli.command, Some(Command::Check(check)) if check.reveal);
-            run(cli, lang).unwrap_or_else(|error| {
+            dispatch(cli, lang).unwrap_or_else(|error| {
                 let worded = WordedError::new("", &error, Wording { lang, reveal });
                 let _ = report::write_error(&worded, lang, &mut anstream::stderr());
-                if matches!(error.failure, Failure::Cancelled) {
-                    Exit::Interrupted
-                } else {
-                    Exit::NotChecked
+                match error.failure {
+                    Failure::Cancelled => Exit::Interrupted,
+                    _ => Exit::NotChecked,
                 }
             })
         }
@@ -56,10 +55,12 @@ pub fn main() -> ExitCode {
             }
         }
     };
+    run::clean_up();
     ExitCode::from(exit as u8)
 }
 
-fn run(cli: Cli, lang: Lang) -> Result<Exit> {
+fn dispatch(cli: Cli, lang: Lang) -> Result<Exit> {
+    run::sweep();
     ColorChoice::write_global(match cli.color {
         clap::ColorChoice::Auto => ColorChoice::Auto,
         clap::ColorChoice::Always => ColorChoice::Always,
@@ -118,6 +119,8 @@ fn explain(name: Option<String>, lang: Lang, out: &mut impl Write) -> Result<io:
     };
     if let Some(rule) = Rule::from_id(&name) {
         Ok(explain::write_page(rule, lang, out))
+    } else if let Some(probe) = run::probe_named(&name) {
+        Ok(explain::write_probe(probe, lang, out))
     } else if name == "probes" {
         Ok(explain::write_probes(lang, out))
     } else {

@@ -200,15 +200,6 @@ impl<'a> Loader<'a> {
             verdict: Verdict::of(&causes, &findings, &gaps),
             outcomes: written.outcomes,
             unread: written.unread,
-            is_stale: remarks.iter().any(|remark| matches!(remark, Remark::Stale)),
-            was_not_run: remarks
-                .iter()
-                .any(|remark| matches!(remark, Remark::NotRun { .. })),
-            idle_exceptions: exceptions
-                .iter()
-                .filter(|applied| applied.findings == 0)
-                .map(|applied| applied.exception.clone())
-                .collect(),
             pairings,
             calls,
             coverage,

@@ -50,13 +50,6 @@ impl ResultSource {
         }
     }
 
-    pub fn file(&self) -> Option<&Path> {
-        match self {
-            Self::File(path) | Self::Awaited(path) => Some(path),
-            _ => None,
-        }
-    }
-
     pub fn runs_code(&self) -> bool {
         matches!(self, Self::Run(_) | Self::Exec(_))
     }

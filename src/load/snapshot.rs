@@ -6,7 +6,7 @@ use super::Digest;
 use crate::audit::calls::Calls;
 use crate::audit::coverage::Coverage;
 use crate::audit::{Cause, Finding, Gap, Pairing, Verdict};
-use crate::config::{self, Applied, Exception};
+use crate::config::{self, Applied};
 use crate::error::{Error, Failure};
 use crate::idx::{Idx, Indexed};
 use crate::outcome::{Origin, Outcome};
@@ -36,9 +36,6 @@ pub struct Snapshot {
     pub gaps: Vec<Gap>,
     pub exceptions: Vec<Applied>,
     pub remarks: Vec<Remark>,
-    pub idle_exceptions: Vec<Exception>,
-    pub is_stale: bool,
-    pub was_not_run: bool,
 }
 
 /// Something to know about how a check was made.
@@ -107,14 +104,6 @@ impl Snapshot {
         self.findings
             .indexed()
             .filter(move |(_, finding)| finding.outcome.is_none_or(|own| own == outcome))
-    }
-
-    pub fn findings_of(
-        &self,
-        outcome: usize,
-    ) -> impl DoubleEndedIterator<Item = (usize, &Finding)> {
-        self.findings_in(Idx::new(outcome))
-            .map(|(index, finding)| (index.get(), finding))
     }
 
     pub fn cause_of(&self, finding: Idx<Finding>) -> Idx<Cause> {

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::Lang;
 use crate::audit::{Gap, Rule, Verdict};
 use crate::config::Applied;
+use crate::outcome::run::Cap;
 use crate::source::{FileName, Location};
 use crate::tally::Tally;
 
@@ -261,6 +262,15 @@ impl Lang {
             self,
             "{path} is in no package and was not used; pass --config {path} to use its exceptions",
             "{path} 不属于任何评测包，未被使用；如需使用其中的例外，请加上 --config {path}"
+        )
+    }
+
+    pub fn solution_stopped(self, name: &str, cap: Cap) -> String {
+        let passed = self.passed_cap(cap);
+        say!(
+            self,
+            "the solution {name} was stopped for {passed}",
+            "解法 {name} 因{passed}而被终止"
         )
     }
 

@@ -182,6 +182,12 @@ fn remarks(snapshot: &Snapshot, lang: Lang) -> Vec<String> {
         .iter()
         .map(|remark| lang.remark(*remark))
         .collect();
+    for outcome in &snapshot.outcomes {
+        let cap = outcome.run.as_ref().and_then(|run| run.solution_stopped);
+        if let (Some(name), Some(cap)) = (&outcome.name, cap) {
+            remarks.push(lang.solution_stopped(name, cap));
+        }
+    }
     match &snapshot.package {
         None => remarks.push(lang.term(Term::NoPackageGiven).to_owned()),
         Some(package) if !package.resources.is_empty() => {
