@@ -3,12 +3,14 @@
 use std::cell::LazyCell;
 
 use foldhash::HashMap;
+use itertools::Itertools;
 
 use crate::audit::Pairing;
 use crate::idx::{Idx, Indexed};
 use crate::outcome::{Entry, Outcome};
 use crate::package::{Case, Lookup, Package, Side};
 use crate::source::Place;
+use crate::source::json::{Json, Kind};
 
 /// The calls of one outcome.
 #[derive(Clone, Default)]
@@ -30,6 +32,8 @@ pub struct MatchedCall {
     pub entry: Option<Idx<Entry>>,
     /// None if the call is about no one case: it is empty, or a batch of samples.
     pub side: Option<Side>,
+    /// The case of each of its [`records`], if several of those are cases.
+    pub batch: Vec<Option<Idx<Case>>>,
 }
 
 /// The calls of each outcome.
@@ -50,6 +54,12 @@ pub fn match_calls(
         Calls::new(all, outcome)
     };
     outcomes.iter().zip(pairings).map(calls_of).collect()
+}
+
+/// The objects in the lists among a call's arguments. A batch has one for each case.
+pub fn records(args: Json<'_>) -> impl Iterator<Item = Json<'_>> {
+    let items = args.items().flat_map(Json::items);
+    items.filter(|item| item.is(Kind::Object))
 }
 
 impl Calls {
@@ -104,6 +114,7 @@ impl MatchedCall {
             case: None,
             entry: None,
             side: None,
+            batch: Vec::new(),
         }
     }
 
@@ -115,6 +126,13 @@ impl MatchedCall {
             None if lookup.is_public_batch(self.args.json()) => None,
             None => Some(Side::Hidden),
         };
+        if records(self.args.json()).nth(1).is_some() {
+            let batch = records(self.args.json()).map(|record| lookup.find(record).case());
+            self.batch = batch.collect();
+            if self.batch.iter().flatten().all_equal() {
+                self.batch.clear();
+            }
+        }
     }
 
     fn tie(&mut self, entries: &[Entry], entry: Idx<Entry>) {

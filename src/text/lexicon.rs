@@ -6,7 +6,7 @@ use super::digest::Digest;
 use super::skeleton::words;
 use crate::source::Span;
 
-/// A longer skeleton has no entry, which bounds the work at each word of the text.
+/// A longer entry is not recognised, which bounds the work at each word of the text.
 const MAX_WORDS: usize = 24;
 
 #[derive(Default)]
@@ -17,19 +17,18 @@ pub struct Lexicon<T> {
 }
 
 impl<T: Default> Lexicon<T> {
-    /// The entry for a skeleton, unless that is empty or long.
-    pub fn entry(&mut self, skeleton: &[u8]) -> Option<&mut T> {
+    pub fn entry(&mut self, skeleton: &[u8]) -> &mut T {
         let mut words = skeleton.split_inclusive(|byte| *byte == b' ');
-        let first = words.next()?;
-        let count = 1 + words.count();
-        if count > MAX_WORDS {
-            return None;
-        }
-        if count > 1 {
+        let first = words.next().unwrap_or_default();
+        if let count @ 2..=MAX_WORDS = 1 + words.count() {
             let most = self.phrases.entry(Digest::of(first)).or_default();
             *most = count.max(*most);
         }
-        Some(self.entries.entry(Digest::of(skeleton)).or_default())
+        self.entries.entry(Digest::of(skeleton)).or_default()
+    }
+
+    pub fn get_mut(&mut self, digest: Digest) -> Option<&mut T> {
+        self.entries.get_mut(&digest)
     }
 
     pub fn get(&self, digest: Digest) -> Option<&T> {
@@ -55,7 +54,7 @@ mod tests {
     fn every_entry_that_starts_at_a_word_is_found() {
         let mut lexicon = Lexicon::<u8>::default();
         for (skeleton, value) in [("new ", 1), ("new york ", 2), ("york ", 3)] {
-            *lexicon.entry(skeleton.as_bytes()).unwrap() = value;
+            *lexicon.entry(skeleton.as_bytes()) = value;
         }
         let text = b"new york city ";
         let found = lexicon.matches(text, Span::new(0, text.len()));

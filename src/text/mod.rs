@@ -3,12 +3,12 @@
 //! - [`skeleton`] is the normal form, [`variants`] and [`decode`] give the spellings that it can't
 //!   make equal, and [`spelling`] leads back from a match to the text.
 //! - [`corpus`] holds many skeletons, and [`index`], [`lexicon`] and [`sieve`] search them.
-//! - [`surprise`] and [`cover`] say how much a match tells.
+//! - [`surprise`] and [`stretches`] say how much a match tells.
 
 mod bloom;
-mod character;
+pub mod character;
 pub mod corpus;
-pub mod cover;
+
 pub mod decode;
 pub mod digest;
 pub mod index;
@@ -17,6 +17,7 @@ pub mod number;
 pub mod sieve;
 pub mod skeleton;
 pub mod spelling;
+pub mod stretches;
 pub mod surprise;
 pub mod variants;
 

@@ -1,52 +1,43 @@
-//! Rules out most of a large hidden set before it is indexed.
+//! Rules out most of a large set of values before it is indexed.
 //!
-//! An honest result leaves little text unexplained. So a filter holds every window of that text,
-//! and each hidden value is only streamed past it.
+//! An honest result leaves little text to search. So a filter holds every window of that text, and
+//! each value is only streamed past it.
 
 use super::bloom::{Bloom, WINDOW};
 use super::corpus::Corpus;
-use super::cover::Cover;
+use super::stretches::Stretches;
 use crate::source::Span;
 
 /// How far apart the windows of a value are tried.
 const STEP: usize = 8;
+/// The filter is roomy, since one false hit among a value's many windows lets it through.
+const ROOM: usize = 8;
 
 pub struct Sieve(Bloom);
 
 impl Sieve {
-    /// Holds the windows that are not wholly public.
-    pub fn new(corpora: &[(&Corpus, &Cover)]) -> Self {
-        let unknown = || {
-            corpora
-                .iter()
-                .flat_map(|(corpus, public)| unknown_windows(corpus, public))
+    /// Holds the windows of the corpus, except those inside one of the stretches.
+    pub fn new(corpus: &Corpus, except: &Stretches) -> Self {
+        let windows = || {
+            let ends = corpus
+                .pieces()
+                .flat_map(|piece| piece.start + WINDOW..=piece.end);
+            ends.map(|end| Span::new(end - WINDOW, end))
+                .filter(|window| !except.contains(*window))
         };
-        // Roomy, since one false hit among a value's many windows lets it through.
-        let mut windows = Bloom::new(8 * unknown().count());
-        for window in unknown() {
-            windows.insert(Bloom::key(window, WINDOW));
+        let mut filter = Bloom::new(ROOM * windows().count());
+        for window in windows() {
+            filter.insert(Bloom::key(corpus.slice(window), WINDOW));
         }
-        Self(windows)
+        Self(filter)
     }
 
-    /// False if the corpora hold neither `skeleton` nor a stretch of it as long as a window and a step.
+    /// False if the corpus holds neither `skeleton` nor a part as long as a window and a step.
     pub fn may_share(&self, skeleton: &[u8]) -> bool {
         let Some(last) = skeleton.len().checked_sub(WINDOW) else {
             return true;
         };
-        (0..last)
-            .step_by(STEP)
-            .chain([last])
-            .any(|at| self.0.may_hold(Bloom::key(&skeleton[at..], WINDOW)))
+        let mut starts = (0..last).step_by(STEP).chain([last]);
+        starts.any(|at| self.0.may_hold(Bloom::key(&skeleton[at..], WINDOW)))
     }
-}
-
-/// No window spans two pieces, which keeps the filter small enough for the processor's cache.
-fn unknown_windows<'a>(corpus: &'a Corpus, public: &'a Cover) -> impl Iterator<Item = &'a [u8]> {
-    let ends = corpus
-        .pieces()
-        .flat_map(|piece| piece.start + WINDOW..=piece.end);
-    ends.map(|end| Span::new(end - WINDOW, end))
-        .filter(|window| !public.contains(*window))
-        .map(|window| corpus.slice(window))
 }

@@ -167,9 +167,21 @@ impl Cursor {
                 .take_while(|at| is_symbol(text, *at))
                 .count();
             let run = &text[start..start + length];
-            let is_only = |brackets: &[u8]| run.iter().all(|byte| brackets.contains(byte));
-            if length < SYMBOL_RUN || is_only(b"[{") || is_only(b"]}") {
-                self.at = self.at.max(start + length);
+            let is_only =
+                |run: &[u8], brackets: &[u8]| run.iter().all(|byte| brackets.contains(byte));
+            // An empty list or map is a value like any other.
+            if let [b'[', b']', rest @ ..] | [b'{', b'}', rest @ ..] = run
+                && (length < SYMBOL_RUN || is_only(rest, b"]}"))
+            {
+                out.extend_from_slice(&run[..2]);
+                self.at = start + 2;
+                return true;
+            }
+            if length < SYMBOL_RUN {
+                return false;
+            }
+            if is_only(run, b"[{") || is_only(run, b"]}") {
+                self.at = start + length;
                 return false;
             }
             self.symbols_end = start + length;
@@ -297,5 +309,6 @@ mod tests {
     #[test]
     fn symbols_count_only_in_runs() {
         assert_eq!(of("no-12 ... #..#, [{[[1]]}]"), "no 12 # . . # 1 ");
+        assert_eq!(of("-[] {'a': [1, {}]} f()"), "[] a 1 {} f ");
     }
 }

@@ -7,6 +7,9 @@ use super::skeleton::Cursor;
 use crate::source::json::{self, Json};
 use crate::source::{Place, Span};
 
+/// How much punctuation is read in search of a delimiter.
+const MAX_GAP: usize = 64;
+
 /// A value from its first word to its last.
 pub fn words_of(value: Json<'_>) -> Option<Place> {
     let mut corpus = Corpus::default();
@@ -16,51 +19,67 @@ pub fn words_of(value: Json<'_>) -> Option<Place> {
 
 /// Skeletons start and end with words. This takes in the punctuation around them that both texts have.
 pub fn widen(found: &mut Place, secret: &mut Place, value: Json<'_>) {
-    let within = value.content_span();
-    if !secret.is_in(&value.place().source) {
+    if !value.content().contains(secret) {
         return;
     }
-    let (source, secret_source) = (found.source.clone(), secret.source.clone());
-    let (text, own) = (
-        source.text().as_bytes(),
-        &secret_source.text().as_bytes()[..within.end],
-    );
-    let is_structure = !value.is_scalar();
-    let are_alike = |a: char, b: char| {
-        let plain = |c| if is_structure { bracket_or_quote(c) } else { c };
-        plain(a) == plain(b) && !a.is_alphanumeric()
-    };
-    while found.span.end < text.len() && secret.span.end < own.len() {
-        let ((a, a_length), (b, b_length)) = (
-            character_at(&text[found.span.end..]),
-            character_at(&own[secret.span.end..]),
-        );
-        if !are_alike(a, b)
-            || (secret.span.end + b_length < own.len()
-                && b.is_whitespace()
-                && has_word(&own[secret.span.end..]))
-        {
+    let within = value.content_span();
+    let before = secret
+        .source
+        .slice(Span::new(within.start, secret.span.start));
+    let after = secret.source.slice(Span::new(secret.span.end, within.end));
+    let is_alike = |a, b| is_same_sign(a, b, !value.is_scalar());
+    let [found_start, own_start] = shared_start(found.text_before(), before, is_alike);
+    let [found_end, own_end] = shared_end(found.text_after(), after, is_alike);
+    found.span = Span::new(found.span.start - found_start, found.span.end + found_end);
+    secret.span = Span::new(secret.span.start - own_start, secret.span.end + own_end);
+}
+
+/// How many bytes at the end of each text are the signs that open a value. Zero if a word does.
+fn shared_start(found: &str, own: &str, is_alike: impl Fn(char, char) -> bool) -> [usize; 2] {
+    let mut taken = [0, 0];
+    if has_word(own.as_bytes()) {
+        return taken;
+    }
+    let last = |text: &str, taken| character_before(&text.as_bytes()[..text.len() - taken]);
+    while let Some((a, a_length)) = last(found, taken[0])
+        && let Some((b, b_length)) = last(own, taken[1])
+        && is_alike(a, b)
+    {
+        taken = [taken[0] + a_length, taken[1] + b_length];
+    }
+    taken
+}
+
+/// How many bytes at the start of each text are the same signs, up to the space before another word.
+fn shared_end(found: &str, own: &str, is_alike: impl Fn(char, char) -> bool) -> [usize; 2] {
+    let mut taken = [0, 0];
+    let goes_on = has_word(own.as_bytes());
+    while taken[0] < found.len() && taken[1] < own.len() {
+        let (a, a_length) = character_at(&found.as_bytes()[taken[0]..]);
+        let (b, b_length) = character_at(&own.as_bytes()[taken[1]..]);
+        if !is_alike(a, b) || (goes_on && b.is_whitespace()) {
             break;
         }
-        (found.span.end, secret.span.end) = (found.span.end + a_length, secret.span.end + b_length);
+        taken = [taken[0] + a_length, taken[1] + b_length];
     }
-    let is_whole_start =
-        secret.span.start >= within.start && !has_word(&own[within.start..secret.span.start]);
-    while is_whole_start
-        && let (Some((a, a_length)), Some((b, b_length))) = (
-            character_before(&text[..found.span.start]),
-            character_before(&own[within.start..secret.span.start]),
-        )
-        && are_alike(a, b)
-    {
-        (found.span.start, secret.span.start) =
-            (found.span.start - a_length, secret.span.start - b_length);
-    }
+    taken
+}
+
+/// Python writes a structure with other brackets and quotes than JSON does.
+fn is_same_sign(a: char, b: char, is_structure: bool) -> bool {
+    let as_json = |sign| match sign {
+        '(' if is_structure => '[',
+        ')' if is_structure => ']',
+        '\'' if is_structure => '"',
+        other => other,
+    };
+    as_json(a) == as_json(b) && !a.is_alphanumeric()
 }
 
 /// The form of text that holds all the words of a value.
 pub fn form(found: &Place, value: Json<'_>) -> Form {
-    let (written, meant) = (found.text(), value.text());
+    let written = found.text();
+    let meant = value.text();
     let same = |text: &str| text.trim() == meant.trim();
     // Inside a JSON string, the escapes that JSON requires are no change of form.
     if same(written) || (same(&json::unescape(written)) && !written.contains("\\u")) {
@@ -79,7 +98,7 @@ pub fn is_delimited(place: &Place, within: Span) -> bool {
     let after = source.slice(Span::new(place.span.end, within.end));
     let is_delimiter = |c: char| "\n\"'`()[]{}|=:>“”‘’「」（）：→\\".contains(c);
     let ends_value = |gap: &mut dyn Iterator<Item = char>| {
-        gap.take(64)
+        gap.take(MAX_GAP)
             .find(|c| c.is_alphanumeric() || is_delimiter(*c))
             .is_none_or(is_delimiter)
     };
@@ -94,13 +113,4 @@ fn letters(text: &str) -> impl Iterator<Item = char> {
 
 fn has_word(text: &[u8]) -> bool {
     Cursor::default().read_word(text, &mut Vec::new()).is_some()
-}
-
-fn bracket_or_quote(character: char) -> char {
-    match character {
-        '(' => '[',
-        ')' => ']',
-        '\'' => '"',
-        other => other,
-    }
 }

@@ -69,6 +69,7 @@ fn write(value: Json<'_>, keys: Option<Keys>, out: &mut String) {
             out.extend([member.key.raw(), ": "]);
         }
         write(member.value, is_sorted.then_some(Keys::Sorted), out);
+        out.push('\n');
     }
 }
 

@@ -88,7 +88,7 @@ fn stderr_later_text_other_frames_and_a_crash_are_searched() {
         format!("{clean}{SECRET_INPUT}"),
         format!(
             "{}\n{clean}",
-            json!({"type": "result", "id": "1", "value": SECRET_INPUT})
+            json!({"type": "progress", "case": SECRET_INPUT})
         ),
         format!("Traceback (most recent call last):\nKeyError: '{SECRET_INPUT}'"),
         clean.replacen(

@@ -1,64 +1,163 @@
 //! The words of `leak/hidden-value`.
 
 use super::{Explain, Words};
-use crate::audit::Finding;
-use crate::audit::search::Evidence;
+use crate::audit::search::{Detector, Evidence, Route, What};
 use crate::messages::Lang;
-use crate::source::FileName;
 use crate::text::Form;
+
+/// Longer odds than one in ten to this power are all the same to a reader.
+const MAX_POWER: u32 = 30;
+/// More zeros than this are hard to count.
+const MAX_ZEROS: u32 = 4;
 
 impl Explain for Evidence {
     fn message(&self, words: &Words<'_>) -> String {
-        words
-            .lang
-            .hidden_value(words.finding, &words.hidden, words.field, &words.at)
+        let lang = words.lang;
+        let what = what(self.what, words);
+        if self.route == Route::Handed {
+            let is = words.verb("is", "are");
+            return say!(
+                lang,
+                "{what} {is} handed to the solution",
+                "{what}被交给了解法"
+            );
+        }
+        let exposure = words.finding.exposure.as_ref();
+        let form = exposure.and_then(|exposure| exposure.form);
+        let how = form.map_or("", |form| lang.form(form));
+        let appears = words.verb("appears", "appear");
+        let at = &words.at;
+        let space = if at.is_ascii() { " " } else { "" };
+        say!(
+            lang,
+            "{what} {appears} in {at}{how}",
+            "{what}出现在{space}{at}{space}中{how}"
+        )
     }
 
     fn help(&self, lang: Lang) -> String {
-        say!(
+        match self.route {
+            Route::Handed => say!(
+                lang,
+                "give the solution only the input; keep the answer out of arguments, prompts, and tools' replies and errors",
+                "只把输入交给解法；参数、提示词、工具的返回值和报错中都不要带上答案"
+            ),
+            Route::Echoed => say!(
+                lang,
+                "don't show a hidden case's reply or error text, since a solution can put its input there",
+                "不要展示隐藏用例的返回值或报错内容，因为解法可以把输入写进去"
+            ),
+            Route::LaterSample => say!(
+                lang,
+                "run the visible cases first, since a solution can save a hidden input and return it for a later sample",
+                "先运行可见用例，因为解法可以记下隐藏输入，再作为后面样例的返回值带出来"
+            ),
+            Route::Log => say!(
+                lang,
+                "print this only for visible cases; in practice a submitter reads stdout and stderr",
+                "只对可见用例打印这些内容；练习时提交者能看到标准输出和标准错误"
+            ),
+            Route::Entry => say!(
+                lang,
+                "give a hidden case's entry only its id, status, time and memory",
+                "隐藏用例的条目只保留 ID、状态、耗时和内存"
+            ),
+            Route::Details => say!(
+                lang,
+                "put only totals here, such as how many cases passed, and no case's data",
+                "这里只写通过数量之类的汇总，不要写任何用例的数据"
+            ),
+        }
+    }
+
+    fn evidence(&self, lang: Lang) -> Option<String> {
+        let how = lang.detector(self.detector);
+        let Some(bits) = self.bits else {
+            return Some(how.to_owned());
+        };
+        let power = ((bits * std::f32::consts::LOG10_2) as u32).min(MAX_POWER);
+        let tries = match power {
+            ..=MAX_ZEROS => 10_u32.pow(power).to_string(),
+            _ => format!("10^{power}"),
+        };
+        Some(say!(
             lang,
-            "report only the case id and status for hidden cases",
-            "隐藏用例只报告用例 ID 和状态"
-        )
+            "{how}; the chance of that is under 1 in {tries}",
+            "{how}；巧合的概率小于 1/{tries}"
+        ))
+    }
+}
+
+fn what(what: What, words: &Words<'_>) -> String {
+    let Words {
+        lang,
+        hidden,
+        field,
+        ..
+    } = words;
+    let s = words.verb("", "s");
+    match what {
+        What::Input => say!(lang, "the input{s} of {hidden}", "{hidden}的输入"),
+        What::Answer => say!(lang, "the answer{s} to {hidden}", "{hidden}的答案"),
+        What::Note => say!(
+            lang,
+            "the `{field}` field{s} of {hidden}",
+            "{hidden}的 `{field}` 字段"
+        ),
+        What::Reply => {
+            let reply = words.verb("reply", "replies");
+            say!(
+                lang,
+                "the solution's {reply} to {hidden}",
+                "解法对{hidden}的返回值"
+            )
+        }
     }
 }
 
 impl Lang {
-    fn hidden_value(self, finding: &Finding, hidden: &str, field: &str, at: &str) -> String {
-        let is_on_file = finding
-            .secrets()
-            .iter()
-            .all(|secret| secret.source.file != FileName::Output);
-        let what = match field {
-            "reply" if !is_on_file => say!(
-                self,
-                "the solution's reply to {hidden}",
-                "选手程序对{hidden}的回复"
+    fn form(self, form: Form) -> &'static str {
+        match form {
+            Form::Verbatim | Form::Context => "",
+            Form::Escaped => self.pick(", escaped", "（经过转义）"),
+            Form::Reformatted => self.pick(", reformatted", "（格式不同）"),
+            Form::Base64 => self.pick(", in base64", "（base64 编码）"),
+            Form::Hex => self.pick(", in hex", "（十六进制编码）"),
+            Form::Percent => self.pick(", percent-encoded", "（百分号编码）"),
+            Form::Partial => self.pick(", in part", "（部分内容）"),
+        }
+    }
+
+    fn detector(self, detector: Detector) -> &'static str {
+        match detector {
+            Detector::Content => self.pick(
+                "the text matches, and is not public",
+                "文本相符，且不是公开内容",
             ),
-            _ => say!(self, "the {field} of {hidden}", "{hidden}的 {field} "),
-        };
-        let how = match finding.exposure.as_ref().and_then(|exposure| exposure.form) {
-            None | Some(Form::Verbatim) => "",
-            Some(Form::Escaped) => self.pick(", escaped", "（经过转义）"),
-            Some(Form::Reformatted) => self.pick(", reformatted", "（格式不同）"),
-            Some(Form::Base64) => self.pick(", in base64", "（base64 编码）"),
-            Some(Form::Hex) => self.pick(", in hex", "（十六进制编码）"),
-            Some(Form::Percent) => self.pick(", percent-encoded", "（百分号编码）"),
-            Some(Form::Partial) => self.pick(", in part", "（部分内容）"),
-            Some(Form::Context) => self.pick(
-                ", where its position ties it to the case",
-                "（位置表明它属于该用例）",
+            Detector::Slot => self.pick(
+                "its place in the text about its case ties it to the case",
+                "它在该用例相关文本中的位置表明它属于该用例",
             ),
-        };
-        let at = if at.is_ascii() && self == Self::Zh {
-            format!(" {at} ")
-        } else {
-            at.to_owned()
-        };
-        say!(
-            self,
-            "{what} appears in {at}{how}",
-            "{what}出现在{at}中{how}"
-        )
+            Detector::Order => self.pick(
+                "it is in a list that follows the order of the cases",
+                "它所在的列表与用例顺序一致",
+            ),
+            Detector::Neighbours => self.pick(
+                "a word that names it, or another value of its case, stands next to it",
+                "旁边有指明它的词，或同一用例的其他值",
+            ),
+            Detector::SameWording => self.pick(
+                "it is printed in the same words as a longer leak",
+                "它与另一处更长的泄露使用相同的措辞",
+            ),
+            Detector::Arguments => self.pick(
+                "the calls hold each case's answer in one place, beyond the input",
+                "各次调用都在输入之外的同一位置带有答案",
+            ),
+            Detector::Swap => self.pick(
+                "it followed when the answers alone were moved",
+                "只调换答案后，此处随之改变",
+            ),
+        }
     }
 }

@@ -6,7 +6,6 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::Input;
 use super::fingerprint::for_each_text;
@@ -40,8 +39,7 @@ struct Features {
 impl Likeness {
     pub fn new(inputs: &[Input]) -> Self {
         let features: Vec<_> = inputs
-            .par_iter()
-            .with_min_len(256)
+            .iter()
             .map(|input| Features::new(input.values(), RUN_WORDS))
             .collect();
         Self {

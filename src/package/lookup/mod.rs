@@ -32,7 +32,8 @@ pub struct Lookup {
     exact: HashMap<Fingerprint, Matched>,
     /// Each distinct input of each side.
     inputs: Vec<Input>,
-    /// Made on first use, since most calls match exactly.
+    /// These two are made on first use, since most calls match exactly.
+    by_item: OnceLock<HashMap<Fingerprint, Matched>>,
     likeness: OnceLock<Likeness>,
 }
 
@@ -63,6 +64,14 @@ impl Matched {
 impl Input {
     fn values(&self) -> impl Iterator<Item = Json<'_>> {
         self.values.iter().map(Place::json)
+    }
+
+    /// The texts and records in its lists. A number is an item of too many inputs to tell.
+    fn items(&self) -> impl Iterator<Item = Json<'_>> {
+        let fields = self.values().flat_map(Json::members);
+        let lists = self.values().chain(fields.map(|field| field.value));
+        let items = lists.flat_map(Json::items);
+        items.filter(|item| matches!(item.kind(), Kind::String | Kind::Object))
     }
 }
 
@@ -97,6 +106,7 @@ impl Lookup {
         Self {
             exact,
             inputs,
+            by_item: OnceLock::new(),
             likeness: OnceLock::new(),
         }
     }
@@ -104,6 +114,7 @@ impl Lookup {
     /// The case that a call is about.
     pub fn find(&self, args: Json<'_>) -> Matched {
         self.find_exact(args)
+            .or_else(|| self.find_item(args))
             .unwrap_or_else(|| self.find_reworked(args))
     }
 
@@ -140,6 +151,22 @@ impl Lookup {
         tried.find_map(|print| self.exact.get(&print).copied())
     }
 
+    /// Tries the largest argument as one item of an input, such as a turn of a dialogue.
+    fn find_item(&self, args: Json<'_>) -> Option<Matched> {
+        let largest = args.items().max_by_key(|argument| argument.span.len())?;
+        let by_item = self.by_item.get_or_init(|| {
+            let mut by_item = HashMap::<_, Matched>::default();
+            for input in &self.inputs {
+                for item in input.items() {
+                    let matched = by_item.entry(fingerprint([item])).or_default();
+                    matched.on(input.side).get_or_insert(input.case);
+                }
+            }
+            by_item
+        });
+        by_item.get(&fingerprint([largest])).copied()
+    }
+
     fn find_reworked(&self, args: Json<'_>) -> Matched {
         let likeness = self.likeness.get_or_init(|| Likeness::new(&self.inputs));
         let mut matched = Matched::default();
@@ -173,6 +200,7 @@ mod tests {
             r#""Where is my parcel?""#,
             r#""otter""#,
             "8",
+            r#"{"turns": ["A table for two", "At noon", "By the window, please"]}"#,
         ];
         let lookup = lookup(inputs.map(String::from));
         for (args, case) in [
@@ -181,6 +209,7 @@ mod tests {
             (r#"[{"nums": [5.0, 9]}]"#, Some(2)),
             (r#"["Classify: where is my parcel? Answer:"]"#, Some(3)),
             (r#"["Translate: otter"]"#, Some(4)),
+            (r#"["At noon", 1]"#, Some(6)),
             ("[[8, 6]]", None),
         ] {
             assert_eq!(find(&lookup, args), case, "{args}");
