@@ -65,6 +65,7 @@ facts! {
     frames_go_wherever_stdout_leads,
     the_latest_capability_of_a_name_is_served,
     each_failure_of_a_capability_has_its_exception,
+    a_slow_capability_times_out,
     capabilities_are_served_between_calls,
     a_result_is_written_once,
     logging_goes_to_stderr_and_print_does_not,
@@ -108,6 +109,25 @@ fn a_run_gets_the_files_that_packing_keeps() {
 assert not any(map(os.path.exists, {left_out:?} + ['problem.json', 'statement.md', 'submissions']))"
     );
     assert_holds(folder.write("submissions/mine.py", ""), &code);
+}
+
+#[test]
+fn the_solutions_prints_are_no_leak_until_the_evaluator_shows_them() {
+    needs_sandbox!();
+    let leaked = |each| {
+        let folder = problem(json!({}));
+        folder.write("solution.py", "def solve(text): print('got', text)");
+        let report = folder
+            .write("evaluate.py", evaluator(each, ""))
+            .check(&["--run"]);
+        assert!(report.rules().contains("platform/call-frames"));
+        report.leaked()
+    };
+    assert_eq!(leaked(""), "");
+    assert_eq!(
+        leaked("print(runner.last_call_logs, file=sys.stderr)"),
+        "h1 h2"
+    );
 }
 
 #[test]

@@ -38,7 +38,7 @@ pub(super) fn list(root: &Path) -> Result<Vec<PackageFile>> {
             continue;
         }
         if is_outside {
-            files.push(PackageFile::outside(name_of(root, item.path())));
+            files.extend(outside(name_of(root, item.path())));
         } else if !is_folder {
             files.extend(file_of(root, item));
         }
@@ -50,6 +50,11 @@ fn leads_outside(item: &DirEntry, real_root: &Path) -> bool {
     let stays_inside =
         || (item.path().canonicalize()).is_ok_and(|real| real.starts_with(real_root));
     item.path_is_symlink() && !stays_inside()
+}
+
+/// Tools keep such links under dotted names, and no test data is looked for there.
+fn outside(name: String) -> Option<PackageFile> {
+    (!name.split('/').any(is_ignored)).then(|| PackageFile::outside(name))
 }
 
 /// None if it has gone since the folder was read.

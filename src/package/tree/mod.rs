@@ -74,9 +74,8 @@ impl PackageFile {
     }
 
     fn is_dot_file(&self) -> bool {
-        let mut parts = self.name.split('/');
-        // A `..` leads outside, which is to be reported.
-        parts.any(|part| part.starts_with('.') && part != "..")
+        // What leads outside is to be reported, whatever its name.
+        !self.is_outside() && self.name.split('/').any(|part| part.starts_with('.'))
     }
 }
 
