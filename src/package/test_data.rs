@@ -33,17 +33,38 @@ pub(super) fn settle(
     published: &[HashSet<String>],
 ) {
     let by_shape = (tables.iter_mut()).into_group_map_by(|data| schema::shape(&data.part.table));
-    for alike in by_shape.into_values() {
-        let is_named_for_answers = |data: &&mut DataTable| Name::new(&data.file).suggests_answers();
-        let clues = Clues {
-            passed: Some(passed),
-            holds_answers: mode == Mode::Prediction || alike.iter().any(is_named_for_answers),
-            published,
-            test_data: None,
-        };
-        let alike = alike.into_iter().map(|data| &mut data.part.table);
-        schema::settle(&mut alike.collect_vec(), clues);
+    let (of_answers, others): (Vec<_>, Vec<_>) = (by_shape.into_values()).partition(|alike| {
+        alike
+            .iter()
+            .any(|data| Name::new(&data.file).suggests_answers())
+    });
+    let clues = Clues {
+        passed: Some(passed),
+        holds_answers: true,
+        published,
+        ..Clues::default()
+    };
+    let mut labelled_sides = HashSet::default();
+    for mut alike in of_answers {
+        settle_alike(&mut alike, clues);
+        let labels = alike
+            .iter()
+            .filter(|data| data.part.table.column(Role::Input).is_none());
+        labelled_sides.extend(labels.map(|data| data.side));
     }
+    for mut alike in others {
+        let clues = Clues {
+            holds_answers: mode == Mode::Prediction,
+            may_lack_answer: alike.iter().all(|data| labelled_sides.contains(&data.side)),
+            ..clues
+        };
+        settle_alike(&mut alike, clues);
+    }
+}
+
+fn settle_alike(alike: &mut [&mut DataTable], clues: Clues<'_>) {
+    let tables = alike.iter_mut().map(|data| &mut data.part.table);
+    schema::settle(&mut tables.collect_vec(), clues);
 }
 
 /// The names of the hidden ids and answers, which mean the same in a public table.

@@ -55,7 +55,7 @@ fn questions_that_are_keys_or_ids_or_a_first_row_are_found_and_never_quoted() {
             "hidden.json",
             json!({QUESTION: {"answer": ANSWER}}).to_string(),
         ),
-        ("hidden.yaml", format!("{QUESTION}: {ANSWER}\n")),
+        ("hidden.yaml", format!("cases:\n  {QUESTION}: {ANSWER}\n")),
         (
             "hidden.jsonl",
             format!(
@@ -216,6 +216,14 @@ fn two_cases_with_one_id_or_one_content_stay_two() {
 }
 
 #[test]
+fn inputs_and_labels_in_two_files_are_one_case() {
+    let folder = Folder::new();
+    folder.write("hidden_rows.csv", "id,rooms,floor\n1,3,7\n2,4,2\n");
+    let report = folder.write("hidden_labels.csv", labels(2)).check(&[]);
+    assert_eq!(report.cases(), (0, 2));
+}
+
+#[test]
 fn a_document_under_hidden_completes_the_case_of_its_name() {
     let folder = Folder::package();
     folder
@@ -260,5 +268,5 @@ fn a_manifest_or_a_database_in_another_encoding_is_named() {
     bytes[name..name + 4].copy_from_slice(b"\xce\xca\xcc\xe2");
     folder.write("cases.sqlite", bytes);
     folder.write("problem.json", b"{\"title\": \"\xce\xca\xcc\xe2\"}");
-    assert_eq!(unread(&folder.check(&[])), ["cases.sqlite", "problem.json"]);
+    assert_eq!(unread(&folder.check(&[])), ["problem.json", "cases.sqlite"]);
 }

@@ -14,6 +14,7 @@ use crate::package::{Malformed, Table};
 use crate::source::Source;
 use crate::source::json::{self, Json, Kind, Member, Syntax, SyntaxError};
 
+const WRAPPERS: [&str; 4] = ["cases", "tests", "test_cases", "data"];
 /// A record has at least one familiar name among this many fields, if it has any.
 const FIELDS_TO_A_FAMILIAR_NAME: usize = 6;
 
@@ -70,12 +71,15 @@ fn reject(contents: &mut Contents, error: SyntaxError) -> Result<()> {
 /// Finds the rows of a document: a list, a list under one key, a map, or the document itself.
 pub(super) fn split(root: Json<'_>, bare_name: &str) -> Part {
     let source = root.place().source;
-    let rows = wrapped_rows(root).unwrap_or(root);
+    // A file that stands for a whole side has many cases, and one among others has one.
+    let name = Name::new(&source.file.short());
+    let is_whole_side = name.side().is_some() || name.suggests_answers();
+    let rows = wrapped_rows(root, is_whole_side).unwrap_or(root);
     if rows.is(Kind::Array) || rows.is_blank() {
         let items = StoredRow::numbered(rows.items().map(|item| item.span));
         return Table::of_values(&source, items, bare_name).into();
     }
-    if is_map(rows, &Name::new(&source.file.short())) {
+    if is_map(rows, is_whole_side) {
         let members = StoredRow::numbered(rows.members().map(|member| member.place().span));
         return Table::of_members(&source, members).into();
     }
@@ -86,14 +90,13 @@ pub(super) fn split(root: Json<'_>, bare_name: &str) -> Part {
 }
 
 /// The rows in `{"version": 2, "cases": [...]}`.
-fn wrapped_rows(root: Json<'_>) -> Option<Json<'_>> {
+fn wrapped_rows(root: Json<'_>, is_whole_side: bool) -> Option<Json<'_>> {
     let holds_rows = |member: &Member<'_>| {
         let name = member.name();
-        let is_map_of_records = matches!(&*name, "cases" | "tests" | "data")
-            && member.value.children().next().is_some_and(is_record);
-        (is_list_of_records(member.value) || is_map_of_records)
-            && !Hint::of(&name).is_familiar()
-            && !is_phrase(&name)
+        let is_named_for_rows = WRAPPERS.contains(&&*name)
+            && (member.value.is(Kind::Array) || is_keyed_by_case(member.value));
+        let is_field = Hint::of(&name).is_familiar() || is_phrase(&name);
+        (is_named_for_rows && is_whole_side) || (is_list_of_records(member.value) && !is_field)
     };
     let rows = root.members().filter(holds_rows).exactly_one().ok()?.value;
     let has_own_fields = root.members().any(|member| {
@@ -105,26 +108,27 @@ fn wrapped_rows(root: Json<'_>) -> Option<Json<'_>> {
 }
 
 /// Whether each member is a case, and not a field of one.
-fn is_map(object: Json<'_>, file: &Name) -> bool {
-    if !object.is(Kind::Object) {
-        return false;
+fn is_map(object: Json<'_>, is_whole_side: bool) -> bool {
+    if is_keyed_by_case(object) {
+        return true;
     }
+    // A map of words may well have `question` or `score` among its many keys.
+    let familiar = object.members().filter(has_familiar_name).count();
+    let has_fields = familiar * FIELDS_TO_A_FAMILIAR_NAME >= object.members().count();
+    !has_fields && is_whole_side && object.children().map(Json::kind).all_equal()
+}
+
+/// Whether the keys or the values leave no doubt that an object maps something to its case.
+fn is_keyed_by_case(object: Json<'_>) -> bool {
     let count = object.members().count();
-    let most_keys = |is_so: fn(&str) -> bool| {
+    let are_most_keys = |is_so: fn(&str) -> bool| {
         let keys = object.members().filter(|member| is_so(&member.name()));
         keys.count() * 2 > count
     };
-    if most_keys(is_phrase) || most_keys(is_serial) && !is_record(object) {
-        return true;
-    }
-    let familiar = object.members().filter(has_familiar_name).count();
-    // A map of words may well have `question` or `score` among its many keys.
-    if familiar * FIELDS_TO_A_FAMILIAR_NAME >= count {
-        return false;
-    }
-    // A file that stands for a whole side has many cases, and one among others has one.
-    let is_whole_side = file.side().is_some() && object.children().map(Json::kind).all_equal();
-    is_whole_side || object.children().all(|value| value.is(Kind::Object))
+    let holds_objects = || count > 0 && object.children().all(|value| value.is(Kind::Object));
+    // The fields of one case may be numbered too: `x1`, `x2`, `y`.
+    let are_all_serials = || count > 0 && object.members().all(|member| is_serial(&member.name()));
+    are_most_keys(is_phrase) || are_all_serials() || (holds_objects() && !is_record(object))
 }
 
 fn is_list_of_records(value: Json<'_>) -> bool {

@@ -1,6 +1,6 @@
 //! Finds the files that a statement links to or names.
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use foldhash::{HashMap, HashSet};
 use percent_encoding::percent_decode_str;
 
@@ -24,6 +24,7 @@ pub fn mentioned<'a>(statement: &[Place], files: &'a [PackageFile]) -> HashSet<&
     let (spellings, meant): (Vec<_>, Vec<_>) = spellings(files).into_iter().unzip();
     let finder = AhoCorasick::builder()
         .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+        .match_kind(MatchKind::LeftmostLongest)
         .ascii_case_insensitive(true)
         .build(&spellings);
     let Ok(finder) = finder else {
@@ -31,7 +32,7 @@ pub fn mentioned<'a>(statement: &[Place], files: &'a [PackageFile]) -> HashSet<&
     };
     let mut found = HashSet::default();
     for text in statement.iter().map(as_read) {
-        for mention in finder.find_overlapping_iter(&text) {
+        for mention in finder.find_iter(&text) {
             let (before, rest) = text.split_at(mention.start());
             let (path, after) = rest.split_at(mention.len());
             if is_whole_path(before, path, after) {
@@ -74,18 +75,22 @@ fn is_private(folder: &str) -> bool {
 /// Whether `path` is all that is named here, and not a part of a longer name, a URL or a sentence.
 fn is_whole_path(before: &str, path: &str, after: &str) -> bool {
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_-/".contains(c);
+    let continues = |rest: &str| {
+        rest.strip_prefix('.')
+            .unwrap_or(rest)
+            .starts_with(is_in_name)
+    };
     let before = before.strip_suffix("./").unwrap_or(before);
     let (has_slash, after) = match after.strip_prefix('/') {
         Some(after) => (true, after),
         None => (false, after),
     };
     let goes_on = if has_slash {
-        after.starts_with(|c: char| c.is_alphanumeric() || "_-.*<{".contains(c))
+        // Chinese goes on without a space, so only an extension or a slash shows a longer path.
+        let rest = after.trim_start_matches(char::is_alphanumeric);
+        after.starts_with(is_in_name) || continues(rest) || rest.starts_with(['*', '<', '{'])
     } else {
-        after
-            .strip_prefix('.')
-            .unwrap_or(after)
-            .starts_with(is_in_name)
+        continues(after)
     };
     let has_started = before.ends_with(is_in_name)
         || before

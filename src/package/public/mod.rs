@@ -56,7 +56,7 @@ impl Published {
     pub fn at(path: &Path) -> Result<Self> {
         let name = path.to_string_lossy();
         if fs::metadata(path).in_file(path)?.is_dir() {
-            return Self::in_tree(path);
+            return Self::in_tree(&Tree::open(path)?);
         }
         if is_archive(&name) {
             return Self::in_archive(path);
@@ -67,12 +67,12 @@ impl Published {
     }
 
     fn in_archive(path: &Path) -> Result<Self> {
-        Self::or_named(Self::in_tree(path), path.into())
+        let tree = file::read_bytes(path).and_then(|bytes| Tree::unzip(path, bytes));
+        Self::or_named(tree.and_then(|tree| Self::in_tree(&tree)), path.into())
     }
 
-    fn in_tree(root: &Path) -> Result<Self> {
-        let tree = Tree::open(root)?;
-        let files = Files::new(&tree);
+    fn in_tree(tree: &Tree) -> Result<Self> {
+        let files = Files::new(tree);
         let read = |file: &PackageFile| {
             if file.is_outside() {
                 return Ok(Self::unread(
@@ -123,7 +123,6 @@ impl Published {
             Failure::BrokenGzip
             | Failure::BrokenZip
             | Failure::EncryptedZip
-            | Failure::SeveralInZip
             | Failure::NotAFile => Ok(Self::unread(Unread::PublicFormat, file)),
             _ => Err(error),
         })
@@ -151,19 +150,21 @@ impl Published {
 
     /// `test_data` has the roles that names have there.
     pub fn settle(self, test_data: &HashMap<String, Role>) -> Vec<PublicFile> {
+        let clues = Clues {
+            may_lack_answer: true,
+            published: &self.column_names(),
+            test_data: Some(test_data),
+            ..Clues::default()
+        };
         (self.files.into_iter())
             .unique_by(|(_, contents)| contents.text.file.clone())
-            .map(|(name, contents)| PublicFile::new(name, contents, test_data))
+            .map(|(name, contents)| PublicFile::new(name, contents, clues))
             .collect()
     }
 }
 
 impl PublicFile {
-    fn new(name: String, contents: Contents, test_data: &HashMap<String, Role>) -> Self {
-        let clues = Clues {
-            test_data: Some(test_data),
-            ..Clues::default()
-        };
+    fn new(name: String, contents: Contents, clues: Clues<'_>) -> Self {
         let settle = |mut part: Part| {
             schema::settle(&mut [&mut part.table], clues);
             (Arc::new(part.table), part.storage)

@@ -3,8 +3,11 @@
 //! The names are the setter's own, so they are weighed with the values, with the other columns and
 //! with what the package's code passes to the solution. The order of keys never counts.
 
+mod answer;
+mod draft;
+mod id;
+mod inputs;
 mod passed;
-mod roles;
 mod sample;
 #[cfg(test)]
 mod tests;
@@ -12,6 +15,7 @@ mod tests;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
+use draft::Draft;
 pub(super) use passed::Passed;
 use sample::Sample;
 
@@ -27,17 +31,22 @@ pub(super) struct Clues<'a> {
     pub passed: Option<&'a Passed<'a>>,
     /// The file's name or the kind of problem says that it holds answers.
     pub holds_answers: bool,
+    /// It is public, or another file has the labels.
+    pub may_lack_answer: bool,
     /// The names of the columns in each public table.
     pub published: &'a [HashSet<String>],
-    /// For a public table, which need have no answer: the ids and answers of the test data.
+    /// For a public table: the ids and answers of the test data.
     pub test_data: Option<&'a HashMap<String, Role>>,
 }
 
 /// Gives roles to the columns of tables that have the same [`shape`].
 pub(super) fn settle(tables: &mut [&mut Table], clues: Clues<'_>) {
     let samples = Sample::of_each_column(tables.iter().map(|table| &**table));
-    let names = samples.iter().map(|sample| sample.column.name.clone());
-    let roles: HashMap<_, _> = names.zip(roles::assign(&samples, clues)).collect();
+    let mut draft = Draft::new(&samples, clues);
+    id::pick(&mut draft);
+    answer::pick(&mut draft);
+    inputs::pick(&mut draft);
+    let roles: HashMap<_, _> = draft.finish().collect();
     for table in tables {
         table.update_columns(|column| {
             column.role = roles.get(&column.name).copied().unwrap_or(Role::Input);

@@ -4,10 +4,12 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use crate::package::hint::{Hint, is_phrase, is_serial};
-use crate::package::{Cell, Column, Table};
+use crate::package::{Cell, Column, Row, Table};
 
 /// Enough rows to tell labels from measurements, and few enough to cost nothing in a wide table.
 const ROWS: usize = 100;
+/// Bounds the sample of a table with many thousands of columns.
+const CELLS: usize = 1 << 18;
 /// A word or a number, in bytes: a label or a feature, and no sentence.
 const SHORT: usize = 16;
 
@@ -37,7 +39,8 @@ impl<'a> Sample<'a> {
         let rows: usize = tables.iter().map(|table| table.len()).sum();
         let cells = (tables.iter().flat_map(|table| table.rows()))
             .step_by(rows.div_ceil(ROWS).max(1))
-            .flat_map(|row| row.cells());
+            .flat_map(Row::cells)
+            .take(CELLS);
         for cell in cells.filter(|cell| !cell.is_blank()) {
             if let Some(position) = positions.get(cell.name()) {
                 samples[*position].cells.push(cell);
@@ -78,8 +81,23 @@ impl<'a> Sample<'a> {
         self.is_scalar() && self.is_mostly(is_phrase)
     }
 
+    pub fn holds_questions(&self) -> bool {
+        self.is_mostly(|text| text.trim_end().ends_with(['?', '？']))
+    }
+
     pub fn holds_serials(&self) -> bool {
         self.is_mostly(|text| is_serial(text.trim()))
+    }
+
+    /// Whether the values are a word and a count, as `q1` and `q2` are. Bare numbers may be data.
+    pub fn is_numbering(&self) -> bool {
+        let word = |cell: &Cell<'_>| {
+            let text = cell.text();
+            let word = text.trim_end_matches(|c: char| c.is_ascii_digit());
+            (word.contains(char::is_alphabetic) && is_serial(&text)).then(|| word.to_owned())
+        };
+        let words = self.cells.iter().map(word).all_equal_value();
+        self.cells.len() > 1 && words.is_ok_and(|word| word.is_some())
     }
 
     pub fn distinct(&self) -> usize {

@@ -120,6 +120,33 @@ fn the_one_column_of_a_label_file_is_its_answer() {
 }
 
 #[test]
+fn all_columns_are_labels_if_the_inputs_are_public() {
+    let published = [["id", "photo"].map(String::from).into_iter().collect()];
+    let clues = Clues {
+        holds_answers: true,
+        published: &published,
+        ..Clues::default()
+    };
+    assert_eq!(
+        roles_with(r#""id": 1; "rain": 0; "snow": 1"#, clues),
+        "id:Id rain:Answer snow:Answer"
+    );
+}
+
+#[test]
+fn a_numbering_is_an_id_under_any_name_and_other_codes_are_data() {
+    let role_of_codes = |codes: [&str; 2]| {
+        let row = |code| format!(r#"{{"text": "a", "label": 1, "code": "{code}"}}"#);
+        let mut table = table(&codes.map(row));
+        settle(&mut [&mut table], Clues::default());
+        table.columns()[2].role
+    };
+    assert_eq!(role_of_codes(["q1", "q2"]), Role::Id);
+    assert_eq!(role_of_codes(["KL71", "XB20"]), Role::Input);
+    assert_eq!(role_of_codes(["1", "2"]), Role::Input);
+}
+
+#[test]
 fn an_id_that_is_the_question_is_secret() {
     assert_eq!(
         roles(r#""id": "Who sank the raft?"; "answer": "Ida""#),

@@ -6,6 +6,7 @@
 
 mod pointer;
 mod pretty;
+mod scan;
 mod string;
 mod syntax;
 
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 pub use pointer::{Pointer, Step, pointers};
 pub use pretty::{Token, pretty, pretty_tokens};
+use scan::{end_of_string, end_of_value};
 pub use string::{code_point, escape, quote, unescape, unescaped_pieces};
 pub use syntax::{Document, SyntaxError, is_number, parse};
 
@@ -243,46 +245,6 @@ impl<'a> Member<'a> {
 /// A float as Python's `json` writes it.
 pub fn float(number: f64) -> String {
     format!("{number:?}").replace("inf", "Infinity")
-}
-
-fn end_of_value(bytes: &[u8], start: usize) -> usize {
-    let mut depth = 0_usize;
-    let mut at = start;
-    while let Some(&byte) = bytes.get(at) {
-        at += 1;
-        match byte {
-            b'"' => at = end_of_string(bytes, at),
-            b'{' | b'[' => depth += 1,
-            b'}' | b']' => depth = depth.saturating_sub(1),
-            _ if depth > 0 => {}
-            _ => {
-                at += bytes[at..]
-                    .iter()
-                    .take_while(|byte| !matches!(byte, b',' | b']' | b'}' | ..=b' '))
-                    .count()
-            }
-        }
-        if depth == 0 {
-            break;
-        }
-    }
-    at
-}
-
-fn end_of_string(bytes: &[u8], mut at: usize) -> usize {
-    loop {
-        // Most strings are short keys, for which `memchr` is slow to start.
-        let near = bytes.len().min(at + 24);
-        at = syntax::next_special(&bytes[..near], at);
-        if at == near {
-            at += memchr::memchr2(b'"', b'\\', &bytes[at..]).unwrap_or(bytes.len() - at);
-        }
-        match bytes.get(at) {
-            Some(b'"') => return at + 1,
-            Some(_) => at += 2,
-            None => return bytes.len(),
-        }
-    }
 }
 
 #[cfg(test)]

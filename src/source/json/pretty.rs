@@ -7,6 +7,9 @@ use super::{Json, Kind};
 /// A structure this short stays on one line.
 const INLINE_BYTES: usize = 48;
 
+/// A list of numbers has this many on a line.
+const NUMBERS_A_LINE: usize = 64;
+
 pub enum Token<'a> {
     Source(Json<'a>),
     Punctuation(&'static str),
@@ -41,7 +44,11 @@ pub fn pretty_tokens<'a>(
         ("{", "}")
     };
     // Numbers fill their lines: a vector is unreadable at one number a line.
-    let flows = value.is(Kind::Array) && value.items().take(64).all(|item| item.is(Kind::Number));
+    let flows = value.is(Kind::Array)
+        && value
+            .items()
+            .take(NUMBERS_A_LINE)
+            .all(|item| item.is(Kind::Number));
     let items = value.items().map(|item| (None, item));
     let members = value
         .members()
@@ -51,7 +58,7 @@ pub fn pretty_tokens<'a>(
         if index > 0 {
             emit(Token::Punctuation(","))?;
         }
-        if !flows || index % 64 == 63 {
+        if !flows || (index + 1).is_multiple_of(NUMBERS_A_LINE) {
             emit(Token::NewLine { depth: depth + 1 })?;
         } else if index > 0 {
             emit(Token::Punctuation(" "))?;

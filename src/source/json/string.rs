@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::syntax::next_special;
+use super::scan::next_special;
 use crate::source::Span;
 
 pub fn quote(text: &str) -> String {

@@ -1,5 +1,8 @@
 //! Checks that text is JSON, and notes where it is Python's JSON only.
 
+use itertools::Itertools;
+
+use super::scan::next_special;
 use super::string::code_point;
 use crate::error::{Error, Failure, Limit, Syntax};
 use crate::source::{Place, Span};
@@ -29,36 +32,23 @@ impl From<SyntaxError> for Error {
 
 pub fn parse(text: &Place) -> Result<Document, SyntaxError> {
     let mut checker = Checker::new(text.text());
-    match checker.document() {
-        Ok(root) => {
-            if !checker.large_values.is_empty() {
-                checker.large_values.sort();
-                text.source.large_values.get_or_init(|| {
-                    checker
-                        .large_values
-                        .iter()
-                        .map(|value| value.shifted(text.span.start))
-                        .collect()
-                });
-            }
-            Ok(Document {
-                root: text.part(root),
-                nonstandard: checker.nonstandard.map(|at| text.part(at)),
-            })
+    let root = checker.document().map_err(|syntax| {
+        let at = checker.at.min(text.span.len());
+        let is_at_end = at == text.span.len();
+        SyntaxError {
+            syntax: if is_at_end { Syntax::CutShort } else { syntax },
+            place: text.part(Span::new(at, at)),
         }
-        Err(syntax) => {
-            let at = checker.at.min(text.span.len());
-            let syntax = if at == text.span.len() {
-                Syntax::CutShort
-            } else {
-                syntax
-            };
-            Err(SyntaxError {
-                syntax,
-                place: text.part(Span::new(at, at)),
-            })
-        }
+    })?;
+    if !checker.large_values.is_empty() {
+        let large = checker.large_values.iter().sorted();
+        let large = large.map(|value| value.shifted(text.span.start));
+        text.source.large_values.get_or_init(|| large.collect());
     }
+    Ok(Document {
+        root: text.part(root),
+        nonstandard: checker.nonstandard.map(|at| text.part(at)),
+    })
 }
 
 /// Whether the text is a number as JSON writes one.
@@ -259,24 +249,6 @@ impl<'a> Checker<'a> {
             self.at += 1;
         }
     }
-}
-
-/// The offset of the next quote, backslash or control, or the end. It looks at eight bytes at a time.
-pub(super) fn next_special(bytes: &[u8], mut at: usize) -> usize {
-    const ONES: u64 = u64::MAX / 0xFF;
-    let below = |word: u64, limit: u64| word.wrapping_sub(ONES * limit) & !word & (ONES * 0x80);
-    while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
-        let word = u64::from_le_bytes(*chunk);
-        let equal = |byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
-        let special = equal(b'"') | equal(b'\\') | below(word, 0x20);
-        if special != 0 {
-            return at + special.trailing_zeros() as usize / 8;
-        }
-        at += 8;
-    }
-    (at..bytes.len())
-        .find(|&at| matches!(bytes[at], b'"' | b'\\' | ..0x20))
-        .unwrap_or(bytes.len())
 }
 
 #[cfg(test)]

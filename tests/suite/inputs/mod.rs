@@ -239,7 +239,12 @@ fn input_that_cannot_be_checked_exits_2_with_the_place_and_the_cause() {
     assert!(refused(b"\xb2\xe2\xca\xd4").contains("save it as UTF-8"));
     assert!(refused(br#"{"data": {"result": null}}"#).contains("holds no result"));
     assert!(folder.refusal(&["absent"]).contains("absent: no such file"));
-    assert!(Folder::new().refusal(&[]).contains("no package"));
+    assert!(
+        Folder::new()
+            .write("notes.md", "")
+            .refusal(&[])
+            .contains("no package")
+    );
     assert!(
         folder
             .write("hidden.csv", b"id,text\n1,\xb2\xe2")

@@ -48,7 +48,8 @@ fn a_statement_publishes_the_files_that_it_names_and_no_others() {
         ("用train.csv训练。", "train.csv"),
         ("See `./Train.csv`, and a.txt.", "data/a.txt train.csv"),
         ("[all](data) of it", "data/a.txt data/b.txt"),
-        ("It is all in `data/`.", "data/a.txt data/b.txt"),
+        ("数据在 data/目录下。", "data/a.txt data/b.txt"),
+        ("数据在 data/别处.txt 中。", ""),
         (
             "[sample](附件/%E6%A0%B7%E4%BE%8B%201.txt)",
             "附件/样例 1.txt",
