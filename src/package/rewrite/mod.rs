@@ -55,7 +55,8 @@ impl Package {
     /// The files that the moves change. None if a case doesn't fit the place that it is to take.
     pub fn rewrite(&self, moves: &[Move], moved: Moved) -> Option<Rewritten> {
         let mut by_file = BTreeMap::<_, Vec<_>>::new();
-        for edit in moves.iter().flat_map(|step| self.edits(*step, moved)) {
+        let edits = moves.iter().flat_map(|step| self.edits(*step, moved));
+        for edit in edits.filter(|edit| edit.moving(edit.to.row).next().is_some()) {
             by_file.entry(edit.to.file).or_default().push(edit);
         }
         let files = by_file.values().map(|edits| apply(&self.tree, edits));
