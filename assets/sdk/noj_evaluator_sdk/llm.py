@@ -71,7 +71,14 @@ def _post(url: str, token: str, body: dict[str, Any], retries: int, timeout: flo
             completion: dict[str, Any] = json.load(response)
             return completion
     except (OSError, ValueError) as error:
-        status = error.code if isinstance(error, HTTPError) else None
+        status, code = (error.code, _error_code(error.read())) if isinstance(error, HTTPError) else (None, None)
         if retries > 0 and (status is None or status >= 500):
             return _post(url, token, body, retries - 1, timeout)
-        raise LLMError(f"the gateway failed: {error}", status) from error
+        raise LLMError(f"the gateway failed: {error}", status, code) from error
+
+
+def _error_code(body: bytes) -> str | None:
+    try:
+        return str(json.loads(body)["error"])
+    except (ValueError, LookupError, TypeError):
+        return None
