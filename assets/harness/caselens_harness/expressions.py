@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
 # These hand the result over. A variable in them was filled elsewhere, and that is the line to fix.
 _HAND_OVERS = ("accept", "wrong_answer", "dumps", "dump")
-_DETAILS_KEYS = ("cases", "summary")
 _FORMATTERS = ("format", "format_map", "dumps", "pformat", "format_exc")
 _CONTAINERS = (ast.List, ast.ListComp, ast.DictComp)
 # These may run without end inside one statement, so each needs a switch of its own.
@@ -90,7 +89,7 @@ class Rewriter:
 
     def _dict(self, node: ast.expr, pairs: list[tuple[ast.expr | None, ast.expr]]) -> ast.expr:
         named = [(key.value, key, value) for key, value in pairs if isinstance(key, ast.Constant)]
-        is_details = any(name in _DETAILS_KEYS for name, _, _ in named)
+        is_details = any(name in values.DETAILS_KEYS for name, _, _ in named)
         members = tuple((name, *self._source(key, value, is_details)) for name, key, value in named)
         return call(values.made, node, node, self.line(node), members)
 

@@ -100,8 +100,8 @@ class _Description:
     def _part(self, value: object, stored: str | None, outer: str) -> object:
         stored = outer if stored is None else stored
         if isinstance(value, dict):
-            built = values.line_of_container(value) or _line_of_first_member(value) or stored
-            return stored, built, self.members(value, built)
+            built = values.line_of_container(value)
+            return stored, built or _line_of_first_member(value) or stored, self.members(value, built or stored)
         if isinstance(value, (list, tuple)):
             built = values.line_of_container(value) or stored
             return stored, built, self._items(value, built)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 #: The key of any item in a list.
 ITEM = ("item",)
+DETAILS_KEYS = ("cases", "summary")
 _SCALARS = frozenset((str, int, float, bool, type(None)))
 # Longer text is remembered by its hash, and so is not found as a part of other text.
 _MAX_KEPT_TEXT = 4096
@@ -68,7 +69,9 @@ def merged(source: Any, container: object, line: str | None) -> Any:
 
 def made(container: Any, line: str, members: tuple[Member, ...] = ()) -> Any:
     if (type(container) is dict or type(container) is list) and container:
-        unnamed = 0 if len(members) == len(container) else len(container)
+        # A copy of the details is made to add to them, and is not what filled them.
+        is_details = type(container) is dict and not container.keys().isdisjoint(DETAILS_KEYS)
+        unnamed = 0 if is_details or len(members) == len(container) else len(container)
         _containers[id(container)] = line, _token(next(iter(container))), unnamed
     if type(container) is dict:
         for key, own_line, variable in members:
