@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Exit;
 use super::args::Check;
 use crate::audit::Severity;
-use crate::error::Result;
+use crate::error::{Failure, Result};
 use crate::load::{Request, ResultSource};
 use crate::messages::Lang;
 use crate::report::{self, Baseline, Report, Section, Settings, Wording};
@@ -87,25 +87,23 @@ fn check_bank(bank: &Bank, settings: Settings) -> Result<Report> {
     }
     let requests = bank.requests()?;
     let bar = progress_bar(requests.len());
-    let control = Control::default();
     let check = |request: &Request| {
-        let section = match request.load(&control) {
-            Ok(snapshot) => Section::new(&snapshot, &settings),
-            Err(error) => Section::unreadable(
-                request.name.clone().unwrap_or_default(),
-                &error,
-                settings.wording,
-            ),
-        };
+        let loaded = request.load(&Control::default());
         bar.inc(1);
-        section
+        match loaded {
+            Ok(snapshot) => Ok(Section::new(&snapshot, &settings)),
+            Err(error) if matches!(error.failure, Failure::Cancelled) => Err(error),
+            Err(error) => {
+                let name = request.name.clone().unwrap_or_default();
+                Ok(Section::unreadable(name, &error, settings.wording))
+            }
+        }
     };
-    let sections = requests.par_iter().map(check).collect();
+    let sections = requests.par_iter().map(check).collect::<Result<_>>();
     bar.finish_and_clear();
-    control.check()?;
 
     let lang = settings.wording.lang;
-    let mut report = Report::of_bank(sections, settings);
+    let mut report = Report::of_bank(sections?, settings);
     report.mention_idle_exceptions(&shared_exceptions);
     if let Some(path) = bank.unused_config() {
         report.remark(lang.unused_config(&path));
