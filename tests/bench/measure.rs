@@ -46,7 +46,10 @@ pub fn median(mut values: Vec<f64>) -> f64 {
 }
 
 pub fn peak_mebibytes(package: &Path) -> Result<f64> {
-    let check = check(package);
+    peak_mebibytes_of(&check(package))
+}
+
+pub fn peak_mebibytes_of(check: &Command) -> Result<f64> {
     let output = Command::new("time")
         .args(["-q", "-f", "%M"])
         .arg(check.get_program())
