@@ -30,6 +30,7 @@ phrases! {
     WantedColumn: "wanted", "预期";
     Expected: "expected", "期望";
     Actual: "actual", "实际";
+    Predicted: "predicted", "预测";
     Score: "score", "得分";
     NoScore: "no score", "无得分";
     Found: "text", "原文";
@@ -70,6 +71,7 @@ phrases! {
     NoCode: "there is no evaluator's code to show", "没有可显示的评测脚本";
     RunForLines: "R runs it, to mark the leaking lines", "按 R 运行后可标出泄题的行";
     NotInPackage: "not in the package", "不在评测包中";
+    WholeFile: "the result scores the file as a whole", "结果是对整个文件评分的";
     NotInResult: "not in the result", "不在结果中";
 
     ConfirmTitle: "Run the code?", "运行代码？";

@@ -11,12 +11,13 @@ use std::time::{Duration, Instant};
 use crossterm::event::{Event as Input, MouseEventKind};
 use ratatui::style::Color;
 
-use super::terminal::Terminal;
+use super::terminal::{self, Terminal};
 use super::worker::{Cancelled, Worker};
 use super::{App, Effect, Event, Preferences, draw, jobs};
 use crate::error::{Failure, Result};
 use crate::load::{Request, ResultSource};
 use crate::messages::Lang;
+use crate::run;
 use crate::target::{Bank, Target};
 use crate::watch::Watch;
 
@@ -45,8 +46,7 @@ struct Session {
     sender: Sender<Message>,
     loader: Worker,
     checker: Worker,
-    /// Jobs then have processes and folders to clear away before the program ends.
-    has_run_code: bool,
+
     painted_at: Instant,
 }
 
@@ -68,8 +68,7 @@ pub fn browse(mut target: Target, settings: Settings) -> Result<()> {
         sources_only: matches!(target.results(), ResultSource::Exec(_)),
     };
     watch.start(move |paths| changes.send(Message::Changed(paths)).is_ok())?;
-    #[cfg(unix)]
-    forward_signals(sender.clone())?;
+    run::exit_on_stop_signal(terminal::leave)?;
 
     let mut session = Session {
         terminal: Terminal::open()?,
@@ -77,7 +76,7 @@ pub fn browse(mut target: Target, settings: Settings) -> Result<()> {
         sender,
         loader: Worker::new(),
         checker: Worker::new(),
-        has_run_code: false,
+
         painted_at: Instant::now(),
     };
     forward_input(session.sender.clone());
@@ -85,13 +84,7 @@ pub fn browse(mut target: Target, settings: Settings) -> Result<()> {
         lang: settings.lang,
         masked: settings.masked,
     };
-    let ended = session.run(target, preferences, &messages);
-    drop(session.terminal);
-    if session.has_run_code {
-        session.loader.finish();
-        session.checker.finish();
-    }
-    ended
+    session.run(target, preferences, &messages)
 }
 
 impl Session {
@@ -169,7 +162,6 @@ impl Session {
     }
 
     fn load(&mut self, request: Request, first: Option<String>) {
-        self.has_run_code |= request.results.runs_code();
         let sender = self.sender.clone();
         self.loader.submit(move |cancelled| {
             jobs::load(
@@ -182,7 +174,6 @@ impl Session {
     }
 
     fn check_bank(&mut self, bank: Bank, skipped: Vec<String>) {
-        self.has_run_code |= bank.results().runs_code();
         let sender = self.sender.clone();
         self.checker.submit(move |cancelled| {
             jobs::check_bank(
@@ -215,15 +206,4 @@ fn forward_input(sender: Sender<Message>) {
         }
         let _ = sender.send(Message::Stop);
     });
-}
-
-#[cfg(unix)]
-fn forward_signals(sender: Sender<Message>) -> io::Result<()> {
-    let mut signals = signal_hook::iterator::Signals::new(crate::run::STOP_SIGNALS)?;
-    thread::spawn(move || {
-        for _ in signals.forever() {
-            let _ = sender.send(Message::Stop);
-        }
-    });
-    Ok(())
 }

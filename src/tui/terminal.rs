@@ -71,7 +71,7 @@ fn enter() -> io::Result<()> {
 }
 
 /// The terminal may be gone, and then there is nothing to restore.
-fn leave() {
+pub fn leave() {
     let _ = execute!(
         io::stdout(),
         DisableMouseCapture,

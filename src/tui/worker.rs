@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Sender};
-use std::thread::{self, JoinHandle};
+use std::thread;
 
 type Job = Box<dyn FnOnce() + Send>;
 
@@ -13,13 +13,12 @@ pub type Cancelled = Arc<AtomicBool>;
 pub struct Worker {
     jobs: Sender<Job>,
     cancelled: Cancelled,
-    thread: JoinHandle<()>,
 }
 
 impl Worker {
     pub fn new() -> Self {
         let (jobs, queue) = mpsc::channel::<Job>();
-        let thread = thread::spawn(move || {
+        thread::spawn(move || {
             while let Ok(job) = queue.recv() {
                 let newest = queue.try_iter().last().unwrap_or(job);
                 newest();
@@ -28,7 +27,6 @@ impl Worker {
         Self {
             jobs,
             cancelled: Cancelled::default(),
-            thread,
         }
     }
 
@@ -43,11 +41,10 @@ impl Worker {
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
     }
+}
 
-    /// Waits until the last job has cleared away its processes and folders.
-    pub fn finish(self) {
+impl Drop for Worker {
+    fn drop(&mut self) {
         self.cancel();
-        drop(self.jobs);
-        let _ = self.thread.join();
     }
 }

@@ -19,11 +19,8 @@ fn the_terminal_is_restored_however_the_demo_ends() {
     for ending in ["q", "\x03", "TERM"] {
         let mut session = Session::start(&Folder::new(), &["--demo"]);
         session.sees("> ✗ h003").sees("3 leaks").loses("stale");
-        match ending {
-            "TERM" => signal(ending, session.process()),
-            key => _ = session.keys(key),
-        }
-        assert!(session.child.wait().unwrap().success());
+        let code = session.end(ending);
+        assert_eq!(code, if ending == "TERM" { 130 } else { 0 });
         session.loses("h003").is_restored();
     }
 }
@@ -96,7 +93,7 @@ fn three_leaks_get_three_rows_with_their_lines_and_each_goes_when_fixed() {
     let folder = Folder::package();
     folder.write("solution.py", SOLUTION);
     folder.write("evaluate.py", evaluator("", ""));
-    let mut session = Session::start(&folder, &["--probe"]);
+    let mut session = Session::start(&folder, &["--run"]);
     session.sees("no leaks").keys("2");
 
     for fixed in 0..leaks.len() {
@@ -132,9 +129,9 @@ fn leaking_lines(screen: &str) -> Vec<usize> {
 }
 
 #[test]
-fn a_closed_terminal_or_a_signal_leaves_no_copy_of_the_package() {
+fn no_way_of_ending_leaves_a_copy_of_the_package() {
     needs_sandbox!();
-    for ending in ["HUP", "QUIT"] {
+    for ending in ["q", "HUP", "QUIT"] {
         let folder = Folder::new();
         folder.write_package("p/");
         folder
@@ -150,9 +147,8 @@ fn a_closed_terminal_or_a_signal_leaves_no_copy_of_the_package() {
             .sees("Run the code?")
             .keys("o");
         wait_until("the run has begun", has_copies);
-        signal(ending, session.process());
-        session.child.wait().unwrap();
-        assert!(!has_copies(), "after SIG{ending}");
+        session.end(ending);
+        assert!(!has_copies(), "after {ending}");
     }
 }
 
@@ -173,7 +169,7 @@ fn a_commands_own_files_do_not_run_it_again() {
     folder
         .write("saved", clean_result().to_string())
         .write("evaluate.py", "# edited");
-    session.sees("no leaks").keys("q").child.wait().unwrap();
+    session.sees("no leaks").end("q");
     assert_eq!(folder.read("runs.log"), "run\nrun\n");
 }
 

@@ -10,7 +10,7 @@ use crate::audit::Finding;
 use crate::idx::{Idx, Indexed};
 use crate::load::Snapshot;
 use crate::outcome::{Entry, Outcome};
-use crate::package::{Case, Resource, Side};
+use crate::package::{Case, Mode, Resource, Side};
 use crate::source::Place;
 use crate::tui::widgets::Motion;
 use crate::tui::widgets::list::List;
@@ -139,6 +139,17 @@ impl CaseList {
     /// What the solution said to it, where caselens was the judge.
     pub fn reply(&self, joined: &JoinedCase) -> Option<&Place> {
         self.snapshot.calls(self.outcome?).reply_to(joined.case?)
+    }
+
+    /// What the submitted file has for it, in a run of a prediction problem.
+    pub fn prediction(&self, joined: &JoinedCase) -> Option<&Place> {
+        let predictions = self.outcome()?.run.as_ref()?.predictions.as_ref()?;
+        predictions.get(&self.case(joined)?.id)
+    }
+
+    pub fn is_of_predictions(&self) -> bool {
+        let package = self.snapshot.package.as_ref();
+        package.is_some_and(|package| package.manifest.mode == Mode::Prediction)
     }
 
     pub fn id(&self, joined: &JoinedCase) -> &str {

@@ -6,6 +6,7 @@ mod code;
 mod filter;
 mod history;
 mod joined_case;
+mod names;
 mod package_list;
 mod pane;
 mod run_grid;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::Filter;
+use super::{Filter, names};
 use crate::audit::Verdict;
 use crate::idx::{Idx, Indexed};
 use crate::load::{ExceptionSource, Request, Snapshot};
@@ -30,6 +30,8 @@ pub struct PackageList {
 
 pub struct ListedPackage {
     pub request: Request,
+    /// The part of its name that tells it from the others.
+    pub label: String,
     /// None until it has been checked once.
     pub check: Option<Check>,
     pub is_current: bool,
@@ -93,10 +95,15 @@ impl PackageList {
             .into_iter()
             .map(|package| (package.request.name.clone(), package))
             .collect();
-        for request in requests {
+        let names = requests
+            .iter()
+            .map(|own| own.name.as_deref().unwrap_or_default());
+        let labels = names::distinguishing(names);
+        for (request, label) in requests.into_iter().zip(labels) {
             let known = known.remove(&request.name);
             self.all.push(ListedPackage {
                 request,
+                label,
                 is_current: known.as_ref().is_some_and(|known| known.is_current),
                 check: known.and_then(|known| known.check),
             });

@@ -1,6 +1,6 @@
 //! Outcomes by cases.
 
-use super::filter::Filter;
+use super::{Filter, names};
 use crate::audit::{Finding, Severity};
 use crate::idx::{Idx, Indexed};
 use crate::load::Snapshot;
@@ -15,6 +15,8 @@ pub struct RunGrid {
     pub is_unfolded: bool,
     /// For each outcome.
     standings: Vec<Standing>,
+    /// For each outcome, the part of its name that tells it from the others.
+    labels: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,6 +56,8 @@ impl RunGrid {
     /// Shows a new snapshot, at the same row and column.
     pub fn follow(&mut self, snapshot: &Snapshot, filter: &Filter) {
         self.standings = standings(snapshot);
+        let names = Vec::from_iter(snapshot.outcomes.iter().map(name_of));
+        self.labels = names::distinguishing(names.iter().map(String::as_str));
         self.columns.replace(columns(snapshot));
         self.apply(snapshot, filter);
     }
@@ -63,7 +67,7 @@ impl RunGrid {
         let mut rows = Vec::new();
         let mut folded = 0;
         for (at, outcome) in snapshot.outcomes.indexed() {
-            if !query.is_in(&name_of(outcome)) || (filter.leaks && !self.has_leak(snapshot, at)) {
+            if !query.is_in(self.label(at)) || (filter.leaks && !self.has_leak(snapshot, at)) {
                 continue;
             }
             let is_idle = outcome.probe().is_some() && !self.standings[at.get()].has_news;
@@ -75,6 +79,10 @@ impl RunGrid {
         }
         rows.extend((folded > 0).then_some(RunRow::Folded(folded)));
         self.rows.replace(rows);
+    }
+
+    pub fn label(&self, outcome: Idx<Outcome>) -> &str {
+        &self.labels[outcome.get()]
     }
 
     pub fn selected(&self) -> Option<Idx<Outcome>> {

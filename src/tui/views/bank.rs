@@ -24,7 +24,7 @@ const GAPS: usize = 4;
 /// The list, as wide as its names up to two fifths of the screen, and the selected package.
 pub fn areas(app: &App, bank: &PackageList) -> [Rect; 2] {
     let body = body(app);
-    let needed = widest(bank.all.iter().map(ListedPackage::name)) + VERDICT + GAPS;
+    let needed = widest(bank.all.iter().map(|package| &package.label)) + VERDICT + GAPS;
     beside(body, length(needed).min(body.width / 5 * 2))
 }
 
@@ -69,6 +69,6 @@ fn row(lang: Lang, package: &ListedPackage, name_width: usize) -> Vec<Span<'stat
         _ => (lang.label(Label::Checking).to_owned(), Tone::Faint),
     };
     let padding = gap((VERDICT + 1).saturating_sub(word.width()));
-    let name = format!(" {} ", abridged(package.name(), name_width));
+    let name = format!(" {} ", abridged(&package.label, name_width));
     vec![toned(name, Tone::Plain), toned(word, tone), padding]
 }

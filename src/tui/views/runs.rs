@@ -15,7 +15,7 @@ use crate::messages::Label;
 use crate::outcome::{Outcome, Run};
 use crate::package::Side;
 use crate::platform;
-use crate::tui::state::{Browser, Column, Pane, RunRow, name_of};
+use crate::tui::state::{Browser, Column, Pane, RunRow};
 use crate::tui::widgets::cells::{abridged, fitted, gap, toned, widest};
 use crate::tui::widgets::layout::{BORDERS, length, stack};
 use crate::tui::widgets::list;
@@ -59,7 +59,7 @@ pub fn title(browser: &Browser, pane: Pane) -> Title {
     let snapshot = &browser.snapshot;
     let outcome = browser.runs.selected();
     if let (Pane::RunCauses, Some(outcome)) = (pane, outcome) {
-        return Title::new(lang.findings_for(&name_of(&snapshot.outcomes[outcome])), "");
+        return Title::new(lang.findings_for(browser.runs.label(outcome)), "");
     }
     let name = format!("{} {}", lang.label(Label::Runs), snapshot.outcomes.len());
     let case = outcome.and_then(|outcome| selected_case(browser, outcome));
@@ -73,10 +73,17 @@ pub fn title(browser: &Browser, pane: Pane) -> Title {
 pub fn causes_text(browser: &Browser) -> Option<Pager> {
     let outcome = browser.runs.selected()?;
     let mut details = Details::new(browser, None);
-    if let Some(probe) = browser.snapshot.outcomes[outcome].probe() {
+    let lang = browser.preferences.lang;
+    let run = browser.snapshot.outcomes[outcome].run.as_ref();
+    if let Some(probe) = run.and_then(|run| run.probe) {
         details
             .writer
-            .remark(&browser.preferences.lang.describe_probe(probe), Tone::Faint);
+            .remark(&lang.describe_probe(probe), Tone::Faint);
+    }
+    if let Some(cap) = run.and_then(|run| run.solution_stopped) {
+        details
+            .writer
+            .remark(&lang.solution_stopped(cap), Tone::Warning);
     }
     for cause in &browser.snapshot.causes {
         if cause.severity() != Severity::Note && cause.outcomes.binary_search(&outcome).is_ok() {
@@ -84,10 +91,9 @@ pub fn causes_text(browser: &Browser) -> Option<Pager> {
         }
     }
     if details.writer.is_empty() {
-        details.writer.remark(
-            browser.preferences.lang.label(Label::NoFindings),
-            Tone::Faint,
-        );
+        details
+            .writer
+            .remark(lang.label(Label::NoFindings), Tone::Faint);
     }
     Some(details.finish())
 }
@@ -153,14 +159,15 @@ impl<'a> Grid<'a> {
             .iter()
             .filter_map(|at| browser.runs.worst(snapshot, *at));
         let outcomes = shown.iter().map(|at| &snapshot.outcomes[*at]);
-        let runs = outcomes.clone().filter_map(|outcome| outcome.run.as_ref());
+        let runs = outcomes.filter_map(|outcome| outcome.run.as_ref());
         let has_wanted = runs.clone().any(|run| run.expectation.is_some());
         let columns = ends(browser.runs.columns.rows());
         let ids = widest(columns.clone().filter_map(|column| column.id(snapshot)));
         let with_numbers = Self {
             browser,
             badge: widest(worst.map(|worst| badge(lang, worst).0).chain([LEAK])) + 1,
-            name: widest(outcomes.map(name_of)).min(usize::from(browser.body.width) / 3),
+            name: widest(shown.iter().map(|at| browser.runs.label(*at)))
+                .min(usize::from(browser.body.width) / 3),
             wanted: if has_wanted { WANTED } else { 0 },
             time: if runs.count() > 0 { TIME } else { 0 },
             case: 1 + widest(columns.map(numbered)),
@@ -230,7 +237,7 @@ impl<'a> Grid<'a> {
             toned(badge, tone),
             gap(self.badge.saturating_sub(badge.width())),
             toned(
-                abridged(&name_of(outcome), self.name),
+                abridged(browser.runs.label(at), self.name),
                 if is_shown { Tone::Strong } else { Tone::Plain },
             ),
             toned(right_aligned(&score, SCORE), Tone::Plain),

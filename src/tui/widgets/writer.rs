@@ -158,6 +158,10 @@ impl Writer {
         if self.masked {
             return self.write(MASK, Tone::Faint);
         }
+        let place = place.part(Span::new(
+            0,
+            place.text().trim_end_matches(['\r', '\n']).len(),
+        ));
         let before = place.text_before();
         let before = &before[before.len() - context_length(before.chars().rev())..];
         let after = place.text_after();

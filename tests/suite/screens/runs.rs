@@ -141,3 +141,30 @@ fn the_probed_demo_shows_each_line_to_fix() {
     screen.keys("\n").shows(">LEAK 36");
     assert_eq!(screen.edited(), "evaluate.py:36");
 }
+
+#[test]
+fn a_prediction_problem_shows_a_whole_case() {
+    needs_sandbox!();
+    let folder = Folder::new();
+    let manifest = json!({"format_version": 3, "kind": "ai", "submission_mode": "prediction"});
+    folder.write("problem.json", manifest.to_string());
+    folder.write(
+        "statement.md",
+        "Name the tree in each row of [test.csv](test.csv).",
+    );
+    folder.write("test.csv", "id,height,girth\nt1,12.5,0.8\nt2,31.25,2.4\n");
+    folder.write("hidden_labels.csv", "id,label\nt1,birch\nt2,cedar\n");
+    folder.write("submissions/guess.csv", "id,label\nt1,birch\nt2,maple\n");
+    folder.write(
+        "evaluate.py",
+        "from noj_evaluator_sdk import result\nresult.accept(50)",
+    );
+    let mut screen = Screen::open(&folder);
+    screen
+        .keys("Ro1G")
+        .shows("= t1 birch")
+        .shows("> ≠ t2 cedar");
+    screen.shows("public, in test.csv:3").shows("height 31.25");
+    screen.shows("- expected cedar").shows("+ predicted maple");
+    screen.keys("m").shows("31.25").lacks("cedar");
+}

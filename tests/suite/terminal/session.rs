@@ -6,10 +6,10 @@ use std::thread;
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize};
 
-use crate::support::{BINARY, Folder, wait_until};
+use crate::support::{BINARY, Folder, signal, wait_until};
 
 pub struct Session {
-    pub child: Box<dyn Child + Send + Sync>,
+    child: Box<dyn Child + Send + Sync>,
     keyboard: Box<dyn Write + Send>,
     seen: Arc<Mutex<Seen>>,
     terminal: Box<dyn MasterPty + Send>,
@@ -48,8 +48,13 @@ impl Session {
         }
     }
 
-    pub fn process(&self) -> u32 {
-        self.child.process_id().unwrap()
+    /// By a key, or by a signal such as `TERM`. Returns the exit code.
+    pub fn end(&mut self, ending: &str) -> u32 {
+        match ending.len() {
+            1 => _ = self.keys(ending),
+            _ => signal(ending, self.child.process_id().unwrap()),
+        }
+        self.child.wait().unwrap().exit_code()
     }
 
     pub fn waits_until(&mut self, what: &str, is_so: impl Fn(&str) -> bool) -> &mut Self {

@@ -1,5 +1,7 @@
 //! The list of cases.
 
+use std::borrow::Cow;
+
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
@@ -33,7 +35,8 @@ struct Columns {
 
 /// What the rows need, up to two fifths of the screen.
 pub fn width(browser: &Browser) -> u16 {
-    let status = if browser.outcome.is_some() { STATUS } else { 0 };
+    let has_status = browser.outcome.is_some() || browser.cases.is_of_predictions();
+    let status = if has_status { STATUS } else { 0 };
     let names = browser.cases.resources().iter().take(SAMPLE);
     let names = widest(names.map(|resource| &resource.name));
     let needed = FIXED + (id_width(browser) + status).max(names).max(STATUS);
@@ -83,7 +86,10 @@ fn id_width(browser: &Browser) -> usize {
 fn case_row(browser: &Browser, joined: &JoinedCase, columns: Columns) -> Vec<Span<'static>> {
     let cases = &browser.cases;
     let entry = cases.entry(joined);
-    let (sign, tone) = sign(entry);
+    let (sign, tone) = match entry {
+        Some(_) => sign(entry),
+        None => (prediction_sign(browser, joined), Tone::Faint),
+    };
     let id = if is_masked(browser, joined, "case_id") {
         MASK
     } else {
@@ -92,6 +98,9 @@ fn case_row(browser: &Browser, joined: &JoinedCase, columns: Columns) -> Vec<Spa
     let status = match entry {
         Some(_) if is_masked(browser, joined, "status") => MASK.into(),
         Some(entry) => entry.status().unwrap_or_default(),
+        None if cases.is_of_predictions() && !browser.preferences.masked => {
+            answer(browser, joined).unwrap_or_default()
+        }
         None => "".into(),
     };
     let mut spans = vec![
@@ -101,6 +110,24 @@ fn case_row(browser: &Browser, joined: &JoinedCase, columns: Columns) -> Vec<Spa
     ];
     spans.extend(row_end(browser, joined));
     spans
+}
+
+/// A result has no status for each row of a prediction, so the row shows its answer instead.
+fn answer<'a>(browser: &'a Browser, joined: &JoinedCase) -> Option<Cow<'a, str>> {
+    Some(browser.cases.case(joined)?.answer()?.value.text())
+}
+
+/// Only whether the two are spelled alike. What that is worth is for the evaluator to say.
+fn prediction_sign(browser: &Browser, joined: &JoinedCase) -> &'static str {
+    match browser
+        .cases
+        .prediction(joined)
+        .zip(answer(browser, joined))
+    {
+        Some((prediction, answer)) if prediction.json().text() == answer => "=",
+        Some(_) => "≠",
+        None => sign(None).0,
+    }
 }
 
 /// `LEAK`, or else the time and a flag for any other fault.

@@ -76,12 +76,15 @@ pub fn result_text(browser: &Browser) -> Pager {
     let members = entry.iter().flat_map(|entry| entry.place.json().members());
     let mut labels = Vec::from_iter(members.map(|member| member.name().into_owned()));
     labels.extend(elsewhere.iter().map(|(site, _)| site.clone()));
-    labels.push(format!("- {}", lang.label(Label::Expected)));
+    labels.push(format!("+ {}", lang.label(Label::Predicted)));
     writer.align(labels);
     match entry {
         Some(entry) => write_entry(&mut writer, entry, is_secret),
         None if cases.outcome().is_none() => {
             writer.remark(lang.label(Label::NoOutput), Tone::Faint)
+        }
+        None if cases.is_of_predictions() => {
+            writer.remark(lang.label(Label::WholeFile), Tone::Faint)
         }
         None => writer.remark(lang.label(Label::NotInResult), Tone::Faint),
     }
@@ -134,27 +137,35 @@ fn leaks_elsewhere<'a>(entry: Option<&Entry>, leaks: &[&'a Finding]) -> Vec<(Str
         .collect()
 }
 
-/// The answer against the reply, for a case that failed or that the result doesn't list.
+/// The answer against the reply, for a case that failed or that the result doesn't list, or a prediction.
 fn write_comparison(writer: &mut Writer, browser: &Browser, joined: &JoinedCase) -> Option<()> {
     let cases = &browser.cases;
     let entry = cases.entry(joined);
-    if entry.is_some_and(|entry| entry.passed != Some(false)) {
+    let prediction = cases.prediction(joined);
+    if prediction.is_none() && entry.is_some_and(|entry| entry.passed != Some(false)) {
         return None;
     }
     let in_entry = |name| entry?.get(name);
     let expected =
         in_entry("expected_output").or_else(|| Some(cases.case(joined)?.answer()?.value))?;
-    let actual = in_entry("actual_output").or(cases.reply(joined).map(Place::json))?;
+    let reply = prediction.or(cases.reply(joined));
+    let actual = in_entry("actual_output").or(reply.map(Place::json))?;
     let lang = browser.preferences.lang;
     let expected = Version {
         label: &format!("- {}", lang.label(Label::Expected)),
         text: &diff::text_of(expected),
         tone: Tone::Good,
     };
+    let actual = diff::text_of(actual);
+    let name = prediction.map_or(Label::Actual, |_| Label::Predicted);
     let actual = Version {
-        label: &format!("+ {}", lang.label(Label::Actual)),
-        text: &diff::text_of(actual),
-        tone: Tone::Bad,
+        label: &format!("+ {}", lang.label(name)),
+        text: &actual,
+        tone: if actual == expected.text {
+            Tone::Good
+        } else {
+            Tone::Bad
+        },
     };
     diff::write(writer, [expected, actual]);
     Some(())

@@ -150,5 +150,9 @@ impl<'a> Columns<'a> {
 
 /// Messages often differ only in their last words, which say where the data went.
 fn cut(message: &str, width: usize) -> String {
-    shortened(message, width, width / 3)
+    let endings = message
+        .match_indices(' ')
+        .map(|(at, _)| message[at..].width());
+    let whole_words = endings.filter(|ending| *ending <= width / 2).max();
+    shortened(message, width, whole_words.unwrap_or(width / 3))
 }

@@ -10,7 +10,7 @@ use crate::audit::{Cause, Fact, Finding, Reach, Rule, Severity};
 use crate::idx::Idx;
 use crate::messages::{Label, Lang, Term};
 use crate::source::{Place, json};
-use crate::tui::state::{Browser, name_of};
+use crate::tui::state::Browser;
 use crate::tui::widgets::cells::widest;
 use crate::tui::widgets::pager::Pager;
 use crate::tui::widgets::theme::{MASK, Tone};
@@ -65,11 +65,8 @@ impl<'a> Details<'a> {
         }
         self.excerpt(lead);
         if snapshot.outcomes.len() > 1 && !cause.outcomes.is_empty() {
-            let outcomes = cause.outcomes.iter().map(|at| &snapshot.outcomes[*at]);
-            self.note(
-                Term::ShownBy,
-                &self.lang.few_of(&outcomes.map(name_of).collect_vec()),
-            );
+            let names = cause.outcomes.iter().map(|at| self.browser.runs.label(*at));
+            self.note(Term::ShownBy, &self.lang.few_of(&names.collect_vec()));
         }
         self.evidence(lead);
     }

@@ -166,9 +166,10 @@ fn scores(browser: &Browser) -> Vec<String> {
         ),
         None => (lang.label(Label::NoScore).to_owned(), String::new()),
     };
-    let Some(name) = &outcome.name else {
+    let (Some(at), Some(_)) = (browser.outcome, &outcome.name) else {
         return vec![score];
     };
+    let name = browser.runs.label(at);
     let name = shortened(name, MAX_RUN_NAME, MAX_RUN_NAME / 2);
     vec![format!("{name} {score}"), format!("{name} {bare}"), name]
 }
@@ -178,6 +179,9 @@ fn statuses(app: &App, browser: &Browser) -> Vec<String> {
     let time = &app.loaded_at;
     if let Some(progress) = app.progress {
         return vec![busy(app, progress)];
+    }
+    if time.is_empty() {
+        return vec![lang.label(Label::Watching).to_owned()];
     }
     if let Some(changes) = browser.history.changes {
         let changes = lang.changes(changes.new, changes.fixed);
