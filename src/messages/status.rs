@@ -2,7 +2,7 @@
 
 use super::{Lang, Term};
 use crate::audit::Reach;
-use crate::outcome::run::Cap;
+
 use crate::platform::Loss;
 
 impl Lang {
@@ -90,15 +90,6 @@ impl Lang {
             self,
             "▸ {probes} with nothing new (Enter unfolds)",
             "▸ {probes}没有新发现（按 Enter 展开）"
-        )
-    }
-
-    pub fn solution_stopped(self, cap: Cap) -> String {
-        let why = self.passed_cap(cap);
-        say!(
-            self,
-            "the solution was stopped for {why}",
-            "解法被终止：{why}"
         )
     }
 

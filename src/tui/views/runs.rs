@@ -81,9 +81,10 @@ pub fn causes_text(browser: &Browser) -> Option<Pager> {
             .remark(&lang.describe_probe(probe), Tone::Faint);
     }
     if let Some(cap) = run.and_then(|run| run.solution_stopped) {
-        details
-            .writer
-            .remark(&lang.solution_stopped(cap), Tone::Warning);
+        details.writer.remark(
+            &lang.solution_stopped(browser.runs.label(outcome), cap),
+            Tone::Warning,
+        );
     }
     for cause in &browser.snapshot.causes {
         if cause.severity() != Severity::Note && cause.outcomes.binary_search(&outcome).is_ok() {
@@ -268,7 +269,9 @@ impl<'a> Grid<'a> {
             elapsed if elapsed >= limit / 2 => Tone::Warning,
             _ => Tone::Faint,
         };
-        let text = format!("{:.1}/{} s", run.elapsed.as_secs_f64(), limit.as_secs_f64());
+        let seconds = run.elapsed.as_secs_f64();
+        let decimals = if seconds < 10.0 { 2 } else { 0 };
+        let text = format!("{seconds:.decimals$}/{} s", limit.as_secs_f64());
         Some(toned(right_aligned(&text, self.time), tone))
     }
 

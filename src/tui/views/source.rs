@@ -78,7 +78,7 @@ pub fn causes_text(browser: &Browser) -> Option<Pager> {
 }
 
 fn write_file(writer: &mut Writer, browser: &Browser, file: &CodeFile) {
-    let listing = Listing::new(browser, file.lines());
+    let listing = Listing::of_file(browser, file);
     for line in file.lines() {
         listing.write(writer, line);
         if let Some(cause) = listing.worst_cause(line) {

@@ -119,11 +119,18 @@ impl Browser {
             self.shows_frames = true;
             self.refresh(Scroll::Keep);
         }
+        self.scroll_to(pane, offset);
+        self.note_move_in(pane);
+        // The panes that follow the selection may have taken some of this one's room.
+        self.scroll_to(pane, offset);
+        self.fit();
+    }
+
+    fn scroll_to(&mut self, pane: Pane, offset: usize) {
         let room = self.room(pane);
         if let Some(pager) = self.pagers.get_mut(&pane) {
             pager.reveal(offset, room);
         }
-        self.note_move_in(pane);
     }
 
     fn go(&mut self, pane: Pane, motion: Motion) {

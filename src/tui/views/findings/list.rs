@@ -148,11 +148,19 @@ impl<'a> Columns<'a> {
     }
 }
 
-/// Messages often differ only in their last words, which say where the data went.
+/// Leaves out words from the middle, since messages often differ only in where the data went.
 fn cut(message: &str, width: usize) -> String {
     let endings = message
         .match_indices(' ')
         .map(|(at, _)| message[at..].width());
     let whole_words = endings.filter(|ending| *ending <= width / 2).max();
-    shortened(message, width, whole_words.unwrap_or(width / 3))
+    let ending = whole_words.unwrap_or(width / 3);
+    let cut = shortened(message, width, ending);
+    match cut.split_once('…') {
+        Some((head, tail)) if message.width() > width => {
+            let whole = head.trim_end_matches(|letter: char| letter.is_ascii_graphic());
+            format!("{}…{tail}", if whole.is_empty() { head } else { whole })
+        }
+        _ => cut,
+    }
 }

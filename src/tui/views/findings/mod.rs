@@ -84,12 +84,8 @@ pub fn source_text(browser: &Browser) -> Option<Pager> {
     let line = browser
         .code
         .line_of(&browser.snapshot, browser.selected_cause()?)?;
-    let lines = line.with_context(CONTEXT_BESIDE);
-    let listing = Listing::new(browser, lines.clone());
     let mut writer = Writer::default();
-    for line in lines {
-        listing.write(&mut writer, line);
-    }
+    Listing::write_excerpt(&mut writer, browser, line, CONTEXT_BESIDE, 0);
     Some(writer.finish())
 }
 

@@ -8,8 +8,8 @@ use crate::audit::Cause;
 use crate::messages::Label;
 use crate::python::highlight::Token;
 use crate::source::Span;
-use crate::tui::state::{Browser, CodeLine};
-use crate::tui::widgets::cells::{dotted_out, widest};
+use crate::tui::state::{Browser, CodeFile, CodeLine};
+use crate::tui::widgets::cells::dotted_out;
 use crate::tui::widgets::theme::{LEAK, Tone};
 use crate::tui::widgets::writer::Writer;
 
@@ -21,6 +21,8 @@ const HANG: usize = 4;
 #[derive(Clone, Copy)]
 pub struct Listing<'a> {
     browser: &'a Browser,
+    /// The one line to be marked, in an excerpt.
+    subject: Option<usize>,
     margin: usize,
     digits: usize,
     /// The bytes of indentation that all the lines share.
@@ -28,9 +30,33 @@ pub struct Listing<'a> {
 }
 
 impl<'a> Listing<'a> {
-    pub fn new<'b>(browser: &'a Browser, lines: impl Iterator<Item = CodeLine<'b>>) -> Self {
+    pub fn of_file(browser: &'a Browser, file: &CodeFile) -> Self {
+        Self::new(browser, file.lines(), None)
+    }
+
+    /// Writes a line with so many on each side, and leaves at least `margin` cells before the numbers.
+    pub fn write_excerpt(
+        writer: &mut Writer,
+        browser: &'a Browser,
+        line: CodeLine<'_>,
+        context: usize,
+        margin: usize,
+    ) {
+        let mut listing = Self::new(browser, line.with_context(context), Some(line.number));
+        listing.margin = listing.margin.max(margin);
+        for line in line.with_context(context) {
+            listing.write(writer, line);
+        }
+    }
+
+    fn new<'b>(
+        browser: &'a Browser,
+        lines: impl Iterator<Item = CodeLine<'b>>,
+        subject: Option<usize>,
+    ) -> Self {
         let mut listing = Self {
             browser,
+            subject,
             margin: LEAK.len(),
             digits: 0,
             dedent: usize::MAX,
@@ -40,18 +66,10 @@ impl<'a> Listing<'a> {
             if !place.span.is_empty() {
                 listing.dedent = listing.dedent.min(indentation(place.text()).len());
             }
-            listing.margin = listing.margin.max(widest([listing.mark(line).0]));
+            listing.margin = listing.margin.max(listing.mark(line).0.width());
             listing.digits = line.number.to_string().len();
         }
         listing
-    }
-
-    /// Keeps the numbers in the column that `margin` cells leave for them.
-    pub fn with_margin(self, margin: usize) -> Self {
-        Self {
-            margin: self.margin.max(margin),
-            ..self
-        }
     }
 
     pub fn write(self, writer: &mut Writer, line: CodeLine<'_>) {
@@ -83,6 +101,7 @@ impl<'a> Listing<'a> {
     fn mark(self, line: CodeLine<'_>) -> (&'static str, Tone) {
         let lang = self.browser.preferences.lang;
         match self.worst_cause(line) {
+            _ if self.subject.is_some_and(|number| number != line.number) => ("", Tone::Plain),
             _ if line.is_unreached() => (lang.label(Label::Unreached), Tone::Warning),
             Some(cause) => badge(lang, &self.browser.snapshot.findings[cause.lead]),
             None => ("", Tone::Plain),

@@ -75,7 +75,12 @@ impl<'a> Details<'a> {
     pub fn findings(&mut self, findings: &[Idx<Finding>]) {
         let snapshot = &self.browser.snapshot;
         let causes = findings.iter().map(|at| snapshot.cause_of(*at));
-        for cause in causes.unique().take(TOLD) {
+        let causes = causes.unique().take(TOLD).collect_vec();
+        if causes.len() > 1 {
+            // So that each has its line in view.
+            self.context = self.context.min(Some(0));
+        }
+        for cause in causes {
             let own = findings
                 .iter()
                 .filter(|at| snapshot.cause_of(**at) == cause);
@@ -144,11 +149,8 @@ impl<'a> Details<'a> {
         let Some(line) = self.browser.code.line_of(&self.browser.snapshot, cause) else {
             return;
         };
-        let lines = line.with_context(context);
-        let listing = Listing::new(self.browser, lines.clone()).with_margin(self.label_width + 1);
-        for line in lines {
-            listing.write(&mut self.writer, line);
-        }
+        let margin = self.label_width + 1;
+        Listing::write_excerpt(&mut self.writer, self.browser, line, context, margin);
     }
 
     /// What the run wrote, and what it wrote there once the hidden cases had traded places.

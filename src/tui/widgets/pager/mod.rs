@@ -120,11 +120,12 @@ impl Pager {
         self.cursor = self.stepped(self.cursor, rows, size);
     }
 
-    /// Puts the cursor at an offset, in the middle of the screen if that takes scrolling.
+    /// Puts the cursor at an offset, and scrolls it to the middle unless it is well within the screen.
     pub fn reveal(&mut self, offset: usize, size: Size) {
         self.cursor = offset;
         let holds_it = |row: Row| (row.span.start..row.next).contains(&offset);
-        if !self.rows(size).any(holds_it) {
+        let in_view = usize::from(size.height - size.height / 4);
+        if !self.rows(size).take(in_view).any(holds_it) {
             let above = usize::from(size.height / 2).cast_signed();
             self.top = self.stepped(offset, -above, size);
         }
