@@ -80,6 +80,14 @@ impl Lang {
         self.first_of(names, FEW)
     }
 
+    pub fn all_of(self, count: usize, first: &str) -> String {
+        say!(
+            self,
+            "all {count}, such as {first}",
+            "全部 {count} 个，如 {first}"
+        )
+    }
+
     fn first_of(self, names: &[impl Display], most: usize) -> String {
         let first = names.iter().take(most).join(self.pick(", ", "、"));
         let all = names.len();
@@ -189,21 +197,24 @@ impl Lang {
             _ if was_probed => say!(self, "{runs} with probes", "{runs}（含探测）"),
             _ => runs,
         };
-        let mut parts = vec![
-            self.count(tally.hidden_cases, "hidden case", "个隐藏用例"),
-            evidence,
-        ];
-        parts.extend(lines.map(|lines| self.lines_reached(lines)));
+        let hidden = match tally.hidden_cases {
+            0 => say!(self, "no hidden cases on file", "无隐藏用例文件"),
+            count => self.count(count, "hidden case", "个隐藏用例"),
+        };
+        let mut parts = vec![hidden, evidence];
+        parts.extend(lines.and_then(|lines| self.lines_reached(lines)));
         parts.extend(self.accepted(tally.accepted));
         self.list(parts)
     }
 
-    pub fn lines_reached(self, (reached, all): (usize, usize)) -> String {
-        say!(
-            self,
-            "{reached} of {all} writing lines reached",
-            "输出语句已执行 {reached}/{all} 行"
-        )
+    pub fn lines_reached(self, (reached, all): (usize, usize)) -> Option<String> {
+        (all > 0).then(|| {
+            say!(
+                self,
+                "{reached} of {all} writing lines reached",
+                "输出语句已执行 {reached}/{all} 行"
+            )
+        })
     }
 
     pub fn scores(self, scores: &[(String, Option<f64>)]) -> String {

@@ -11,6 +11,8 @@ pub struct WordedCause {
     pub id: CauseId,
     pub rule: Rule,
     pub other_rules: Vec<Rule>,
+    /// What else is wrong with the same line.
+    others: Vec<String>,
     pub severity: Severity,
     pub spot: Spot,
     /// The place as its setter knows it, from the package's root.
@@ -20,6 +22,7 @@ pub struct WordedCause {
     pub reach: Option<Reach>,
     /// The solutions, probes or submissions that show it.
     pub shown_by: Vec<String>,
+    is_shown_by_all: bool,
     pub accepted: bool,
     /// The exception's reason, if it is accepted.
     pub reason: Option<String>,
@@ -61,6 +64,7 @@ impl WordedCause {
             id: cause.id,
             rule: cause.rule,
             other_rules: cause.other_rules.clone(),
+            others: others(snapshot, cause, lang, reveal),
             severity: cause.severity(),
             place_in_package: spot.in_file_named(&name),
             spot,
@@ -68,6 +72,7 @@ impl WordedCause {
             findings: findings.count(),
             reach: cause.reach,
             shown_by: shown_by.collect(),
+            is_shown_by_all: cause.outcomes.len() == snapshot.outcomes.len(),
             accepted: cause.accepted,
             reason: lead.accepted.clone(),
             new,
@@ -86,26 +91,42 @@ impl WordedCause {
     /// What there is to say between the message and the help, each under its term.
     pub fn notes(&self, lang: Lang) -> Vec<(Term, String)> {
         let mut notes = Vec::new();
-        if self.severity != Severity::Note {
-            match self.cases.len() {
-                0 if self.findings > 1 && self.other_rules.is_empty() => {
-                    notes.push((Term::Places, self.findings.to_string()))
-                }
-                // The message names a lone case.
-                0 | 1 => {}
-                _ => notes.push((Term::Cases, lang.some_of(&self.cases))),
+        let is_note = self.severity == Severity::Note;
+        match self.cases.len() {
+            _ if is_note => {}
+            0 if self.findings > 1 && self.other_rules.is_empty() => {
+                notes.push((Term::Places, self.findings.to_string()))
             }
+            // The message names a lone case.
+            0 | 1 => {}
+            _ => notes.push((Term::Cases, lang.some_of(&self.cases))),
         }
         notes.extend(
             self.reach
                 .map(|reach| (Term::Reaches, lang.reaches(reach).to_owned())),
         );
-        if !self.shown_by.is_empty() && self.severity != Severity::Note {
-            notes.push((Term::ShownBy, lang.few_of(&self.shown_by)));
+        match self.shown_by.len() {
+            0 => {}
+            _ if is_note => {}
+            all @ 2.. if self.is_shown_by_all => {
+                notes.push((Term::ShownBy, lang.all_of(all, &self.shown_by[0])))
+            }
+            _ => notes.push((Term::ShownBy, lang.few_of(&self.shown_by))),
         }
-        if !self.other_rules.is_empty() {
-            notes.push((Term::Also, lang.some_of(&self.other_rules)));
-        }
+        notes.extend(self.others.iter().map(|other| (Term::Also, other.clone())));
         notes
     }
+}
+
+/// The first finding under each of the cause's other rules.
+fn others(snapshot: &Snapshot, cause: &Cause, lang: Lang, reveal: bool) -> Vec<String> {
+    let first_under = |rule: &Rule| {
+        let mut findings = cause
+            .findings
+            .iter()
+            .map(|finding| &snapshot.findings[*finding]);
+        let first = findings.find(|finding| finding.rule() == *rule)?;
+        Some(format!("{} [{rule}]", lang.message(first, reveal)))
+    };
+    cause.other_rules.iter().filter_map(first_under).collect()
 }

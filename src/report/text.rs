@@ -251,7 +251,7 @@ fn write_conclusion(report: &Report, out: &mut impl Write) -> io::Result<()> {
     }
     let lines = only
         .and_then(|section| section.lines)
-        .map(|lines| lang.lines_reached((lines.reached, lines.all)));
+        .and_then(|lines| lang.lines_reached((lines.reached, lines.all)));
     writeln!(
         out,
         "{}",

@@ -142,7 +142,8 @@ fn summarize(
     };
     // One line may leak in several ways, and each of them exposes its case.
     let leading = || counted().filter(|finding| finding.rule() == rule || finding.is_leak());
-    let cases = leading().filter_map(|finding| finding.case_id.as_ref());
+    let cases = leading().sorted_by_key(|finding| finding.case);
+    let cases = cases.filter_map(|finding| finding.case_id.as_ref());
     let fields = counted()
         .filter(|finding| finding.rule() == rule)
         .filter_map(|finding| finding.field.as_ref());

@@ -23,11 +23,13 @@ pub fn plain(text: &str) -> String {
 
 fn is_markup(character: char, before: &str, after: &str) -> bool {
     match character {
-        '\\' | '`' | '*' | '[' | ']' | '~' | '#' | '$' | '|' => true,
+        '\\' | '`' | '*' | '~' | '#' | '$' | '|' => true,
         '_' => {
             !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric))
         }
-        ':' => after.starts_with("//"),
+        // Brackets are text until one of these makes a link of them.
+        '(' | '[' => before.ends_with(']'),
+        ':' => before.ends_with(']') || after.starts_with("//"),
         '.' => before.ends_with("www"),
         '-' | '+' => before.is_empty(),
         _ => false,
@@ -82,7 +84,7 @@ mod tests {
         assert_eq!(plain("keeps_accents.py"), "keeps_accents.py");
         assert_eq!(
             plain("<b>_x_ [a](http://b)\n# y"),
-            r"&lt;b&gt;\_x\_ \[a\](http\://b)␊\# y"
+            r"&lt;b&gt;\_x\_ [a]\(http\://b)␊\# y"
         );
         assert_eq!(code("a``b"), "``` a``b ```");
         assert_eq!(sentence("`<a>` is <a>"), "`<a>` is &lt;a&gt;");

@@ -198,7 +198,7 @@ fn fault(cause: &WordedCause, lang: Lang) -> String {
         cause
             .notes(lang)
             .iter()
-            .map(|(term, note)| labelled(*term, &plain(note), lang)),
+            .map(|(term, note)| labelled(*term, &sentence(note), lang)),
     );
     lines.push(labelled(Term::Fix, &sentence(&cause.help), lang));
     // Deep enough to stay inside an item whose number has two digits.
