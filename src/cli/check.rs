@@ -11,7 +11,7 @@ use crate::audit::Severity;
 use crate::error::{Failure, Result};
 use crate::load::{Request, ResultSource};
 use crate::messages::Lang;
-use crate::report::{self, Baseline, Report, Section, Settings, Wording};
+use crate::report::{self, Baseline, Report, ReportSettings, Section, Wording};
 use crate::run::{self, Control};
 use crate::target::{Bank, Target};
 
@@ -22,7 +22,7 @@ pub fn check(arguments: Check, lang: Lang) -> Result<Exit> {
     let baseline = arguments
         .baseline
         .map(|path| Baseline::read(&path, is_for_one));
-    let settings = Settings {
+    let settings = ReportSettings {
         format: arguments.format,
         wording: Wording {
             lang,
@@ -54,7 +54,7 @@ pub fn check(arguments: Check, lang: Lang) -> Result<Exit> {
     })
 }
 
-fn check_one(request: &Request, settings: Settings) -> Result<Report> {
+fn check_one(request: &Request, settings: ReportSettings) -> Result<Report> {
     let bar = if request.results.runs_code() {
         progress_bar(1)
     } else {
@@ -79,7 +79,7 @@ fn check_one(request: &Request, settings: Settings) -> Result<Report> {
     Ok(report)
 }
 
-fn check_bank(bank: &Bank, settings: Settings) -> Result<Report> {
+fn check_bank(bank: &Bank, settings: ReportSettings) -> Result<Report> {
     // What would fail for every package is said once.
     let shared_exceptions = bank.template.reviewers_exceptions()?;
     if let ResultSource::Run(runner) = bank.results() {

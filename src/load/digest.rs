@@ -10,9 +10,9 @@ use crate::package::{PackageFile, Tree};
 
 /// The SHA-256 of what `sha256sum` prints for the package's files, in the order of their names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Digest([u8; 32]);
+pub struct PackageDigest([u8; 32]);
 
-impl Digest {
+impl PackageDigest {
     pub fn of(tree: &Tree) -> Result<Self> {
         let mut files: Vec<_> = tree.all_files().collect();
         files.sort_by_key(|file| &file.name);
@@ -31,7 +31,7 @@ impl Digest {
     }
 }
 
-impl fmt::Display for Digest {
+impl fmt::Display for PackageDigest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "sha256:{}", self.hex())
     }

@@ -7,7 +7,7 @@ use std::time::Instant;
 use rayon::ThreadPoolBuilder;
 
 use super::results::Written;
-use super::{Digest, ExceptionSource, NotRun, Remark, Request, ResultSource, Snapshot};
+use super::{ExceptionSource, NotRun, PackageDigest, Remark, Request, ResultSource, Snapshot};
 use crate::audit::public::Published;
 use crate::audit::{self, Audit, Finding, Gap, Inputs, Verdict};
 use crate::config::{self, Applied, Config, Exception};
@@ -22,14 +22,14 @@ type OnStep<'a> = Option<&'a (dyn Fn(Snapshot) + Sync)>;
 pub(super) struct Loader<'a> {
     request: &'a Request,
     package: Option<Arc<Package>>,
-    digest: Option<Digest>,
+    digest: Option<PackageDigest>,
     exceptions: Vec<Exception>,
     remarks: Vec<Remark>,
 }
 
 /// What the configuration says for one package.
 #[derive(Default)]
-struct Settings {
+struct Configured {
     data: DataPaths,
     exceptions: Vec<Exception>,
     remark: Option<Remark>,
@@ -54,18 +54,18 @@ impl<'a> Loader<'a> {
     }
 
     fn new(request: &'a Request, tree: Option<Arc<Tree>>) -> Result<Self> {
-        let settings = Settings::read(request, tree.as_deref())?;
-        let hints = request.hints(settings.data);
+        let configured = Configured::read(request, tree.as_deref())?;
+        let hints = request.hints(configured.data);
         let (package, digest) = rayon::join(
             || tree.clone().map(|tree| Package::read(tree, &hints)),
-            || tree.as_deref().map(Digest::of),
+            || tree.as_deref().map(PackageDigest::of),
         );
         Ok(Self {
             request,
             package: package.transpose()?.map(Arc::new),
             digest: digest.transpose()?,
-            exceptions: settings.exceptions,
-            remarks: settings.remark.into_iter().collect(),
+            exceptions: configured.exceptions,
+            remarks: configured.remark.into_iter().collect(),
         })
     }
 
@@ -217,8 +217,8 @@ impl Request {
     /// What the package makes public. None if it can't be read, which its own load reports.
     pub fn published(&self) -> Option<Published> {
         let tree = self.open_tree().ok()??;
-        let settings = Settings::read(self, Some(&tree)).ok()?;
-        let package = Package::read(tree, &self.hints(settings.data)).ok()?;
+        let configured = Configured::read(self, Some(&tree)).ok()?;
+        let package = Package::read(tree, &self.hints(configured.data)).ok()?;
         Some(Published::of(self.name.as_deref()?, &package))
     }
 
@@ -244,31 +244,31 @@ impl Request {
     }
 }
 
-impl Settings {
+impl Configured {
     fn read(request: &Request, tree: Option<&Tree>) -> Result<Self> {
         let own =
             tree.and_then(|tree| Some(tree.text(tree.find(config::FILE)?).and_then(Config::open)));
         let is_trusted = matches!(request.exceptions, ExceptionSource::Own);
-        let mut settings = Self {
+        let mut configured = Self {
             exceptions: request.reviewers_exceptions()?,
             ..Self::default()
         };
         match own {
             Some(Ok(own)) => {
-                settings.data = own.data()?;
+                configured.data = own.data()?;
                 if is_trusted {
-                    settings.exceptions = own.exceptions()?;
+                    configured.exceptions = own.exceptions()?;
                 }
             }
             Some(Err(error)) if is_trusted => return Err(error),
-            Some(Err(_)) => settings.remark = Some(Remark::ConfigNotRead),
+            Some(Err(_)) => configured.remark = Some(Remark::ConfigNotRead),
             None => {}
         }
         let name = request.name.as_deref().unwrap_or_default();
-        settings
+        configured
             .exceptions
             .retain(|exception| exception.is_for(name));
-        Ok(settings)
+        Ok(configured)
     }
 }
 

@@ -8,7 +8,7 @@ mod snapshot;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use digest::Digest;
+pub use digest::PackageDigest;
 use loader::Loader;
 pub use results::ResultSource;
 pub use snapshot::{NotRun, Remark, Snapshot};

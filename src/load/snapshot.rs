@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Digest;
+use super::PackageDigest;
 use crate::audit::calls::Calls;
 use crate::audit::coverage::Coverage;
 use crate::audit::{Cause, Finding, Gap, Pairing, Verdict};
@@ -17,7 +17,7 @@ use crate::source::{FileName, Location, Position};
 pub struct Snapshot {
     pub name: Option<String>,
     pub package: Option<Arc<Package>>,
-    pub digest: Option<Digest>,
+    pub digest: Option<PackageDigest>,
     pub outcomes: Vec<Outcome>,
     /// The files, among many results, that could not be read.
     pub unread: Vec<Error>,

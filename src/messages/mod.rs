@@ -35,6 +35,7 @@ mod findings;
 mod labels;
 mod pages;
 mod probes;
+mod remedies;
 mod report;
 mod status;
 mod usage;

@@ -99,10 +99,11 @@ impl Entry {
 
     pub fn status(&self) -> Option<Cow<'_, str>> {
         let status = self.get("status")?;
-        Some(status.as_bool().map_or_else(
-            || status.text(),
-            |ok| if ok { "Accepted" } else { "WrongAnswer" }.into(),
-        ))
+        Some(match status.as_bool() {
+            Some(true) => "Accepted".into(),
+            Some(false) => "WrongAnswer".into(),
+            None => status.text(),
+        })
     }
 }
 

@@ -7,6 +7,11 @@ use crate::package::Side;
 use crate::source::Place;
 use crate::source::json::{Document, Json, Kind};
 
+/// The judge counts in hundredths of a point.
+pub(super) const HUNDREDTHS: f64 = 100.0;
+/// Fewer entries than this are not worth handing to another thread.
+const ENTRIES_IN_TASK: usize = 512;
+
 #[derive(Clone)]
 pub struct EvaluatorResult {
     pub shape: Shape,
@@ -43,9 +48,17 @@ pub enum Shape {
 impl EvaluatorResult {
     pub(super) fn whole(document: Document, shape: Shape) -> Self {
         let [score, status, details] = document.root.json().pick(["score", "status", "details"]);
-        let result = Self::new(shape, &document.root, details).scored(score, 100.0);
+        let result = Self::new(shape, &document.root, details).scored(score, HUNDREDTHS);
         Self {
             status: status.map(Json::place),
+            nonstandard: document.nonstandard,
+            ..result
+        }
+    }
+
+    pub(super) fn bare(document: Document) -> Self {
+        let result = Self::new(Shape::Bare, &document.root, Some(document.root.json()));
+        Self {
             nonstandard: document.nonstandard,
             ..result
         }
@@ -94,7 +107,7 @@ impl EvaluatorResult {
     /// Where an entry is in the details, as people say it.
     pub fn path_of(&self, index: usize) -> Option<String> {
         let entry = self.entries.get(index)?;
-        let Some(group) = entry.side.filter(|_| entry.grouped) else {
+        let (Some(group), true) = (entry.side, entry.grouped) else {
             return Some(format!("details.cases[{index}]"));
         };
         let earlier = self.entries[..index]
@@ -108,40 +121,35 @@ impl EvaluatorResult {
 
     /// Flat cases if there are any, as on the result page; else subtasks and the legacy groups.
     fn read_cases(&mut self, details: Json<'_>) {
-        let [cases, oi, visible, hidden] = details.pick(["cases", "oi", "visible", "hidden"]);
+        let [cases, oi] = details.pick(["cases", "oi"]);
         self.cases = cases.map(Json::place);
-        let mut lists: Vec<_> = cases
-            .into_iter()
-            .filter(|cases| cases.is(Kind::Array))
-            .map(|cases| (cases, None))
-            .collect();
-        if lists.iter().all(|(cases, _)| cases.is_blank()) {
-            let subtasks = oi
-                .and_then(|oi| oi.get("subtasks"))
-                .into_iter()
-                .flat_map(Json::items);
-            lists.extend(
-                subtasks.filter_map(|subtask| Some((subtask.get("cases")?, Some(Side::Hidden)))),
-            );
-            for (group, side) in [visible, hidden].into_iter().zip(Side::BOTH) {
-                if let Some(cases) = group.and_then(|group| group.get("cases")) {
-                    self.legacy_group = self
-                        .legacy_group
-                        .take()
-                        .or(details.member(side.word()).map(|m| m.key.place()));
-                    lists.push((cases, Some(side)));
-                }
+        if let Some(cases) = cases {
+            self.read_list(cases, None);
+        }
+        if !self.entries.is_empty() {
+            return;
+        }
+        let subtasks = oi.and_then(|oi| oi.get("subtasks"));
+        for subtask in subtasks.into_iter().flat_map(Json::items) {
+            if let Some(cases) = subtask.get("cases") {
+                self.read_list(cases, Some(Side::Hidden));
             }
         }
-        for (list, group) in lists {
-            let items: Vec<_> = list.items().collect();
-            self.entries.par_extend(
-                items
-                    .into_par_iter()
-                    .with_min_len(512)
-                    .map(|case| Entry::new(case, group)),
-            );
+        for side in Side::BOTH {
+            if let Some(group) = details.member(side.word())
+                && let Some(cases) = group.value.get("cases")
+            {
+                self.legacy_group.get_or_insert(group.key.place());
+                self.read_list(cases, Some(side));
+            }
         }
         self.entries.sort_by_key(|entry| entry.place.span);
+    }
+
+    fn read_list(&mut self, list: Json<'_>, group: Option<Side>) {
+        let cases: Vec<_> = list.items().collect();
+        let cases = cases.into_par_iter().with_min_len(ENTRIES_IN_TASK);
+        self.entries
+            .par_extend(cases.map(|case| Entry::new(case, group)));
     }
 }

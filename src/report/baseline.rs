@@ -32,7 +32,7 @@ pub enum Depth {
 }
 
 /// One package, then and now.
-pub struct Comparison<'a> {
+pub struct ThenAndNow<'a> {
     snapshot: &'a Snapshot,
     /// What it was called, which went into the ids of its causes.
     name: &'a str,
@@ -58,7 +58,7 @@ struct EarlierPackage {
 }
 
 #[derive(Deserialize)]
-struct Stored {
+struct StoredReport {
     schema: u32,
     findings: Vec<StoredFinding>,
     causes: Option<Vec<EarlierCause>>,
@@ -104,7 +104,7 @@ struct EarlierCause {
 
 impl Baseline {
     pub fn read(path: &Path, is_for_one: bool) -> Result<Self> {
-        let stored = serde_json::from_str::<Stored>(file::read_text(path)?.text()).ok();
+        let stored = serde_json::from_str::<StoredReport>(file::read_text(path)?.text()).ok();
         let Some(stored) = stored.filter(|stored| stored.schema == SCHEMA) else {
             return Err(Failure::NotAReport.in_file(path));
         };
@@ -131,7 +131,7 @@ impl Baseline {
         })
     }
 
-    pub fn compare<'a>(&'a self, snapshot: &'a Snapshot) -> Comparison<'a> {
+    pub fn compare<'a>(&'a self, snapshot: &'a Snapshot) -> ThenAndNow<'a> {
         let own = snapshot.name.as_deref().unwrap_or_default();
         let is_only = self.is_for_one && self.packages.len() == 1;
         let alike = || {
@@ -142,13 +142,13 @@ impl Baseline {
                 .ok()
         };
         match self.packages.get_key_value(own).or_else(alike) {
-            Some((name, package)) => Comparison {
+            Some((name, package)) => ThenAndNow {
                 snapshot,
                 name,
                 depth: package.depth,
                 causes: &package.causes,
             },
-            None => Comparison {
+            None => ThenAndNow {
                 snapshot,
                 name: own,
                 depth: Depth::Package,
@@ -158,7 +158,7 @@ impl Baseline {
     }
 }
 
-impl Comparison<'_> {
+impl ThenAndNow<'_> {
     /// A cause with more cases or a wider reach than before is new, and so is one that is no longer accepted.
     pub fn is_new(&self, cause: &Cause) -> bool {
         let covers = |earlier: &EarlierCause| {

@@ -31,7 +31,7 @@ pub struct WordedFinding {
     end_column: Option<usize>,
     reaches: Option<&'static [&'static str]>,
     solution: Option<String>,
-    origin: Option<CodeLine>,
+    origin: Option<JsonOrigin>,
     cause: String,
     accepted: bool,
     reason: Option<String>,
@@ -43,7 +43,7 @@ pub struct WordedFinding {
 }
 
 #[derive(Serialize)]
-struct CodeLine {
+struct JsonOrigin {
     file: String,
     line: usize,
 }
@@ -71,7 +71,7 @@ impl WordedFinding {
             }
         });
         let origin = finding.origin.as_ref().and_then(|origin| {
-            Some(CodeLine {
+            Some(JsonOrigin {
                 file: origin.file.path()?.display().to_string(),
                 line: origin.line,
             })

@@ -47,14 +47,14 @@ pub struct Wording {
 }
 
 /// How a report is to be made.
-pub struct Settings {
+pub struct ReportSettings {
     pub format: Format,
     pub wording: Wording,
     pub baseline: Option<Baseline>,
 }
 
 pub struct Report {
-    settings: Settings,
+    settings: ReportSettings,
     /// Worst first.
     sections: Vec<Section>,
     is_bank: bool,
@@ -63,7 +63,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn of_one(section: Section, settings: Settings) -> Self {
+    pub fn of_one(section: Section, settings: ReportSettings) -> Self {
         Self {
             settings,
             sections: vec![section],
@@ -72,7 +72,7 @@ impl Report {
         }
     }
 
-    pub fn of_bank(mut sections: Vec<Section>, settings: Settings) -> Self {
+    pub fn of_bank(mut sections: Vec<Section>, settings: ReportSettings) -> Self {
         sections.sort_by_key(|section| section.verdict);
         Self {
             settings,

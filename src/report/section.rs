@@ -6,12 +6,12 @@ use rayon::prelude::*;
 use super::baseline::{Depth, Fixed};
 use super::cause::WordedCause;
 use super::finding::WordedFinding;
-use super::{Format, Settings, Wording};
+use super::{Format, ReportSettings, Wording};
 use crate::audit::{Gap, Verdict};
 use crate::config::Applied;
 use crate::error::Error;
 use crate::idx::Idx;
-use crate::load::{Digest, Snapshot};
+use crate::load::{PackageDigest, Snapshot};
 use crate::messages::{Lang, Term};
 use crate::tally::Tally;
 
@@ -21,7 +21,7 @@ pub struct Section {
     pub(super) title: Option<String>,
     pub(super) verdict: Verdict,
     pub(super) gaps: Vec<Gap>,
-    pub(super) digest: Option<Digest>,
+    pub(super) digest: Option<PackageDigest>,
     pub(super) depth: Depth,
     /// Counts causes.
     pub(super) tally: Tally,
@@ -54,7 +54,7 @@ pub struct WordedError {
 }
 
 impl Section {
-    pub fn new(snapshot: &Snapshot, settings: &Settings) -> Self {
+    pub fn new(snapshot: &Snapshot, settings: &ReportSettings) -> Self {
         let wording = settings.wording;
         let name = snapshot.name.clone().unwrap_or_default();
         let comparison = settings

@@ -20,45 +20,31 @@ pub fn check(pair: Pair<'_>, members: &[Member<'_>]) -> Vec<Observation> {
     if !pair.is_hidden() {
         return Vec::new();
     }
-    let carried = members.iter().filter(|member| !member.value.is_blank());
-    let carried = carried.filter_map(|member| Some((member, forbidden_role(&member.name())?)));
+    let filled = members.iter().filter(|member| !member.value.is_blank());
+    let forbidden = filled.filter_map(|member| Some((member, forbidden_role(&member.name())?)));
+    let exposed = |member, role| counterparts(pair.case(), member, role);
     if let Some(mark) = false_mark(pair, members) {
-        let secrets = carried.flat_map(|(member, role)| counterparts(pair.case(), member, role));
-        return vec![
-            pair.claim(
-                Fact::MarkedVisible
-                    .at(mark.place())
-                    .on_field(&mark.name())
-                    .exposing(None, secrets),
-            ),
-        ];
+        let secrets = forbidden.flat_map(|(member, role)| exposed(member, role));
+        let seen = Fact::MarkedVisible.at(mark.place()).on_field(&mark.name());
+        return vec![pair.claim(seen.exposing(None, secrets))];
     }
-    let finding = |(member, role): (&Member<'_>, Role)| {
-        let finding = Fact::HiddenField
-            .at(member.value.content())
-            .on_field(&member.name());
-        pair.claim(finding.exposing(
-            Some(Form::Verbatim),
-            counterparts(pair.case(), member, role),
-        ))
-    };
-    carried.map(finding).collect()
+    let mut leaks = Vec::new();
+    for (member, role) in forbidden {
+        let seen = Fact::HiddenField.at(member.value.content());
+        let seen = seen.exposing(Some(Form::Verbatim), exposed(member, role));
+        leaks.push(pair.claim(seen.on_field(&member.name())));
+    }
+    leaks
 }
 
 /// The mark that makes the platform show a hidden record's entry.
-fn false_mark<'a>(pair: Pair<'_>, members: &[Member<'a>]) -> Option<Member<'a>> {
-    let named = |name: &str| {
-        members
-            .iter()
-            .rfind(|member| member.name() == name)
-            .copied()
-    };
+fn false_mark<'a>(pair: Pair<'_>, members: &'a [Member<'a>]) -> Option<&'a Member<'a>> {
     pair.case()?;
-    match named("hidden") {
-        Some(hidden) => (hidden.value.as_bool() != Some(true)).then_some(hidden),
-        None => named("visibility")
-            .filter(|visibility| visibility.value.raw_content() == Side::Visible.word()),
+    let named = |name: &str| members.iter().rfind(|member| member.name() == name);
+    if let Some(hidden) = named("hidden") {
+        return (hidden.value.as_bool() != Some(true)).then_some(hidden);
     }
+    named("visibility").filter(|mark| mark.value.raw_content() == Side::Visible.word())
 }
 
 /// The record's fields that a forbidden field gives away. A wrong reply gives away none.

@@ -30,7 +30,7 @@ struct Located {
 
 /// What makes two findings the same, when several outcomes show them.
 #[derive(PartialEq, Eq, Hash)]
-struct Likeness {
+struct Identity {
     root: Root,
     rule: Rule,
     case_id: Option<String>,
@@ -60,9 +60,9 @@ pub(super) fn settle(
     let mut first_shown = HashMap::default();
     let finish = |located: Located| {
         let root = roots.of(&located.seen, located.outcome, located.pointer.as_ref());
-        let likeness = located.likeness(&root, inputs.outcomes);
+        let identity = located.identity(&root, inputs.outcomes);
         let first =
-            likeness.map(|likeness| *first_shown.entry(likeness).or_insert(located.outcome));
+            identity.map(|identity| *first_shown.entry(identity).or_insert(located.outcome));
         let repeat = first.is_some_and(|first| first != located.outcome);
         (located.into_finding(repeat, inputs), root)
     };
@@ -81,13 +81,13 @@ impl Located {
     }
 
     /// None for what can't be a repeat.
-    fn likeness(&self, root: &Root, outcomes: &[Outcome]) -> Option<Likeness> {
+    fn identity(&self, root: &Root, outcomes: &[Outcome]) -> Option<Identity> {
         let rule = self.seen.fact.rule();
         let outcome = &outcomes[self.outcome?];
         if outcomes.len() == 1 || *root == Root::Alone {
             return None;
         }
-        Some(Likeness {
+        Some(Identity {
             root: root.clone(),
             rule,
             case_id: self.seen.subject.id.clone(),
