@@ -2,9 +2,10 @@
 //!
 //! Data flows one way:
 //!
-//! 1. [`package`] and [`outcome`] read files into spans of [`source`] text; [`run`] makes outcomes afresh.
-//! 2. [`audit`] turns them into findings, asking [`platform`] who would see what.
-//! 3. [`load`] joins those steps into one snapshot, for a [`target`], less the exceptions in [`config`].
+//! 1. [`package`] and [`outcome`] read files into spans of [`source`] text, and [`run`] makes outcomes afresh.
+//! 2. [`audit`] turns them into findings, causes and a verdict. It compares [`text`], reads the
+//!    evaluator's [`python`], and asks [`platform`] who would see what.
+//! 3. [`load`] joins those steps into a snapshot of a [`target`], with the exceptions in [`config`].
 //! 4. [`report`] prints a snapshot and [`tui`] draws one, both in the words of [`messages`].
 //!
 //! [`cli`] starts it all, and [`watch`] starts it again when a file changes.

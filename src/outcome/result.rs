@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::Entry;
 use crate::package::Side;
 use crate::source::Place;
-use crate::source::json::{Document, Json, Kind};
+use crate::source::json::{Document, Json};
 
 /// The judge counts in hundredths of a point.
 pub(super) const HUNDREDTHS: f64 = 100.0;
