@@ -181,3 +181,17 @@ fn the_next_start_clears_what_a_kill_left_and_nothing_else() {
     assert_eq!(waiting.folders(), 1);
     assert!(waiting.temporary.join("caselens-notes/files/mine").exists());
 }
+
+#[test]
+fn another_users_folder_is_left_alone() {
+    let waiting = Waiting::new(3);
+    for name in ["caselens-own", "caselens-other"] {
+        waiting.temporary.write(&format!("{name}/caselens.lock"), "");
+    }
+    // Only root can give a folder away.
+    let other = waiting.temporary.join("caselens-other");
+    let is_given_away = std::os::unix::fs::chown(&other, Some(65534), None).is_ok();
+    waiting.start(&[]).wait().unwrap();
+    assert!(!waiting.temporary.join("caselens-own").exists());
+    assert_eq!(other.exists(), is_given_away);
+}

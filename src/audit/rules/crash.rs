@@ -3,6 +3,7 @@
 use crate::audit::{Fact, Observation};
 use crate::outcome::Outcome;
 use crate::outcome::run::{Cap, Ending, Mishap, Run, Uncaught};
+pub use crate::outcome::run::is_broken;
 use crate::package::Package;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -49,24 +50,6 @@ pub fn check(package: &Package, outcome: &Outcome, run: &Run) -> Option<Observat
     Some(fact.in_file(package.evaluator_file()).written_by(site))
 }
 
-/// Whether the evaluator fails whatever it is given, so that its crash is all there is to say.
-pub fn is_broken(outcomes: &[Outcome]) -> bool {
-    !outcomes.is_empty() && outcomes.iter().all(fails_on_its_own)
-}
-
-fn fails_on_its_own(outcome: &Outcome) -> bool {
-    let is_unprovoked = |run: &Run| {
-        let mishap = run.uncaught.as_ref().map(|uncaught| &uncaught.mishap);
-        !has_met_submission(run)
-            || matches!(mishap, Some(Mishap::Syntax | Mishap::MissingModule(_)))
-    };
-    outcome.result.is_none() && outcome.run.as_ref().is_some_and(is_unprovoked)
-}
-
-fn has_met_submission(run: &Run) -> bool {
-    !run.exchanges.is_empty() || run.has_read_prediction
-}
-
 fn of_exception(package: &Package, run: &Run, uncaught: &Uncaught) -> Crash {
     let trigger = match &uncaught.mishap {
         Mishap::Syntax => return Crash::Syntax,
@@ -74,7 +57,7 @@ fn of_exception(package: &Package, run: &Run, uncaught: &Uncaught) -> Crash {
         Mishap::MissingFile => Trigger::MissingFile,
         Mishap::BadReply | Mishap::NoReply => Trigger::Solution,
         Mishap::Gateway => Trigger::Gateway,
-        Mishap::NoMemory | Mishap::NoRoom | Mishap::Other if has_met_submission(run) => {
+        Mishap::NoMemory | Mishap::NoRoom | Mishap::Other if run.has_met_submission() => {
             Trigger::Reply
         }
         Mishap::NoMemory | Mishap::NoRoom | Mishap::Other => Trigger::Nothing,

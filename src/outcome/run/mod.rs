@@ -16,7 +16,7 @@ pub use origins::{Origin, Origins, ResultPart};
 pub use predictions::Predictions;
 
 use super::probe::Trial;
-use super::{Expectation, Probe};
+use super::{Expectation, Outcome, Probe};
 use crate::package::{Fingerprint, fingerprint};
 use crate::source::Span;
 use crate::source::json::Json;
@@ -63,6 +63,11 @@ impl Run {
             .collect()
     }
 
+    /// Whether anything of the contestant's has reached the evaluator.
+    pub fn has_met_submission(&self) -> bool {
+        !self.exchanges.is_empty() || self.has_read_prediction
+    }
+
     /// The line to fix for a span of the output.
     pub fn origin_of(&self, span: Span) -> Option<&Origin> {
         self.origins.of(span)
@@ -72,4 +77,17 @@ impl Run {
     pub fn solution_prints(&self) -> &[Span] {
         &self.origins.solution_prints
     }
+}
+
+/// Whether the evaluator fails whatever it is given, so that its crash is all there is to say.
+pub fn is_broken(outcomes: &[Outcome]) -> bool {
+    !outcomes.is_empty() && outcomes.iter().all(fails_on_its_own)
+}
+
+fn fails_on_its_own(outcome: &Outcome) -> bool {
+    let (None, Some(run)) = (&outcome.result, &outcome.run) else {
+        return false;
+    };
+    let mishap = run.uncaught.as_ref().map(|uncaught| &uncaught.mishap);
+    !run.has_met_submission() || matches!(mishap, Some(Mishap::Syntax | Mishap::MissingModule(_)))
 }

@@ -245,26 +245,28 @@ impl<'a> Relay<'a> {
 
     fn open_request(&mut self, id: String, request: Request) {
         let timeout = self.capability_timeouts.get(&request.name).copied();
+        let record = self.record_request(request);
         self.open_requests.push(OpenRequest {
             id,
-            record: None,
+            record,
             sent_at: Instant::now(),
             timeout: timeout.unwrap_or(self.default_timeout),
         });
+    }
+
+    fn record_request(&mut self, request: Request) -> Option<(Idx<Exchange>, Idx<CapabilityUse>)> {
         let latest = self.traffic.exchanges.len().checked_sub(1).map(Idx::new);
         let answering = self.open_calls.first().map(|call| call.exchange);
-        if let (Some(exchange), Some(open)) = (answering.or(latest), self.open_requests.last_mut())
-        {
-            let uses = &mut self.traffic.exchanges[exchange].capabilities;
-            open.record = Some((exchange, Idx::new(uses.len())));
-            uses.push(CapabilityUse {
-                name: request.name,
-                args: request.args,
-                end: CallEnd::TimedOut,
-                reply: None,
-                trace: None,
-            });
-        }
+        let exchange = answering.or(latest)?;
+        let uses = &mut self.traffic.exchanges[exchange].capabilities;
+        uses.push(CapabilityUse {
+            name: request.name,
+            args: request.args,
+            end: CallEnd::TimedOut,
+            reply: None,
+            trace: None,
+        });
+        Some((exchange, Idx::new(uses.len() - 1)))
     }
 
     /// Whether the reply has come in time.

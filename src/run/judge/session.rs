@@ -9,6 +9,7 @@ use super::transcript::{Message, Transcript};
 use super::{Judge, ModelReply};
 use crate::error::{Failure, Result};
 use crate::outcome::Outcome;
+use crate::outcome::probe::Trial;
 use crate::outcome::run::{Cap, Ending, Mishap, Run, Uncaught};
 use crate::run::exec;
 use crate::run::sandbox::{Busy, Chunk};
@@ -205,7 +206,7 @@ impl<'a, 'p> Session<'a, 'p> {
         };
         let run = Run {
             probe: None,
-            trial: Default::default(),
+            trial: Trial::default(),
             expectation: None,
             predictions: None,
             ending: cause.unwrap_or(ending),

@@ -79,7 +79,7 @@ impl<'a> Trials<'a> {
         if !self.can_serve.load(Ordering::Relaxed) {
             return Ok(None);
         }
-        self.first_start.call_once(|| self.start_spare());
+        self.first_start.call_once(|| self.start_pair());
         let idle = self.idle().pop();
         let server = match idle {
             Some(Server::Ready(server)) => return Ok(Some(server)),
@@ -94,7 +94,7 @@ impl<'a> Trials<'a> {
     }
 
     /// The first trial often runs alone. A second server imports its libraries meanwhile.
-    fn start_spare(&self) {
+    fn start_pair(&self) {
         let count = rayon::current_num_threads().min(2);
         let servers = (0..count).flat_map(|_| Evaluator::start_server(self.judge, self.timing));
         let servers: Vec<_> = servers.map(Server::Starting).collect();
