@@ -26,6 +26,9 @@ const BUSY_LOOP: &str = "def distance(a, b):
 distance('ab' * 1000, 'ba' * 1000)
 ";
 
+/// After a marker, the most is kept.
+const FLOOD: &str = "print('---RESULT---')\nwhile True: print(end='x' * 65536)\n";
+
 pub fn run(folder: &Path) -> Result {
     let bench = Bench::new(folder)?;
     let usual = bench.package("usual", USUAL, "")?;
@@ -47,6 +50,13 @@ pub fn run(folder: &Path) -> Result {
         &mut bench.check(&hundreds, "--probe"),
     )?;
     row("all probes on 2,000 cases, over 200", ratio(more, fewer));
+
+    let flood = bench.package("flood", USUAL, FLOOD)?;
+    let peak = peak_mebibytes_of(&bench.check(&flood, "--run"))?;
+    row(
+        "memory, in a flood with no newline",
+        format!("{peak:.0} MiB"),
+    );
     Ok(())
 }
 

@@ -4,7 +4,7 @@
 use std::fs;
 use std::process::{Child, Stdio};
 
-use caselens::outcome::run::Cap;
+use caselens::outcome::run::{Cap, Ending};
 use caselens::run::Options;
 use serde_json::json;
 
@@ -121,7 +121,7 @@ fn a_flood_with_no_newline_is_stopped_and_only_its_end_is_kept() {
         let outcome = only_outcome(&folder, Options::default());
         assert_eq!(output_of(&outcome).len(), 1 << 20);
         let ending = outcome.run.unwrap().ending;
-        assert_eq!(ending, caselens::outcome::Ending::Stopped(Cap::Output));
+        assert_eq!(ending, Ending::Stopped(Cap::Output));
     }
 }
 
@@ -186,7 +186,9 @@ fn the_next_start_clears_what_a_kill_left_and_nothing_else() {
 fn another_users_folder_is_left_alone() {
     let waiting = Waiting::new(3);
     for name in ["caselens-own", "caselens-other"] {
-        waiting.temporary.write(&format!("{name}/caselens.lock"), "");
+        waiting
+            .temporary
+            .write(&format!("{name}/caselens.lock"), "");
     }
     // Only root can give a folder away.
     let other = waiting.temporary.join("caselens-other");

@@ -1,8 +1,10 @@
 //! Trials: runs that are cheap, that repeat, and that carry nothing over.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use caselens::outcome::Outcome;
+use caselens::outcome::run::{Cap, Ending};
 use caselens::run::Options;
 use serde_json::json;
 
@@ -104,4 +106,18 @@ try: queue.Queue().get(timeout=0.01)
 except queue.Empty: print('seen:', round(time.monotonic() - started, 2))";
     let outcome = only_outcome(&runnable(script), probe("timeout"));
     assert_eq!(seen(&outcome), "seen: 3660.0");
+}
+
+#[test]
+fn a_trial_that_never_stops_calling_is_stopped_all_the_same() {
+    needs_sandbox!();
+    let script = "from noj_evaluator_sdk import *
+while True:
+    try: SolutionRunner().call('solve', 'hello there')
+    except Exception: __import__('select').select([], [], [], 0.01)";
+    let folder = runnable(script);
+    let limit = Duration::from_millis(100);
+    configure(&folder, json!({"time_limit_ms": 100}), json!({}));
+    let run = only_outcome(&folder, probe("wrong")).run.unwrap();
+    assert_eq!(run.ending, Ending::Stopped(Cap::Time(limit)));
 }

@@ -10,6 +10,7 @@ import gc
 import io
 import os
 import sys
+import threading
 import time
 from collections.abc import Callable
 from typing import Any
@@ -86,8 +87,7 @@ def _sleep(seconds: float) -> None:
 
 
 def _may_wait_for_others() -> bool:
-    threading = sys.modules.get("threading")
-    if threading and threading.active_count() > 1:
+    if sum(not _is_sdk_reader(thread) for thread in threading.enumerate()) > 1:
         return True
     if sys.platform != "linux":
         return "subprocess" in sys.modules
@@ -96,6 +96,11 @@ def _may_wait_for_others() -> bool:
     except ChildProcessError:
         return False
     return True
+
+
+def _is_sdk_reader(thread: threading.Thread) -> bool:
+    target = getattr(thread, "_target", None)
+    return str(getattr(target, "__module__", "")).startswith("noj_")
 
 
 def _replace_datetime() -> None:

@@ -11,13 +11,17 @@ from collections.abc import Iterator
 
 from . import settings, statements
 
+# The SDK imports these only once it needs them.
+_FOR_CAPABILITIES = ["queue", "traceback"]
+_FOR_THE_GATEWAY = ["caselens_harness.gateway", "urllib.request", "encodings.idna"]
+
 
 def preload(script: str) -> None:
     """None of the package's own code runs here."""
     own_modules = _own_modules()
     waiting = [os.path.abspath(script)]
     seen = set(waiting)
-    libraries = ["caselens_harness.gateway", "urllib.request", "encodings.idna"] if settings.HAS_GATEWAY else []
+    libraries = _FOR_CAPABILITIES + (_FOR_THE_GATEWAY if settings.HAS_GATEWAY else [])
     while waiting:
         for name in _compile(waiting.pop()):
             parts = name.split(".")

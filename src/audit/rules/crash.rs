@@ -2,8 +2,8 @@
 
 use crate::audit::{Fact, Observation};
 use crate::outcome::Outcome;
-use crate::outcome::run::{Cap, Ending, Mishap, Run, Uncaught};
 pub use crate::outcome::run::is_broken;
+use crate::outcome::run::{Cap, Ending, Mishap, Run, Uncaught};
 use crate::package::Package;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -19,6 +19,7 @@ const IDLE_OPTIONS: [&str; 2] = ["-u", "-B"];
 
 pub struct Evaluator {
     pub container: Container,
+    pub timing: Timing,
     pub is_server: bool,
     inbox: Inbox,
     delays: File,
@@ -141,6 +142,7 @@ impl Evaluator {
         let inbox = Inbox::new();
         Ok(Self {
             container: judge.launcher.start(launch, files, &inbox)?,
+            timing,
             is_server,
             inbox,
             delays,

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::evaluator::Evaluator;
+use super::evaluator::{Evaluator, Timing};
 use super::gateway::Gateway;
 use super::relay::{Relay, Solver};
 use super::transcript::{Message, Transcript};
@@ -20,6 +20,8 @@ use crate::source::Place;
 pub const START_UP: Duration = Duration::from_secs(30);
 /// The judge stops at a result. Reading on for a moment shows a second one, or a late print.
 const AFTER_RESULT: Duration = Duration::from_secs(1);
+/// Trials share the cores, so one that keeps making calls gets this many times the time limit.
+const TRIAL_LEEWAY: u32 = 4;
 /// How soon timeouts and cancelling are noticed while nothing is being said.
 pub const TICK: Duration = Duration::from_millis(5);
 /// The pipes close a moment before the exit can be seen.
@@ -34,6 +36,7 @@ pub struct Session<'a, 'p> {
     /// The user's command that stands for the model.
     llm: Option<&'a str>,
     started_at: Instant,
+    last_frame_at: Option<Instant>,
     exited_at: Option<Instant>,
     /// The time that a player has claimed.
     delay: Duration,
@@ -56,6 +59,7 @@ impl<'a, 'p> Session<'a, 'p> {
             gateway: Gateway::new(manifest),
             llm,
             started_at: Instant::now(),
+            last_frame_at: None,
             exited_at: None,
             delay: Duration::ZERO,
             stopped_by: None,
@@ -93,7 +97,10 @@ impl<'a, 'p> Session<'a, 'p> {
         }
         for message in self.transcript.take(chunk) {
             match message {
-                Message::Frame(frame) => self.relay.take_from_evaluator(&frame),
+                Message::Frame(frame) => {
+                    self.last_frame_at = Some(chunk.read_at);
+                    self.relay.take_from_evaluator(&frame);
+                }
                 Message::Ask(body) => self.complete(body)?,
             }
         }
@@ -161,8 +168,18 @@ impl<'a, 'p> Session<'a, 'p> {
         let limit = self.judge.package.manifest.time_limit;
         match (self.transcript.result_at, self.transcript.first_output_at) {
             (Some(result_at), _) => (result_at + AFTER_RESULT, Ending::Exited(None)),
-            (None, Some(output_at)) => (output_at + limit, stopped(Cap::Time(limit))),
+            (None, Some(output_at)) => (self.time_is_up(output_at), stopped(Cap::Time(limit))),
             (None, None) => (self.started_at + START_UP, stopped(Cap::StartUp(START_UP))),
+        }
+    }
+
+    fn time_is_up(&self, first_output_at: Instant) -> Instant {
+        let limit = self.judge.package.manifest.time_limit;
+        match (self.evaluator.timing, self.last_frame_at) {
+            (Timing::Repeating { .. }, Some(frame_at)) => {
+                (frame_at + limit).min(first_output_at + limit * TRIAL_LEEWAY)
+            }
+            (Timing::Repeating { .. }, None) | (Timing::Real { .. }, _) => first_output_at + limit,
         }
     }
 

@@ -15,7 +15,8 @@ use super::{Area, Files};
 use crate::outcome::run::Cap;
 
 /// A process can fill some tens of megabytes in this time.
-const PERIOD: Duration = Duration::from_millis(20);
+const MEMORY_PERIOD: Duration = Duration::from_millis(20);
+const DISK_PERIOD: Duration = Duration::from_millis(100);
 /// A slow measurement is made less often, so that it takes a tenth of a core at most.
 const REST_PER_WORK: u32 = 10;
 /// Bubblewrap's two processes and a trial's server are not the package's doing.
@@ -28,6 +29,7 @@ pub struct Meter {
 }
 
 struct Schedule {
+    period: Duration,
     due_at: Instant,
 }
 
@@ -35,8 +37,8 @@ impl Meter {
     pub fn new(megabytes: u64) -> Self {
         Self {
             megabytes,
-            processes: Schedule::new(),
-            disk: Schedule::new(),
+            processes: Schedule::new(MEMORY_PERIOD),
+            disk: Schedule::new(DISK_PERIOD),
         }
     }
 
@@ -57,9 +59,10 @@ impl Meter {
 }
 
 impl Schedule {
-    fn new() -> Self {
+    fn new(period: Duration) -> Self {
         Self {
-            due_at: Instant::now() + PERIOD,
+            period,
+            due_at: Instant::now() + period,
         }
     }
 
@@ -69,7 +72,7 @@ impl Schedule {
             return None;
         }
         let cap = measure();
-        self.due_at = started_at + PERIOD.max(started_at.elapsed() * REST_PER_WORK);
+        self.due_at = started_at + self.period.max(started_at.elapsed() * REST_PER_WORK);
         cap
     }
 }
