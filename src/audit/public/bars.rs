@@ -33,13 +33,17 @@ pub const LISTED_ANSWERS: usize = 64;
 pub const LABEL_BITS: f32 = 13.0;
 /// A column that has the answer's own name and every answer needs only this many rows.
 pub const NAMED_COLUMN_ROWS: usize = 3;
+/// A quantity that is known to the tenth of its range is known well enough to win.
+pub const RANKS: usize = 10;
 /// Features are first compared in this many rows, which is plenty to see that one is no answer.
 pub const SCREENED_ROWS: usize = 512;
 
 // Rows
 
-/// The share of the reported rows that may be coincidences, if the columns are independent.
+/// How often a lone match may be a coincidence, if the columns are independent.
 pub const FALSE_COPIES: f32 = 0.02;
+/// Matches vouch for each other up to this many, which leaves a tenth of them in doubt at most.
+pub const COMPANY: usize = 5;
 /// Columns are not independent. But a row this much rarer than one pair in all is a copy anyway.
 pub const MARGIN_BITS: f32 = 24.0;
 /// Where rows repeat on one side by chance, a copy must be this much rarer than all of those.
@@ -50,6 +54,10 @@ pub const MATCHES_PER_REPEAT: f32 = 4.0;
 pub const ROWS_PER_SLIP: usize = 20;
 /// "Thank you very much" and 物流很快，好评 are written afresh by many people.
 pub const PHRASE_WORDS: f32 = 5.0;
+/// Beside this many sure copies, a phrase that occurs once on each side is likelier one more.
+pub const COPIES_BESIDE_PHRASE: usize = 2;
+/// A greeting or a verdict is shorter, and stays stock in any company.
+pub const COPIED_PHRASE_WORDS: f32 = 4.0;
 /// A text up to this long that recurs is a form's default, or some other stock sentence.
 pub const STOCK_WORDS: f32 = 20.0;
 /// A phrase is stock only among longer texts. Where all are short, as names are, it is a row.
@@ -58,6 +66,8 @@ pub const PHRASE_SHARE: f32 = 0.67;
 pub const CHARACTER_WORDS: f32 = 0.67;
 /// A tag or a greeting: this many words, or one in this many of a long text.
 pub const ADDED_WORDS: usize = 6;
+/// Each added word gives a text many more near neighbours to match by chance.
+pub const ADDED_WORD_BITS: f32 = 4.0;
 /// The public rows that are tried for one key. More that share it are no copies of each other.
 pub const ROWS_PER_KEY: usize = 16;
 /// How many rows of each side show what is common, and what the columns are.

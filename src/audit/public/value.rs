@@ -23,8 +23,9 @@ impl Number {
         let text = text.trim_ascii();
         let value = text.parse().ok().filter(|value: &f64| value.is_finite())?;
         let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-        let places = digits.bytes().rev().position(|byte| byte == b'.');
-        let places = i16::try_from(places.unwrap_or_default()).ok()?;
+        // Libraries write a rounded 7 as 7.0.
+        let (_, fraction) = digits.split_once('.').unwrap_or_default();
+        let places = i16::try_from(fraction.trim_end_matches('0').len()).ok()?;
         let unit = 10_f64.powi(exponent.parse::<i16>().ok()?.checked_sub(places)?.into());
         // Passing through a 32-bit float changes the digits after the seventh.
         let noise = value.abs() * f64::from(f32::EPSILON);

@@ -4,9 +4,9 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::Entry;
-use crate::audit::public::Coding;
 use crate::audit::public::hidden::{Answer, Hidden};
 use crate::audit::public::value::{Number, is_same_answer, normal_form};
+use crate::audit::public::{Coding, bars};
 use crate::text::digest::Digest;
 
 /// What a column is there for, as far as names tell.
@@ -90,35 +90,58 @@ fn renamed<'a>(
 }
 
 fn ranked<'a>(hidden: &Hidden<'_>, entries: &[Entry<'a>]) -> Option<Decoded<'a>> {
-    let keyed = entries
-        .iter()
-        .map(|it| Some((Number::of(it.shown)?.value, it.answer)));
-    let mut keyed: Vec<_> = keyed.collect::<Option<_>>()?;
+    let shown = entries.iter().map(|it| Some(Number::of(it.shown)?.value));
+    let shown: Vec<_> = shown.collect::<Option<_>>()?;
     // A column that counts the rows shows only that they are sorted, which is another rule's.
-    if keyed.is_sorted_by(|a, b| a.0 < b.0) {
+    if shown.is_sorted() {
         return None;
     }
-    keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let runs = keyed.chunk_by(|a, b| a.1.class == b.1.class).collect_vec();
-    let are_apart = |(a, b): (&&[(f64, _)], &&[(f64, _)])| a[a.len() - 1].0 < b[0].0;
-    let is_each_class_one_run = runs.iter().map(|run| run[0].1.class).all_unique();
-    if !is_each_class_one_run || !runs.iter().tuple_windows().all(are_apart) {
+    let (amounts, learnt) = amounts(entries, &shown);
+    let blocks = [1.0, -1.0].into_iter().find_map(|direction| {
+        let points = shown.iter().zip(&amounts);
+        rising_blocks(points.map(|(x, y)| (*x, direction * y)).collect())
+    })?;
+    if blocks.len() < hidden.class_count().min(bars::RANKS) {
         return None;
     }
-    let amounts = runs
+    // The ways to deal the rows into the blocks, of which one is right in each direction.
+    let ways = orders_bits(entries.len()) - blocks.into_iter().map(orders_bits).sum::<f32>();
+    Some(Decoded {
+        coding: Coding::Ranked,
+        exposed: entries.to_vec(),
+        bits: ways - learnt - 1.0,
+    })
+}
+
+/// The answers as numbers, and the bits that it took to choose them. Answers that are words get
+/// the number that is shown beside the first of their kind.
+fn amounts(entries: &[Entry<'_>], shown: &[f64]) -> (Vec<f64>, f32) {
+    let own = entries
         .iter()
-        .map(|run| Some(Number::of(run[0].1.value)?.value));
-    let amounts: Vec<_> = amounts.collect::<Option<_>>().unwrap_or_default();
-    let is_monotone =
-        !amounts.is_empty() && (amounts.is_sorted() || amounts.iter().rev().is_sorted());
-    // Where each run ends, and whose it is unless the answers' own order says so.
-    let each_run = match is_monotone {
-        true => (std::f32::consts::E * entries.len() as f32 / runs.len() as f32).log2(),
-        false => (entries.len() as f32 * runs.len() as f32).log2(),
-    };
-    let guesses = guesses(entries, |_| true);
-    let bits = hidden.agreement(&guesses, Hidden::class_bits)? - runs.len() as f32 * each_run;
-    (bits > 0.0).then(|| decoded(Coding::Ranked, entries, &guesses, bits))
+        .map(|it| Some(Number::of(it.answer.value)?.value));
+    if let Some(own) = own.collect() {
+        return (own, 0.0);
+    }
+    let mut firsts = HashMap::default();
+    let first_of =
+        |(entry, shown): (&Entry<'_>, &f64)| *firsts.entry(entry.answer.class).or_insert(*shown);
+    let amounts = entries.iter().zip(shown).map(first_of).collect();
+    (amounts, orders_bits(firsts.len()))
+}
+
+/// If `y` never falls as `x` rises, the sizes of the blocks between the places where both rise.
+fn rising_blocks(mut points: Vec<(f64, f64)>) -> Option<Vec<usize>> {
+    points.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    let blocks = points.chunk_by(|a, b| a.0 == b.0 || a.1 == b.1);
+    let is_rising = points.is_sorted_by_key(|(_, y)| *y);
+    is_rising.then(|| blocks.map(<[_]>::len).collect())
+}
+
+/// The bits of one order of so many things.
+fn orders_bits(count: usize) -> f32 {
+    (2..=count)
+        .map(|factor| (factor as f64).log2())
+        .sum::<f64>() as f32
 }
 
 fn numbers(entry: &Entry<'_>) -> Option<(Number, Number)> {

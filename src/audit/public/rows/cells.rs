@@ -1,6 +1,6 @@
 //! Lines up the columns of the hidden cases and a public table, and reads rows as cells.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use crate::audit::public::postings::Key;
@@ -63,7 +63,7 @@ impl Reader {
         let own_answer = own_heading.names(Role::Answer).next();
         let answer = (own_answer.and_then(twin))
             .or_else(|| heading.names(Role::Answer).next())
-            .or_else(|| heading.leftover(&twins, inputs.len()));
+            .or_else(|| heading.leftover(&own_heading, !twins.is_empty()));
         let reader = |answer: Option<&String>, names: Vec<&String>| Self {
             shared: names.into_iter().cloned().zip(0..).collect(),
             answer: answer.cloned(),
@@ -111,16 +111,21 @@ impl Heading {
     }
 
     /// A table with one column more than the hidden inputs has its label there, by any name.
-    fn leftover(&self, twins: &[(&String, &String)], inputs: usize) -> Option<&String> {
-        let names = self.names(Role::Input);
-        if twins.is_empty() {
-            return names.skip(inputs).exactly_one().ok();
-        }
-        let shared: foldhash::HashSet<_> = twins.iter().map(|(_, name)| *name).collect();
-        names
-            .filter(|name| !shared.contains(name))
-            .exactly_one()
-            .ok()
+    /// Where no inputs are shared by name, it is the last.
+    fn leftover(&self, hidden: &Self, shares_inputs: bool) -> Option<&String> {
+        let known: HashSet<_> = hidden
+            .0
+            .iter()
+            .map(|(name, _)| name.to_lowercase())
+            .collect();
+        let names = self.names(Role::Input).chain(self.names(Role::Metadata));
+        let unknown = names.filter(|name| !known.contains(&name.to_lowercase()));
+        let renamed = if shares_inputs {
+            0
+        } else {
+            hidden.names(Role::Input).count()
+        };
+        unknown.skip(renamed).exactly_one().ok()
     }
 }
 

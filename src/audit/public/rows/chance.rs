@@ -7,23 +7,42 @@ use rayon::prelude::*;
 use super::cells::Row;
 use super::rarity::Rarity;
 use super::{Label, Match, Provenance, Rows};
-use crate::audit::public::value::{self};
-use crate::audit::public::{Likeness, bars};
+use crate::audit::public::{Likeness, bars, value};
 use crate::text::digest::Digest;
 
 /// A match, with what speaks for and against it.
 struct Weighed {
     found: Match,
     bits: f32,
-    is_stock: bool,
-    /// An exact match with its answer, or one too long to be a variation that the setter meant.
-    is_same_case: bool,
+    wording: Wording,
+}
+
+/// Whether different people might each write the row.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wording {
+    Stock,
+    /// A few words among longer texts, which no other row has.
+    Phrase,
+    /// A few words, like the other rows.
+    Short,
+    Own,
+}
+
+struct Scales<'a> {
+    /// The hidden side, then the public one.
+    sides: [(&'a Rows<'a>, Repeats); 2],
+    rarity: Rarity,
+    provenance: Provenance,
 }
 
 /// The rows that one side has more than once. They show how often rows agree with no copying.
 struct Repeats {
-    /// How many times each row occurs, and where it does first.
-    rows: HashMap<Digest, (usize, usize)>,
+    rows: HashMap<Digest, Repeat>,
+}
+
+struct Repeat {
+    count: usize,
+    first: usize,
 }
 
 /// The matches that are copies, each with the bits by which it is rarer than a coincidence.
@@ -40,110 +59,144 @@ pub fn copies(
     let scales = Scales {
         sides: [own, public].map(|rows| (rows, Repeats::of(rows))),
         rarity: Rarity::new(sample),
-        pair_bits: (own.records.len() as f32 * public.records.len() as f32).log2(),
+        provenance,
     };
-    let mut weighed: Vec<_> = (matches.into_par_iter().with_min_len(256))
-        .map(|found| scales.weigh(found))
-        .collect();
+    let matches = matches.into_par_iter().with_min_len(256);
+    let mut weighed: Vec<_> = matches.map(|found| scales.weigh(found)).collect();
     weighed.sort_by(|a, b| b.bits.total_cmp(&a.bits));
+
     let bar = scales.bar(&weighed);
-    let takes_small_ones = match provenance {
+    let sure = weighed.iter().filter(|it| scales.is_copy(it, bar, false));
+    let has_company = sure.count() >= bars::COPIES_BESIDE_PHRASE;
+    let takes_every_exact_one = match provenance {
         Provenance::Samples => !scales.are_few_rows_possible(),
         Provenance::Dataset => false,
         Provenance::OtherProblem => scales.is_file_copied(&weighed),
     };
-    let least_bits = match provenance {
-        Provenance::Samples | Provenance::Dataset => bar,
-        Provenance::OtherProblem => bar.max(bars::BANK_BITS),
-    };
-    let is_copy = |it: &Weighed| match it.found.label {
-        Label::Same if takes_small_ones && it.found.likeness == Likeness::Exact => true,
-        _ if it.is_stock => false,
-        Label::Same => {
-            it.bits >= least_bits && (it.is_same_case || provenance == Provenance::Dataset)
-        }
-        // Another problem may ask something else of a well-known input.
-        _ if provenance == Provenance::OtherProblem => it.bits >= bars::UNMISTAKABLE_BITS,
-        Label::Other | Label::Missing => it.bits >= scales.certain_bits(),
-    };
-    let copies = weighed.into_iter().filter(is_copy);
+    weighed.retain(|it| {
+        let is_exact = it.found.label == Label::Same && it.found.likeness == Likeness::Exact;
+        (is_exact && takes_every_exact_one) || scales.is_copy(it, bar, has_company)
+    });
     let row_bits = (public.records.len() as f32).log2();
+    let copies = weighed.into_iter();
     copies.map(|it| (it.found, it.bits - row_bits)).collect()
 }
 
-struct Scales<'a> {
-    /// The hidden side, then the public one.
-    sides: [(&'a Rows<'a>, Repeats); 2],
-    rarity: Rarity,
-    /// How many pairs of a hidden and a public row there are.
-    pair_bits: f32,
-}
-
 impl Scales<'_> {
+    fn sizes(&self) -> [usize; 2] {
+        self.sides.each_ref().map(|(rows, _)| rows.records.len())
+    }
+
+    /// How many pairs of a hidden and a public row there are.
+    fn pairs(&self) -> f32 {
+        self.sizes().map(|size| size as f32).iter().product()
+    }
+
     fn certain_bits(&self) -> f32 {
-        self.pair_bits + bars::MARGIN_BITS
+        self.pairs().log2() + bars::MARGIN_BITS
     }
 
     fn weigh(&self, found: Match) -> Weighed {
-        let [(own, own_repeats), (public, public_repeats)] = &self.sides;
+        let [(own, _), (public, _)] = &self.sides;
         let own = own.read(found.hidden);
         let shown = public.read(found.public);
-        let length = own.length().min(shown.length());
-        let recurs = own_repeats.others_like(&own) + public_repeats.others_like(&shown) >= 2;
-        let is_text = own.cells.iter().all(|cell| cell.number.is_none());
-        // A long token, such as a hash, is no phrase.
-        let is_phrase =
-            self.rarity.is_phrase(length) && value::bits(&own.skeleton) < bars::SENTENCE_BITS;
+        let mut bits = self.rarity.bits(&own, &shown);
+        if self.provenance != Provenance::Dataset {
+            // People choose 1, 2, 3 far more often than a sample of their other choices suggests.
+            bits = bits.min(value::bits(&own.skeleton));
+        }
         Weighed {
             found,
-            bits: self.rarity.bits(&own, &shown),
-            is_stock: is_text && (is_phrase || (recurs && length <= bars::STOCK_WORDS)),
-            is_same_case: found.likeness == Likeness::Exact
-                || !is_text
-                || length > bars::PHRASE_WORDS,
+            bits,
+            wording: self.wording(&own, &shown),
         }
+    }
+
+    fn wording(&self, own: &Row<'_>, shown: &Row<'_>) -> Wording {
+        let length = own.length().min(shown.length());
+        if length > bars::STOCK_WORDS || own.cells.iter().any(|cell| cell.number.is_some()) {
+            return Wording::Own;
+        }
+        let [(_, own_repeats), (_, public_repeats)] = &self.sides;
+        let others = own_repeats.others_like(own) + public_repeats.others_like(shown);
+        // A long token, such as a hash, is no phrase.
+        let is_short =
+            length <= bars::PHRASE_WORDS && value::bits(&own.skeleton) < bars::SENTENCE_BITS;
+        let is_among_longer = length < bars::PHRASE_SHARE * self.rarity.median_length;
+        match others {
+            2.. => Wording::Stock,
+            _ if !is_short => Wording::Own,
+            _ if !is_among_longer => Wording::Short,
+            0 if length >= bars::COPIED_PHRASE_WORDS => Wording::Phrase,
+            _ => Wording::Stock,
+        }
+    }
+
+    fn is_copy(&self, weighed: &Weighed, bar: f32, has_company: bool) -> bool {
+        let Match {
+            label, likeness, ..
+        } = weighed.found;
+        let is_dataset = self.provenance == Provenance::Dataset;
+        let is_telling = match weighed.wording {
+            Wording::Stock => false,
+            Wording::Phrase => has_company && is_dataset,
+            // Setters write short cases that differ only in a space or a sign on purpose.
+            Wording::Short => is_dataset || likeness == Likeness::Exact,
+            Wording::Own => true,
+        };
+        let needed = match (label, self.provenance) {
+            (Label::Same, Provenance::OtherProblem) => bar.max(bars::BANK_BITS),
+            (Label::Same, Provenance::Samples | Provenance::Dataset) => bar,
+            // Another problem may ask something else of a well-known input.
+            (Label::Other | Label::Missing, Provenance::OtherProblem) => bars::UNMISTAKABLE_BITS,
+            (Label::Other | Label::Missing, _) => self.certain_bits(),
+        };
+        is_telling && weighed.bits >= needed
     }
 
     /// The bits that a match needs. The more matches there are, the less each has to prove, as in
     /// the Benjamini-Hochberg procedure. `weighed` has the rarest first.
     fn bar(&self, weighed: &[Weighed]) -> f32 {
-        let is_counted = |it: &&Weighed| !it.is_stock && it.found.label == Label::Same;
-        let counted = weighed.iter().filter(is_counted).collect_vec();
-        let needed = |matches: usize| self.pair_bits - (bars::FALSE_COPIES * matches as f32).log2();
+        let counted = weighed
+            .iter()
+            .filter(|it| it.wording != Wording::Stock && it.found.label == Label::Same)
+            .collect_vec();
+        let needed = |matches: usize| {
+            let coincidences = bars::FALSE_COPIES * (matches * matches.min(bars::COMPANY)) as f32;
+            (self.pairs() / coincidences).log2()
+        };
         let passing = (1..=counted.len()).rfind(|rank| counted[rank - 1].bits >= needed(*rank));
-        let bar = needed(passing.unwrap_or(1));
-        bar.max(self.bar_of_repeats(counted.len()))
-            .min(self.certain_bits())
+        let by_columns = needed(passing.unwrap_or(1));
+        let by_repeats = self.bar_of_repeats(counted.len());
+        by_columns.max(by_repeats).min(self.certain_bits())
     }
 
     /// If the repeats within the sides predict about as many matches as there are, then rows as
     /// rare as those agree by chance, whatever their columns suggest.
     fn bar_of_repeats(&self, matches: usize) -> f32 {
+        let pairs_of = |count: usize| count as f32 * (count as f32 - 1.0) / 2.0;
         let mut rarest = 0.0_f32;
         let mut equal_pairs = 0.0;
-        let mut all_pairs = 0.0;
-        let pairs_of = |count: usize| count as f32 * (count as f32 - 1.0) / 2.0;
         for (rows, repeats) in &self.sides {
-            all_pairs += pairs_of(rows.records.len());
-            for (count, first) in repeats.rows.values().filter(|(count, _)| *count > 1) {
-                let row = rows.read(*first);
+            for repeat in repeats.rows.values().filter(|repeat| repeat.count > 1) {
+                let row = rows.read(repeat.first);
                 let bits = self.rarity.bits(&row, &row);
                 if bits < self.certain_bits() {
                     rarest = rarest.max(bits);
-                    equal_pairs += pairs_of(*count);
+                    equal_pairs += pairs_of(repeat.count);
                 }
             }
         }
-        let predicted = equal_pairs / all_pairs.max(1.0) * self.pair_bits.exp2();
+        let all_pairs: f32 = self.sizes().map(pairs_of).iter().sum();
+        let predicted = self.pairs() * equal_pairs / all_pairs.max(1.0);
         if matches as f32 > bars::MATCHES_PER_REPEAT * predicted {
-            0.0
-        } else {
-            rarest + bars::RARER_THAN_REPEATS_BITS
+            return 0.0;
         }
+        rarest + bars::RARER_THAN_REPEATS_BITS
     }
 
     fn are_few_rows_possible(&self) -> bool {
-        let rows: usize = self.sides.iter().map(|(rows, _)| rows.records.len()).sum();
+        let rows: usize = self.sizes().iter().sum();
         let distinct: usize = self.sides.iter().map(|(_, it)| it.rows.len()).sum();
         self.rarity.is_crowded || rows - distinct > 1 + rows / bars::ROWS_PER_SLIP
     }
@@ -151,12 +204,10 @@ impl Scales<'_> {
     /// Whether most of one side is in the other, with too much in it to be the usual small cases.
     fn is_file_copied(&self, weighed: &[Weighed]) -> bool {
         let same = weighed.iter().filter(|it| it.found.label == Label::Same);
-        let bits = same.map(|it| it.bits).collect_vec();
-        let smaller = self.sides.iter().map(|(rows, _)| rows.records.len()).min();
-        let telling = bits.iter().filter(|bits| **bits >= bars::BANK_BITS / 2.0);
-        2 * bits.len() > smaller.unwrap_or_default()
-            && 2 * telling.count() >= bits.len().max(3)
-            && !self.are_few_rows_possible()
+        let telling = same.clone().filter(|it| it.bits >= bars::BANK_BITS / 2.0);
+        let same = same.count();
+        let is_most = self.sizes().iter().any(|size| 2 * same > *size);
+        is_most && 2 * telling.count() >= same.max(3) && !self.are_few_rows_possible()
     }
 }
 
@@ -166,7 +217,13 @@ impl Repeats {
         let digests: Vec<_> = digests.map(|row| digest(&rows.read(row))).collect();
         let mut counted = HashMap::default();
         for (row, digest) in digests.into_iter().enumerate() {
-            counted.entry(digest).or_insert((0, row)).0 += 1;
+            counted
+                .entry(digest)
+                .or_insert(Repeat {
+                    count: 0,
+                    first: row,
+                })
+                .count += 1;
         }
         Self { rows: counted }
     }
@@ -174,7 +231,7 @@ impl Repeats {
     fn others_like(&self, row: &Row<'_>) -> usize {
         self.rows
             .get(&digest(row))
-            .map_or(0, |(count, _)| count - 1)
+            .map_or(0, |repeat| repeat.count - 1)
     }
 }
 

@@ -89,10 +89,11 @@ pub fn find(hidden: &Hidden<'_>, table: &Table, provenance: Provenance) -> Vec<S
     let mut matches: Vec<_> = matches
         .filter_map(|case| index.best_match(case, &own.read(case)))
         .collect();
-    // A table that has the cases' ids and no answers is how their inputs are handed out.
-    matches.retain(|found| {
-        let is_handed_out = hidden.has_public_inputs || has_same_id(&own, &public, found);
-        found.label != Label::Missing || !is_handed_out
+    // A row with no answer, or with the case's own id, may be how its inputs are handed out.
+    matches.retain(|found| match found.label {
+        Label::Same => true,
+        Label::Other => !(hidden.has_public_inputs && has_same_id(&own, &public, found)),
+        Label::Missing => !(hidden.has_public_inputs || has_same_id(&own, &public, found)),
     });
     let copies = chance::copies(&own, &public, &sample, matches, provenance);
     let sighting = |(found, bits): (Match, f32)| {

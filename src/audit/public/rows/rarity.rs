@@ -19,7 +19,7 @@ pub struct Rarity {
     numbers: Vec<Vec<f64>>,
     /// How many rows have a word in a cell, and how many have it after a given word.
     counts: HashMap<Gram, usize>,
-    median_length: f32,
+    pub median_length: f32,
     /// The sample has most of the rows that its columns' values can make.
     pub is_crowded: bool,
 }
@@ -62,13 +62,8 @@ impl Rarity {
                 None => self.of_text(place, shown, other),
             };
         }
-        // No sample is needed to know that 1, 2, 3 is a common row.
-        bits.min(value::bits(&own.skeleton))
-    }
-
-    /// Whether a text is a few words among longer ones.
-    pub fn is_phrase(&self, length: f32) -> bool {
-        length <= bars::PHRASE_WORDS && length < bars::PHRASE_SHARE * self.median_length
+        let added = own.words.len().abs_diff(shown.words.len());
+        bits - added as f32 * bars::ADDED_WORD_BITS
     }
 
     fn of_number(&self, cell: usize, value: f64, unit: f64) -> f32 {
@@ -78,7 +73,7 @@ impl Rarity {
         let around = &column[start.saturating_sub(NEIGHBOURS)..column.len().min(end + NEIGHBOURS)];
         let width = around.last().zip(around.first());
         let width = width.map_or(0.0, |(last, first)| last - first) + unit;
-        let by_density = around.len().max(1) as f64 * unit / width;
+        let by_density = around.len().saturating_sub(OWN_ROWS).max(1) as f64 * unit / width;
         let alike = by_density.max((end - start).saturating_sub(OWN_ROWS) as f64);
         (self.rows as f64 / alike).log2().max(0.0) as f32
     }
