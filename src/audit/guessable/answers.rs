@@ -46,7 +46,10 @@ pub enum Scale {
 
 impl<'a> Answers<'a> {
     pub fn of(package: &'a Package) -> Option<Self> {
-        let mut rows: Vec<_> = (package.cases.par_iter().with_min_len(256))
+        let mut rows: Vec<_> = package
+            .cases
+            .par_iter()
+            .with_min_len(256)
             .filter(|case| case.side == Side::Hidden)
             .filter_map(Row::of)
             .collect();

@@ -183,7 +183,9 @@ impl<'a> Attempts<'a> {
 
     /// Of those with the same hits, the first tried comes first, which is the simplest.
     pub fn best_first(self) -> impl Iterator<Item = Attempt> {
-        (self.leading.into_iter()).sorted_by_key(|attempt| std::cmp::Reverse(attempt.hits))
+        self.leading
+            .into_iter()
+            .sorted_by_key(|attempt| std::cmp::Reverse(attempt.hits))
     }
 }
 

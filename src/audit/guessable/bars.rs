@@ -5,8 +5,8 @@ pub const CONSTANT_PERCENT: usize = 70;
 /// A smaller set is a handful of chosen cases, which nobody balances.
 pub const CONSTANT_CASES: usize = 10;
 
-/// Luck must do as well in at most 1 of 100 sound packages. That is a bound, and a loose one: the
-/// tests find fewer than 1 in 1,000. A stricter bar would pass 20 rows that are sorted by answer.
+/// Luck must do as well in at most 1 of 100 sound packages. That is a bound, and a loose one.
+/// A stricter bar would pass 20 rows that are sorted by answer.
 pub const LUCK_BITS: f64 = 6.65;
 
 /// A shortcut's lead is how much of the way it goes from chance to every answer. In a large set a

@@ -78,7 +78,9 @@ fn screen(
     let answers = attempts.answers;
     let mut rows = answers.rows.iter().zip(&answers.classes).collect_vec();
     fastrand::Rng::with_seed(0).shuffle(&mut rows);
-    let (rows, classes): (Vec<_>, Vec<_>) = (rows.into_iter().take(bars::SCREENED_CASES))
+    let (rows, classes): (Vec<_>, Vec<_>) = rows
+        .into_iter()
+        .take(bars::SCREENED_CASES)
         .map(|(row, class)| (*row, *class))
         .unzip();
     let truth = Truth {
@@ -99,7 +101,9 @@ fn screen(
         }
         let views = views(column, &truth);
         // Half the lead, since a sample may fall short of the whole.
-        let has_lead = (views.iter()).any(|view| 2.0 * view.guesses.lead() >= view.needed_lead);
+        let has_lead = views
+            .iter()
+            .any(|view| 2.0 * view.guesses.lead() >= view.needed_lead);
         if has_lead || serials(column, rows.len()).is_some() {
             promising.insert(column.path.clone());
         } else {
@@ -111,7 +115,9 @@ fn screen(
 
 /// The path of the input, if it is a single value. That is the task, whatever it tells.
 fn lone_input<'a>(columns: &'a [Column<'_>]) -> Option<&'a String> {
-    let values = (columns.iter().filter(|column| column.role == Role::Input))
+    let values = columns
+        .iter()
+        .filter(|column| column.role == Role::Input)
         .filter(|column| column.first_filled().is_some_and(Value::is_scalar));
     values.exactly_one().ok().map(|column| &column.path)
 }
@@ -137,7 +143,10 @@ fn reaches_contestants(package: &Package, column: &Column<'_>) -> bool {
 fn views<'a>(column: &Column<'a>, truth: &Truth<'_>) -> Vec<View<'a>> {
     let values = column.values(truth.classes.len());
     let text = |value: &Option<Value<'a>>| value.filter(|it| it.is_filled()).map(label);
-    let texts = (values.iter().map(|value| text(value).unwrap_or_default())).collect_vec();
+    let texts = values
+        .iter()
+        .map(|value| text(value).unwrap_or_default())
+        .collect_vec();
     let is_single = values.iter().flatten().all(|value| value.is_scalar());
     let mut views = Vec::new();
     if is_bookkeeping(column) && is_single {
@@ -157,7 +166,9 @@ fn views<'a>(column: &Column<'a>, truth: &Truth<'_>) -> Vec<View<'a>> {
     }
     // Whether a list has a third item is its length, which is a measurement too.
     if !column.path.contains('[') {
-        let marks = (texts.iter()).map(|text| Cow::from(if text.is_empty() { "" } else { "…" }));
+        let marks = texts
+            .iter()
+            .map(|text| Cow::from(if text.is_empty() { "" } else { "…" }));
         let filled = View::grouped(Shortcut::Filled, marks, truth, bars::LEAD);
         views.splice(0..0, filled);
     }
@@ -168,7 +179,9 @@ fn views<'a>(column: &Column<'a>, truth: &Truth<'_>) -> Vec<View<'a>> {
 fn views_of_names<'a>(names: &[Cow<'a, str>], truth: &Truth<'_>) -> Vec<View<'a>> {
     let spelled = names.iter().map(|name| {
         let mut words = name.rsplit(|character: char| !character.is_alphanumeric());
-        (truth.class_of(name)).or_else(|| words.find_map(|word| truth.class_of(word)))
+        truth
+            .class_of(name)
+            .or_else(|| words.find_map(|word| truth.class_of(word)))
     });
     let stems = names.iter().map(|name| stem(name).into());
     let views = [
@@ -234,7 +247,8 @@ fn by_label(answers: &Answers<'_>) -> HashMap<String, Idx<Class>> {
         return HashMap::default();
     }
     let labels = answers.labels.iter().enumerate();
-    (labels.filter(|(_, label)| !label.is_empty()))
+    labels
+        .filter(|(_, label)| !label.is_empty())
         .map(|(class, label)| (label.to_lowercase(), Idx::new(class)))
         .collect()
 }

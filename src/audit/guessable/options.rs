@@ -77,7 +77,10 @@ pub fn try_lengths(attempts: &mut Attempts<'_>) {
     let Some(choices) = &answers.choices else {
         return;
     };
-    let truth = (choices.iter().map(|choice| Idx::new(choice.right))).collect_vec();
+    let truth = choices
+        .iter()
+        .map(|choice| Idx::new(choice.right))
+        .collect_vec();
     let longest = choices.iter().map(|choice| choice.only(Iterator::max));
     let shortest = choices.iter().map(|choice| choice.only(Iterator::min));
     for (shortcut, picks) in [

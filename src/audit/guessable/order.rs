@@ -14,7 +14,10 @@ pub fn try_rows_and_ids(package: &Package, attempts: &mut Attempts<'_>) {
     if answers.len() < bars::ORDERED_CASES {
         return;
     }
-    let is_shuffled = (package.code.iter()).any(|code| code.text().contains("shuffle("));
+    let is_shuffled = package
+        .code
+        .iter()
+        .any(|code| code.text().contains("shuffle("));
     if !is_shuffled {
         let numbers = (0..answers.len() as u64).collect_vec();
         try_remainders(attempts, &Key::Row, &numbers, None);
@@ -23,7 +26,11 @@ pub fn try_rows_and_ids(package: &Package, attempts: &mut Attempts<'_>) {
     if answers.rows.iter().any(|row| row.case.numbered) {
         return;
     }
-    let ids = (answers.rows.iter().map(|row| row.case.id.as_str())).collect_vec();
+    let ids = answers
+        .rows
+        .iter()
+        .map(|row| row.case.id.as_str())
+        .collect_vec();
     fields::try_ids(attempts, &ids);
     // Ids that count the rows say nothing new, and trying them would only raise the bar.
     if is_shuffled || !count_up(&ids) {
@@ -38,7 +45,9 @@ pub fn try_serials(attempts: &mut Attempts<'_>, key: &Key, values: &[&str], plac
         try_remainders(attempts, key, &numbers, place);
     }
     // By length first, so that 9 comes before 10.
-    let in_order = (values.iter().zip(&attempts.answers.classes))
+    let in_order = values
+        .iter()
+        .zip(&attempts.answers.classes)
         .sorted_by_key(|(value, _)| (value.len(), **value))
         .map(|(_, class)| *class);
     try_runs(attempts, key.clone(), &in_order.collect_vec(), place);

@@ -64,7 +64,9 @@ impl Picture {
         for (group, class) in groups.iter().zip(&answers.classes) {
             counts[group.get()][shown_as[class.get()].get()] += 1;
         }
-        let rows = (names.iter().zip(counts))
+        let rows = names
+            .iter()
+            .zip(counts)
             .sorted_by_key(|(_, counts)| Reverse(counts.iter().sum::<usize>()))
             .take(MOST_TABLE_ROWS)
             .map(|(name, counts)| (name.as_ref().to_owned(), counts));

@@ -75,7 +75,8 @@ impl Bank {
             prose.extend(problem.prose);
             tables.extend(problem.tables);
         }
-        let keys = (tables.indexed())
+        let keys = tables
+            .indexed()
             .flat_map(|(index, table)| table.keys.iter().map(move |key| (*key, index)));
         Self {
             prose: Concordance::new(prose),
@@ -101,12 +102,12 @@ impl Bank {
             };
             sighting.observation(package, Some(problems))
         };
-        (sightings
+        sightings
             .into_iter()
-            .unique_by(|(sighting, _)| sighting.case))
-        .sorted_by_key(|(sighting, _)| sighting.case)
-        .map(observation)
-        .collect()
+            .unique_by(|(sighting, _)| sighting.case)
+            .sorted_by_key(|(sighting, _)| sighting.case)
+            .map(observation)
+            .collect()
     }
 
     /// Only the tables that share a key with a hidden case are compared with the cases.

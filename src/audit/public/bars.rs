@@ -13,8 +13,8 @@ pub const TELLING_BITS: f32 = 36.0;
 pub const SAMPLE_BITS: f32 = 6.0;
 /// Room for "Output", "the answer is" or a sentence of explanation between the parts of a sample.
 pub const WORDS_BETWEEN: usize = 12;
-/// Room for "answer" or "的答案是" between an id and its answer.
-pub const WORDS_AFTER_ID: usize = 4;
+/// Room for a name such as "answer" or "的答案是" before a value.
+pub const WORDS_OF_NAME: usize = 4;
 /// A text that occurs more often than this is boilerplate, and more tries would show nothing new.
 pub const OCCURRENCES: usize = 256;
 
@@ -29,6 +29,10 @@ pub const COLUMN_BITS: f32 = 12.0;
 pub const LISTED_BITS: f32 = 20.0;
 /// So many answers in a row show a list, however long the rest is.
 pub const LISTED_ANSWERS: usize = 64;
+/// With fewer distinct answers than this for each case, they are labels, which a statement lists.
+pub const DISTINCT_SHARE: f32 = 0.6;
+/// So many long answers, if they are half of all, are more than a statement's error messages.
+pub const SHEET_ANSWERS: usize = 3;
 /// An answer that no other case has may still be one word from a short list.
 pub const LABEL_BITS: f32 = 13.0;
 /// A column that has the answer's own name and every answer needs only this many rows.
@@ -58,6 +62,8 @@ pub const PHRASE_WORDS: f32 = 5.0;
 pub const COPIES_BESIDE_PHRASE: usize = 2;
 /// A greeting or a verdict is shorter, and stays stock in any company.
 pub const COPIED_PHRASE_WORDS: f32 = 4.0;
+/// Twice may be a slip or a copy. A short text that so many rows have is stock.
+pub const STOCK_USES: usize = 3;
 /// A text up to this long that recurs is a form's default, or some other stock sentence.
 pub const STOCK_WORDS: f32 = 20.0;
 /// A phrase is stock only among longer texts. Where all are short, as names are, it is a row.

@@ -11,7 +11,6 @@ use crate::audit::{Fact, Observation, Subject};
 use crate::idx::{Idx, Indexed};
 use crate::package::{Case, Field, Mode, Package, Side};
 use crate::source::Place;
-
 use crate::text::Form;
 use crate::text::digest::Digest;
 
@@ -50,8 +49,14 @@ pub struct Sighting {
 
 impl<'a> Hidden<'a> {
     pub fn of(package: &'a Package) -> Self {
-        let hidden = (package.cases.indexed()).filter(|(_, case)| case.side == Side::Hidden);
-        let cases: Vec<_> = (hidden.collect_vec().into_par_iter().with_min_len(256))
+        let hidden = package
+            .cases
+            .indexed()
+            .filter(|(_, case)| case.side == Side::Hidden);
+        let cases: Vec<_> = hidden
+            .collect_vec()
+            .into_par_iter()
+            .with_min_len(256)
             .map(|(index, case)| Secret {
                 index,
                 case,
@@ -75,11 +80,18 @@ impl<'a> Hidden<'a> {
 
     /// The cases that have an answer, each with it.
     pub fn answered(&self) -> impl Iterator<Item = (&Secret<'a>, Answer<'a>)> {
-        (self.cases.iter()).filter_map(|secret| Some((secret, secret.answer?)))
+        self.cases
+            .iter()
+            .filter_map(|secret| Some((secret, secret.answer?)))
     }
 
     pub fn class_count(&self) -> usize {
         self.counts.len()
+    }
+
+    /// Whether the answers recur, as the names of classes do.
+    pub fn has_labels(&self) -> bool {
+        (self.class_count() as f32) < bars::DISTINCT_SHARE * self.cases.len() as f32
     }
 
     pub fn cases_with(&self, answer: Answer<'_>) -> usize {
@@ -151,9 +163,9 @@ impl Sighting {
         let seen = Fact::PublicFile(overlap).at(self.place);
         let seen = seen.about(Subject::of_case(&package.cases, self.case));
         match field {
-            Some(field) => {
-                (seen.on_field(&field.name)).exposing(Some(self.form), [field.value.content()])
-            }
+            Some(field) => seen
+                .on_field(&field.name)
+                .exposing(Some(self.form), [field.value.content()]),
             None => seen,
         }
     }

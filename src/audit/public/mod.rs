@@ -91,7 +91,8 @@ pub fn check(package: &Package) -> Vec<Observation> {
     // A case is named once, for the plainest way that it shows.
     let sightings = in_tables.into_iter().chain(in_prose);
     let sightings = sightings.unique_by(|sighting| sighting.case);
-    (sightings.sorted_by_key(|sighting| sighting.case))
+    sightings
+        .sorted_by_key(|sighting| sighting.case)
         .map(|sighting| sighting.observation(package, None))
         .chain(note)
         .collect()

@@ -57,9 +57,8 @@ fn code(entry: &Entry<'_>) -> Digest {
 }
 
 fn plain<'a>(hidden: &Hidden<'_>, entries: &[Entry<'a>]) -> Option<Decoded<'a>> {
-    let is_quantity = 2 * hidden.class_count() > hidden.cases.len();
     let is_right = |entry: &Entry<'_>| match numbers(entry) {
-        Some((shown, answer)) if is_quantity => shown.agrees_with(answer),
+        Some((shown, answer)) if !hidden.has_labels() => shown.agrees_with(answer),
         _ => is_same_answer(entry.answer.value, entry.shown),
     };
     let guesses = guesses(entries, is_right);

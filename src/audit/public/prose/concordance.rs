@@ -53,7 +53,8 @@ impl Concordance {
             return Vec::new();
         };
         let starts = self.starts.within(part.keys).take(bars::OCCURRENCES);
-        (starts.filter_map(|start| (start as usize).checked_sub(part.offset)))
+        starts
+            .filter_map(|start| (start as usize).checked_sub(part.offset))
             .filter(|at| self.corpus.starts_word(*at))
             .filter(|at| self.corpus.text[*at..].starts_with(skeleton))
             .sorted()
@@ -90,7 +91,9 @@ impl Concordance {
         let pairs =
             pairs.map(|((word, at), (next, _))| part(at, word.then(next)..=word.then(next)));
         let tried = pairs.take_while_inclusive(|part| part.places > FEW_PLACES);
-        (tried.min_by_key(|part| part.places)).or_else(|| Some(part(0, first.then_any())))
+        tried
+            .min_by_key(|part| part.places)
+            .or_else(|| Some(part(0, first.then_any())))
     }
 }
 

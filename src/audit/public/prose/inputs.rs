@@ -43,6 +43,14 @@ struct Wanted<'a> {
 #[derive(Default)]
 struct Uses(HashMap<(Digest, Side), usize>);
 
+struct Finder<'a, F> {
+    hidden: &'a Hidden<'a>,
+    texts: &'a Concordance,
+    setting_of: F,
+    /// Most packages quote nothing, and never need it.
+    uses: OnceLock<Uses>,
+}
+
 /// `setting_of` says what a text is, or `None` to pass it over.
 pub fn find(
     hidden: &Hidden<'_>,
@@ -52,28 +60,29 @@ pub fn find(
     if texts.is_empty() {
         return Vec::new();
     }
-    let uses = OnceLock::new();
-    let sighting = |secret: &Secret<'_>| {
+    let finder = Finder {
+        hidden,
+        texts,
+        setting_of,
+        uses: OnceLock::new(),
+    };
+    let cases = hidden.cases.par_iter().with_min_len(256);
+    cases.filter_map(|secret| finder.sighting(secret)).collect()
+}
+
+impl<F: Fn(&Place) -> Option<Setting>> Finder<'_, F> {
+    fn sighting(&self, secret: &Secret<'_>) -> Option<Sighting> {
         let inputs = secret.record().inputs();
-        let lead = inputs.iter().max_by_key(|input| input.written().len())?;
-        if !texts.may_hold(&lead.written()) {
-            return None;
-        }
-        let spots = texts.occurrences(&skeleton(&lead.written()));
-        let spots = spots
-            .into_iter()
-            .filter_map(|spot| Some((spot, setting_of(spot.text())?)));
-        let mut spots = spots.peekable();
+        let lead_part = inputs.iter().position_max_by_key(|it| it.written().len())?;
+        let mut spots = self.spots(&inputs[lead_part].written()).peekable();
         spots.peek()?;
-        let wanted = Wanted::of(
-            secret,
-            &inputs,
-            uses.get_or_init(|| Uses::of(hidden.package)),
-        )?;
-        let (spot, _) = spots.find(|(spot, setting)| match hidden.has_public_inputs {
-            true => wanted.is_labelled_at(*spot),
-            false => wanted.is_shown_at(*spot, *setting),
-        })?;
+        let uses = self.uses.get_or_init(|| Uses::of(self.hidden.package));
+        let wanted = Wanted::of(secret, &inputs, lead_part, uses)?;
+        let (spot, _) = if self.hidden.has_public_inputs {
+            spots.find(|(spot, _)| wanted.is_labelled_at(*spot))?
+        } else {
+            spots.find(|(spot, setting)| wanted.is_shown_at(*spot, *setting))?
+        };
         let (place, form) = wanted.spelling_at(spot);
         Some(Sighting {
             case: secret.index,
@@ -82,39 +91,44 @@ pub fn find(
             way: Way::Quotation,
             bits: wanted.bits,
         })
-    };
-    let cases = hidden.cases.par_iter().with_min_len(256);
-    cases.filter_map(sighting).collect()
+    }
+
+    fn spots(&self, text: &str) -> impl Iterator<Item = (Spot<'_>, Setting)> + use<'_, F> {
+        let mut spots = Vec::new();
+        if self.texts.may_hold(text) {
+            spots = self.texts.occurrences(&skeleton(text));
+        }
+        let spots = spots.into_iter();
+        spots.filter_map(|spot| Some((spot, (self.setting_of)(spot.text())?)))
+    }
 }
 
 impl<'a> Wanted<'a> {
-    /// None for an input that other cases have too, unless it tells much or is no visible one's.
-    fn of(secret: &Secret<'a>, inputs: &[Value<'a>], uses: &Uses) -> Option<Self> {
-        // Whether a copy of a visible case is a leak was settled with all the rows in view.
-        if uses.count(inputs, Side::Visible) > 0 {
-            return None;
-        }
+    /// None for a stock input, and for a visible case's: whether that is a leak is settled with
+    /// all the rows in view.
+    fn of(
+        secret: &Secret<'a>,
+        inputs: &[Value<'a>],
+        lead_part: usize,
+        uses: &Uses,
+    ) -> Option<Self> {
         let twins = uses.count(inputs, Side::Hidden);
-        let parts = inputs
-            .iter()
-            .map(|it| skeleton(&it.written()))
-            .collect_vec();
-        let is_own = |input: &Value<'_>| {
-            let users = Side::BOTH.map(|side| uses.count(&[*input], side));
-            // Short values recur in any table. Together they still tell a row.
-            users.iter().sum::<usize>() <= twins || Number::of(*input).is_some()
-        };
-        let own = inputs.iter().zip(&parts).filter(|(input, _)| is_own(input));
-        let bits = own.map(|(_, part)| value::bits(part)).sum();
-        if twins > 2 && bits < bars::SENTENCE_BITS {
+        let mut parts = Vec::new();
+        let mut bits = 0.0;
+        for input in inputs {
+            let part = skeleton(&input.written());
+            let [visible, hidden] = Side::BOTH.map(|side| uses.count(&[*input], side));
+            // Numbers recur in any table. Together they still tell a row.
+            if visible + hidden <= twins || Number::of(*input).is_some() {
+                bits += value::bits(&part);
+            }
+            parts.push(part);
+        }
+        let is_stock = twins >= bars::STOCK_USES && bits < bars::SENTENCE_BITS;
+        if is_stock || uses.count(inputs, Side::Visible) > 0 {
             return None;
         }
-        let lead_part = inputs
-            .iter()
-            .position_max_by_key(|input| input.written().len())?;
-        let answer = secret
-            .answer
-            .map(|answer| skeleton(&answer.value.written()));
+        let answer = secret.answer.map(|it| skeleton(&it.value.written()));
         Some(Self {
             lead: inputs[lead_part],
             parts,
@@ -136,30 +150,22 @@ impl<'a> Wanted<'a> {
     }
 
     fn is_shown_at(&self, spot: Spot<'_>, setting: Setting) -> bool {
-        let mut others = self.parts.iter().collect_vec();
+        let mut others = self.parts.iter().map(Vec::as_slice).collect_vec();
         others.remove(self.lead_part);
-        let other_bytes: usize = others.iter().map(|part| part.len()).sum();
-        let room = 2 * other_bytes + 8 * bars::WORDS_BETWEEN;
-        if !(others.iter()).all(|part| part.is_empty() || spot.is_near(part, room)) {
+        // Each of the other inputs may have its name before it.
+        let other_words = memchr::memchr_iter(b' ', &others.concat()).count();
+        let room = other_words + bars::WORDS_OF_NAME * others.len() + bars::WORDS_BETWEEN;
+        let is_near = |part: &&[u8]| part.is_empty() || spot.is_near(part, room);
+        if !others.iter().all(is_near) {
             return false;
         }
-        if self.bits >= bars::UNMISTAKABLE_BITS {
-            return true;
-        }
-        let other_words = others
-            .iter()
-            .copied()
-            .flatten()
-            .filter(|it| **it == b' ')
-            .count();
-        let gap = other_words + others.len() + bars::WORDS_BETWEEN;
-        let has_answer = spot.is_followed_by(&self.answer, gap);
+        let has_answer = spot.is_followed_by(&self.answer, room);
         let least_bits = match setting {
             Setting::Prose => self.least_bits(spot, has_answer),
             Setting::OtherProblem if has_answer => self.least_bits(spot, true).max(bars::BANK_BITS),
             Setting::OtherProblem | Setting::Cell => bars::UNMISTAKABLE_BITS,
         };
-        self.bits >= least_bits || self.is_labelled_at(spot) && self.parts.len() > 1
+        self.bits >= least_bits || (self.parts.len() > 1 && self.is_labelled_at(spot))
     }
 
     fn least_bits(&self, spot: Spot<'_>, has_answer: bool) -> f32 {
@@ -210,11 +216,6 @@ impl Uses {
 }
 
 fn digest(inputs: &[Value<'_>]) -> Digest {
-    Digest::of(
-        inputs
-            .iter()
-            .map(|input| input.text())
-            .join("\0")
-            .as_bytes(),
-    )
+    let joined = inputs.iter().map(|input| input.text()).join("\0");
+    Digest::of(joined.as_bytes())
 }

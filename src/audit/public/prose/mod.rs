@@ -1,8 +1,9 @@
 //! Hidden inputs and answers in running text: the statement, the template and linked files.
 
-mod answers;
+mod answer_keys;
 mod concordance;
 pub mod inputs;
+mod lone_answers;
 mod nearby;
 
 use itertools::Itertools;
@@ -26,10 +27,15 @@ const LONG_TEXT_BYTES: usize = 32;
 pub fn check(hidden: &Hidden<'_>, tables: &[Table]) -> (Vec<Sighting>, Option<Observation>) {
     let prose = Concordance::new(hidden.package.prose().cloned());
     let mut sightings = inputs::find(hidden, &prose, |_| Some(Setting::Prose));
-    sightings.extend(answers::find(hidden, &prose));
+    sightings.extend(answer_keys::beside_ids(hidden, &prose));
+    sightings.extend(answer_keys::listed(hidden, &prose));
+    sightings.extend(lone_answers::find(hidden, &prose));
     if !hidden.has_public_inputs {
         // A prompt with worked examples, say, holds other cases whole.
-        let values = (tables.iter().flat_map(Table::records)).flat_map(Record::values);
+        let values = tables
+            .iter()
+            .flat_map(Table::records)
+            .flat_map(Record::values);
         let cells = Concordance::new(values.flat_map(|named| long_texts(named.value)));
         sightings.extend(inputs::find(hidden, &cells, |_| Some(Setting::Cell)));
     }
@@ -48,14 +54,20 @@ fn long_texts(value: Value<'_>) -> Vec<Place> {
 }
 
 fn untested_samples(package: &Package, prose: &Concordance) -> Option<Observation> {
-    let statement = (package.statement.iter()).max_by_key(|text| text.span.len())?;
+    let statement = package
+        .statement
+        .iter()
+        .max_by_key(|text| text.span.len())?;
     let is_in_statement =
         |spot: Spot<'_>| package.statement.iter().any(|it| it.contains(spot.text()));
     let is_shown = |input: &Value<'_>| {
         let words = skeleton(&input.written());
         let text = input.text();
         prose.occurrences(&words).into_iter().any(is_in_statement)
-            || (package.statement.iter()).any(|part| part.text().contains(text.trim()))
+            || package
+                .statement
+                .iter()
+                .any(|part| part.text().contains(text.trim()))
     };
     let visible = package.cases_on(Side::Visible).take(bars::SAMPLED_ROWS);
     let inputs = visible

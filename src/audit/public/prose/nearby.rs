@@ -30,30 +30,26 @@ impl<'a> Spot<'a> {
         spelling::is_delimited(&self.place(), self.text().span)
     }
 
-    /// Whether a skeleton starts within so many bytes on either side.
-    pub fn is_near(self, wanted: &[u8], bytes: usize) -> bool {
-        let start = self
-            .extent()
-            .start
-            .max(self.span.start.saturating_sub(bytes));
-        let before = words(&self.corpus.text, Span::new(start, self.span.start));
-        let after = (self.words_after()).take_while(|word| word.start <= self.span.end + bytes);
-        before
-            .chain(after)
-            .any(|word| self.starting(word, wanted).is_some())
+    /// Whether a skeleton starts within so many words on either side.
+    pub fn is_near(self, wanted: &[u8], words: usize) -> bool {
+        let start = self.extent().start;
+        let ends = memchr::memrchr_iter(b' ', &self.corpus.text[start..self.span.start]);
+        let starts = ends.skip(1).map(|end| start + end + 1).chain([start]);
+        let mut before = starts.take(words);
+        before.any(|at| self.starting(at, wanted).is_some()) || self.is_followed_by(wanted, words)
     }
 
     /// Whether a skeleton starts within so many words after.
     pub fn is_followed_by(self, wanted: &[u8], words: usize) -> bool {
         let mut after = self.words_after().take(words);
-        after.any(|word| self.starting(word, wanted).is_some())
+        after.any(|word| self.starting(word.start, wanted).is_some())
     }
 
     /// The answer, if it is the next value: past a word such as "answer", but past no number and,
     /// without such a word, on the same line.
     pub fn next_value(self, answer: &[u8]) -> Option<Self> {
-        for word in self.words_after().take(bars::WORDS_AFTER_ID + 1) {
-            if let Some(found) = self.starting(word, answer) {
+        for word in self.words_after().take(bars::WORDS_OF_NAME + 1) {
+            if let Some(found) = self.starting(word.start, answer) {
                 let is_introduced = word.start > self.span.end;
                 return (is_introduced || !skeleton(self.rest_of_line()).is_empty())
                     .then_some(found);
@@ -69,9 +65,10 @@ impl<'a> Spot<'a> {
     pub fn last_value(self, answer: &[u8]) -> Option<Self> {
         let end = self.span.end + skeleton(self.rest_of_line()).len();
         let start = end.checked_sub(answer.len())?;
-        let is_word =
-            (self.span.end..self.extent().end).contains(&start) && self.corpus.starts_word(start);
-        is_word.then(|| self.starting(Span::new(start, end), answer))?
+        if !(self.span.end..self.extent().end).contains(&start) {
+            return None;
+        }
+        self.starting(start, answer)
     }
 
     fn rest_of_line(self) -> &'a str {
@@ -85,10 +82,10 @@ impl<'a> Spot<'a> {
         line.split_once("\\n").map_or(line, |(line, _)| line)
     }
 
-    fn starting(self, word: Span, wanted: &[u8]) -> Option<Self> {
-        let is_there = !wanted.is_empty() && self.corpus.text[word.start..].starts_with(wanted);
-        let span = Span::new(word.start, word.start + wanted.len());
-        is_there.then_some(Self { span, ..self })
+    fn starting(self, at: usize, wanted: &[u8]) -> Option<Self> {
+        let span = Span::new(at, at + wanted.len());
+        let is_there = self.corpus.starts_word(at) && self.corpus.text[at..].starts_with(wanted);
+        (is_there && !wanted.is_empty()).then_some(Self { span, ..self })
     }
 
     fn words_after(self) -> impl Iterator<Item = Span> {

@@ -47,7 +47,9 @@ impl Reader {
     pub fn pair(hidden: &[Record<'_>], public: &[Record<'_>]) -> (Self, Self) {
         let own_heading = Heading::of(hidden);
         let heading = Heading::of(public);
-        let by_lower_case: HashMap<_, _> = (heading.0.iter())
+        let by_lower_case: HashMap<_, _> = heading
+            .0
+            .iter()
             .map(|(name, _)| (name.to_lowercase(), name))
             .collect();
         let twin = |name: &String| by_lower_case.get(&name.to_lowercase()).copied();
@@ -61,7 +63,8 @@ impl Reader {
             twins.clear();
         }
         let own_answer = own_heading.names(Role::Answer).next();
-        let answer = (own_answer.and_then(twin))
+        let answer = own_answer
+            .and_then(twin)
             .or_else(|| heading.names(Role::Answer).next())
             .or_else(|| heading.leftover(&own_heading, !twins.is_empty()));
         let reader = |answer: Option<&String>, names: Vec<&String>| Self {
@@ -132,7 +135,7 @@ impl Heading {
 impl<'a> Row<'a> {
     /// The depth is bounded by the JSON reader's limit.
     fn push(&mut self, value: Value<'a>) {
-        match value.json() {
+        match value.json().filter(|json| !json.is_blank()) {
             Some(object) if object.is(Kind::Object) => {
                 for member in object.members().sorted_by_key(|member| member.name()) {
                     self.push(Value::Json(member.key));

@@ -6,8 +6,10 @@ use rayon::prelude::*;
 
 use super::cells::Row;
 use super::rarity::Rarity;
-use super::{Label, Match, Provenance, Rows};
+use super::{Label, Match, Provenance, RowIdx, Rows};
+use crate::audit::public::record::{Named, Record};
 use crate::audit::public::{Likeness, bars, value};
+use crate::package::Role;
 use crate::text::digest::Digest;
 
 /// A match, with what speaks for and against it.
@@ -42,7 +44,7 @@ struct Repeats {
 
 struct Repeat {
     count: usize,
-    first: usize,
+    first: RowIdx,
 }
 
 /// The matches that are copies, each with the bits by which it is rarer than a coincidence.
@@ -74,17 +76,17 @@ pub fn copies(
         Provenance::OtherProblem => scales.is_file_copied(&weighed),
     };
     weighed.retain(|it| {
-        let is_exact = it.found.label == Label::Same && it.found.likeness == Likeness::Exact;
-        (is_exact && takes_every_exact_one) || scales.is_copy(it, bar, has_company)
+        (takes_every_exact_one && scales.is_same_case(it.found))
+            || scales.is_copy(it, bar, has_company)
     });
-    let row_bits = (public.records.len() as f32).log2();
+    let row_bits = (public.len() as f32).log2();
     let copies = weighed.into_iter();
     copies.map(|it| (it.found, it.bits - row_bits)).collect()
 }
 
 impl Scales<'_> {
     fn sizes(&self) -> [usize; 2] {
-        self.sides.each_ref().map(|(rows, _)| rows.records.len())
+        self.sides.each_ref().map(|(rows, _)| rows.len())
     }
 
     /// How many pairs of a hidden and a public row there are.
@@ -124,12 +126,20 @@ impl Scales<'_> {
             length <= bars::PHRASE_WORDS && value::bits(&own.skeleton) < bars::SENTENCE_BITS;
         let is_among_longer = length < bars::PHRASE_SHARE * self.rarity.median_length;
         match others {
-            2.. => Wording::Stock,
+            _ if others + 1 >= bars::STOCK_USES => Wording::Stock,
             _ if !is_short => Wording::Own,
             _ if !is_among_longer => Wording::Short,
             0 if length >= bars::COPIED_PHRASE_WORDS => Wording::Phrase,
             _ => Wording::Stock,
         }
+    }
+
+    /// An exact match may still group its values otherwise, or give them other names.
+    fn is_same_case(&self, found: Match) -> bool {
+        let [(own, _), (public, _)] = &self.sides;
+        found.label == Label::Same
+            && found.likeness == Likeness::Exact
+            && structure(own.record(found.hidden)) == structure(public.record(found.public))
     }
 
     fn is_copy(&self, weighed: &Weighed, bar: f32, has_company: bool) -> bool {
@@ -213,17 +223,11 @@ impl Scales<'_> {
 
 impl Repeats {
     fn of(rows: &Rows<'_>) -> Self {
-        let digests = (0..rows.records.len()).into_par_iter().with_min_len(256);
-        let digests: Vec<_> = digests.map(|row| digest(&rows.read(row))).collect();
+        let digests = rows.read_all().map(|(index, row)| (index, digest(&row)));
         let mut counted = HashMap::default();
-        for (row, digest) in digests.into_iter().enumerate() {
-            counted
-                .entry(digest)
-                .or_insert(Repeat {
-                    count: 0,
-                    first: row,
-                })
-                .count += 1;
+        for (first, digest) in digests.collect::<Vec<_>>() {
+            let repeat = counted.entry(digest).or_insert(Repeat { count: 0, first });
+            repeat.count += 1;
         }
         Self { rows: counted }
     }
@@ -233,6 +237,24 @@ impl Repeats {
             .get(&digest(row))
             .map_or(0, |repeat| repeat.count - 1)
     }
+}
+
+/// The brackets of each input, with its name if there are several.
+fn structure(record: Record<'_>) -> Vec<String> {
+    let columns = record.columns().into_iter();
+    let inputs = columns
+        .filter(|named| named.role == Role::Input)
+        .collect_vec();
+    let is_alone = inputs.len() == 1;
+    let outline = |named: &Named<'_>| {
+        let name = if is_alone { "" } else { &named.name };
+        let signs = named
+            .value
+            .text()
+            .replace(|sign| !"[]{},".contains(sign), "");
+        name.to_lowercase() + &signs
+    };
+    inputs.iter().map(outline).sorted().collect()
 }
 
 /// Signs count, since they are all that some inputs have.

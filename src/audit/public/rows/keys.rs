@@ -16,6 +16,8 @@ const CHOSEN_WORDS: usize = 5;
 const ROWS_PER_COMMON_WORD: usize = 8;
 /// So many columns tell any number of rows apart. Each more is a chance to round another way.
 const GRID_COLUMNS: usize = 8;
+/// On average. The middle of a grid is fuller, and must stay within the rows that a key holds.
+const ROWS_PER_SQUARE: f64 = 4.0;
 /// The finest grid has steps of a billionth, and the coarsest of a billion.
 const GRID_DIGITS: i32 = 9;
 /// Below this length, rows that differ only in their signs may fill a key.
@@ -36,14 +38,10 @@ pub struct WordSet(u128);
 
 impl Filing {
     pub fn new(sample: &[Row<'_>], public_rows: usize) -> Self {
-        let mut counts = HashMap::<Key, usize>::default();
-        for word in sample.iter().flat_map(|row| text_words(row).unique()) {
-            *counts.entry(word).or_default() += 1;
-        }
-        let most = bars::ROWS_PER_KEY.max(sample.len() / ROWS_PER_COMMON_WORD);
-        counts.retain(|_, count| *count > most);
+        // All the rows of a small table fit under one key, so a template does no harm there.
+        let is_small = public_rows <= bars::ROWS_PER_KEY;
         Self {
-            common_words: counts.into_keys().collect(),
+            common_words: common_words(if is_small { &[] } else { sample }),
             grid: grid(sample, public_rows),
         }
     }
@@ -57,12 +55,8 @@ impl Filing {
         }
         keys.push(Key::of(&row.skeleton));
         keys.extend(self.grid_keys(row));
-        keys.extend(
-            self.chosen_words(row)
-                .iter()
-                .array_combinations::<2>()
-                .map(Key::of),
-        );
+        let words = self.chosen_words(row);
+        keys.extend(words.iter().array_combinations::<2>().map(Key::of));
         keys
     }
 
@@ -110,6 +104,19 @@ impl WordSet {
     }
 }
 
+fn common_words(sample: &[Row<'_>]) -> HashSet<Key> {
+    let mut counts = HashMap::<Key, usize>::default();
+    for word in sample
+        .iter()
+        .flat_map(|row| text_words(row).sorted_unstable().dedup())
+    {
+        *counts.entry(word).or_default() += 1;
+    }
+    let most = bars::ROWS_PER_KEY.max(sample.len() / ROWS_PER_COMMON_WORD);
+    counts.retain(|_, count| *count > most);
+    counts.into_keys().collect()
+}
+
 fn text_words<'a>(row: &'a Row<'_>) -> impl Iterator<Item = Key> + 'a {
     let texts = row.cells.iter().filter(|cell| cell.number.is_none());
     texts.flat_map(|cell| row.words_of(cell)).copied()
@@ -122,25 +129,29 @@ fn grid(sample: &[Row<'_>], public_rows: usize) -> Vec<(usize, f64)> {
     if columns.iter().flatten().all(|value| value.fract() == 0.0) {
         return Vec::new();
     }
-    let chosen = (columns.iter().enumerate())
+    let chosen = columns
+        .iter()
+        .enumerate()
         .filter(|(_, values)| 2 * values.len() > sample.len())
         .map(|(cell, values)| (values.iter().dedup().count(), cell))
         .k_largest(GRID_COLUMNS)
         .collect_vec();
-    let each = (public_rows as f64 / bars::ROWS_PER_KEY as f64).powf(1.0 / chosen.len() as f64);
-    let coarsest_step = |(variety, cell): (usize, usize)| {
-        // Half the sample, since a few wild values tell nothing about the rest.
-        let values = &columns[cell];
-        let middle = &values[values.len() / 4..values.len() - values.len() / 4];
-        let wanted = each.min(variety as f64 / 4.0);
-        let steps_used = |step: f64| middle.iter().map(|it| (it / step).round()).dedup().count();
-        let steps = (-GRID_DIGITS..=GRID_DIGITS).map(|digits| 10_f64.powi(-digits));
-        let step = steps
-            .into_iter()
-            .find(|step| steps_used(*step) as f64 >= wanted)?;
-        Some((cell, step))
+    let squares = public_rows as f64 / ROWS_PER_SQUARE;
+    let steps_each = squares.powf(1.0 / chosen.len() as f64);
+    let with_step = |(variety, cell): (usize, usize)| {
+        let steps = steps_each.min(variety as f64 / 4.0);
+        Some((cell, coarsest_step(&columns[cell], steps)?))
     };
-    chosen.into_iter().filter_map(coarsest_step).collect()
+    chosen.into_iter().filter_map(with_step).collect()
+}
+
+/// The largest power of ten that cuts sorted values into so many steps. Only the middle half
+/// counts, since a few wild values tell nothing about the rest.
+fn coarsest_step(values: &[f64], steps: f64) -> Option<f64> {
+    let middle = &values[values.len() / 4..values.len() - values.len() / 4];
+    let steps_of = |step: f64| middle.iter().map(|it| (it / step).round()).dedup().count();
+    let mut powers = (-GRID_DIGITS..=GRID_DIGITS).map(|digits| 10_f64.powi(-digits));
+    powers.find(|step| steps_of(*step) as f64 >= steps)
 }
 
 /// For each place in a row, the numbers that are there, in order.

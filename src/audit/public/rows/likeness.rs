@@ -2,7 +2,6 @@
 
 use super::cells::{Cell, Row};
 use crate::audit::public::postings::Key;
-
 use crate::audit::public::{Likeness, bars};
 
 pub fn likeness(own: &Row<'_>, shown: &Row<'_>) -> Option<Likeness> {
@@ -25,6 +24,10 @@ fn of_cells(
     let other_text = other.value.text();
     if text.trim_end_matches(['\r', '\n']) == other_text.trim_end_matches(['\r', '\n']) {
         return Some(Likeness::Exact);
+    }
+    // An empty list is no empty object.
+    if !cell.value.is_scalar() || !other.value.is_scalar() {
+        return None;
     }
     let has_same_words = own.skeleton_of(cell) == shown.skeleton_of(other);
     match cell.number.zip(other.number) {

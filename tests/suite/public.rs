@@ -1,1 +1,0 @@
-//! Hidden cases in what contestants are given.
