@@ -7,12 +7,13 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::Class;
 use super::options::{self, Choice};
+use super::{Class, bars};
 use crate::audit::public::Value;
 use crate::idx::Idx;
 use crate::package::{Case, Mode, Package, Side};
 use crate::source::Place;
+use crate::source::json::Json;
 
 pub struct Answers<'a> {
     /// Never empty.
@@ -26,12 +27,14 @@ pub struct Answers<'a> {
     pub scale: Scale,
     /// One for each row, if the problem is multiple choice.
     pub choices: Option<Vec<Choice>>,
+    /// The rows that a shortcut is first tried on.
+    sample: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     pub case: &'a Case,
-    pub answer: Value<'a>,
+    pub answer: Json<'a>,
 }
 
 /// What the classes stand for.
@@ -56,7 +59,7 @@ impl<'a> Answers<'a> {
         if rows.is_empty() {
             return None;
         }
-        rows.sort_by_key(|row| row.case.public_row().map(|public| public.index()));
+        rows.sort_by_cached_key(|row| row.case.public_row().map(|public| public.index()));
         let choices = options::choices(&rows);
         let (scale, labels) = labels(package, &rows, choices.as_deref());
         let (classes, labels) = number(labels);
@@ -64,7 +67,10 @@ impl<'a> Answers<'a> {
         for class in &classes {
             counts[class.get()] += 1;
         }
+        let sample =
+            fastrand::Rng::with_seed(0).choose_multiple(0..rows.len(), bars::SCREENED_CASES);
         Some(Self {
+            sample,
             rows,
             classes,
             labels,
@@ -86,15 +92,24 @@ impl<'a> Answers<'a> {
         self.commonest_count() as f64 / self.len() as f64
     }
 
+    /// The sample's part of a list that has an item for each row.
+    pub fn sample<T: Clone>(&self, items: &[T]) -> Vec<T> {
+        self.sample.iter().map(|row| items[*row].clone()).collect()
+    }
+
     /// Where the answers start.
     pub fn place(&self) -> Place {
-        self.rows[0].answer.place()
+        self.rows[0].answer.content()
     }
 }
 
 impl<'a> Row<'a> {
+    pub fn label(&self) -> Cow<'a, str> {
+        label(Value::Json(self.answer))
+    }
+
     fn of(case: &'a Case) -> Option<Self> {
-        let answer = Value::Json(case.answer()?.value);
+        let answer = case.answer()?.value;
         Some(Self { case, answer })
     }
 }
@@ -135,7 +150,7 @@ fn labels<'a>(
     rows: &[Row<'a>],
     choices: Option<&[Choice]>,
 ) -> (Scale, Vec<Cow<'a, str>>) {
-    let values: Vec<_> = rows.iter().map(|row| label(row.answer)).collect();
+    let values: Vec<_> = rows.iter().map(Row::label).collect();
     if let Some(choices) = choices
         && choices.iter().all(|choice| choice.is_spelled_out)
     {

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::answers::Answers;
-use super::{Class, Picture, Shortcut};
+use super::{Class, Picture, Shortcut, bars};
 use crate::idx::Idx;
 use crate::source::Place;
 
@@ -80,10 +80,15 @@ impl Guesses {
     }
 
     /// How much of the way the hits go from the commonest answer's to all.
-    pub fn lead(&self) -> f64 {
+    fn lead(&self) -> f64 {
         let commonest = self.counts().into_iter().max().unwrap_or_default();
         let room = (self.turns.len() - commonest).max(1);
         self.hits.saturating_sub(commonest) as f64 / room as f64
+    }
+
+    /// Whether these guesses at a sample show enough of a lead to try every row.
+    pub fn is_promising(&self, needed_lead: f64) -> bool {
+        self.lead() >= bars::SCREENED_SHARE * needed_lead
     }
 
     /// Gamblers bet on each guess, at the odds of drawing it from the answers that are left. If the

@@ -22,9 +22,11 @@ pub const ORDERED_CASES: usize = 16;
 /// length. Shorter rounds cover patterns such as A, A, B, and the id's last digit.
 pub const LONGEST_ROUND: usize = 10;
 
-/// The fields are first tried on this many cases, drawn by lot, where any lead above shows
-/// clearly. Only those that lead there are read in full.
+/// Shortcuts are first tried on this many cases, drawn by lot, where any lead above shows
+/// clearly. Only those that lead there are tried in full.
 pub const SCREENED_CASES: usize = 2000;
+/// A sample may fall short of the whole, so this share of the lead is enough there.
+pub const SCREENED_SHARE: f64 = 0.5;
 /// Lists longer than this are the task's data, so only their first items are tried.
 pub const LIST_ITEMS: usize = 4;
 /// More options than this are a list to search, and no multiple choice.

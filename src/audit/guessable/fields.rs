@@ -57,14 +57,19 @@ pub fn try_each(package: &Package, attempts: &mut Attempts<'_>) {
     }
 }
 
-pub fn try_ids(attempts: &mut Attempts<'_>, ids: &[&str]) {
+pub fn try_ids<'a>(attempts: &mut Attempts<'_>, ids: &[&'a str]) {
     let answers = attempts.answers;
-    let truth = Truth {
-        classes: &answers.classes,
-        by_label: &by_label(answers),
+    let by_label = &by_label(answers);
+    let views_of = |ids: &[&'a str], classes| {
+        let ids = ids.iter().copied().map(Cow::from).collect_vec();
+        views_of_names(&ids, &Truth { classes, by_label })
     };
-    let ids = ids.iter().map(|id| Cow::from(*id)).collect_vec();
-    for view in views_of_names(&ids, &truth) {
+    let sample_classes = answers.sample(&answers.classes);
+    let on_sample = views_of(&answers.sample(ids), &sample_classes);
+    if !on_sample.iter().any(View::is_promising) {
+        return attempts.add_screened(on_sample.len());
+    }
+    for view in views_of(ids, &answers.classes) {
         view.attempt(attempts, Key::Id, None);
     }
 }
@@ -76,13 +81,8 @@ fn screen(
     by_label: &HashMap<String, Idx<Class>>,
 ) -> HashSet<String> {
     let answers = attempts.answers;
-    let mut rows = answers.rows.iter().zip(&answers.classes).collect_vec();
-    fastrand::Rng::with_seed(0).shuffle(&mut rows);
-    let (rows, classes): (Vec<_>, Vec<_>) = rows
-        .into_iter()
-        .take(bars::SCREENED_CASES)
-        .map(|(row, class)| (*row, *class))
-        .unzip();
+    let rows = answers.sample(&answers.rows);
+    let classes = answers.sample(&answers.classes);
     let truth = Truth {
         classes: &classes,
         by_label,
@@ -100,11 +100,7 @@ fn screen(
             continue;
         }
         let views = views(column, &truth);
-        // Half the lead, since a sample may fall short of the whole.
-        let has_lead = views
-            .iter()
-            .any(|view| 2.0 * view.guesses.lead() >= view.needed_lead);
-        if has_lead || serials(column, rows.len()).is_some() {
+        if views.iter().any(View::is_promising) || serials(column, rows.len()).is_some() {
             promising.insert(column.path.clone());
         } else {
             attempts.add_screened(views.len());
@@ -226,6 +222,10 @@ impl<'a> View<'a> {
             names,
             needed_lead,
         })
+    }
+
+    fn is_promising(&self) -> bool {
+        self.guesses.is_promising(self.needed_lead)
     }
 
     fn attempt(&self, attempts: &mut Attempts<'_>, key: Key, place: Option<Place>) {

@@ -45,7 +45,7 @@ pub fn choices(rows: &[Row<'_>]) -> Option<Vec<Choice>> {
         options_among(&inputs.collect_vec(), false)
     });
     let options: Vec<_> = options.collect::<Option<_>>()?;
-    let answers = rows.iter().map(|row| label(row.answer)).collect_vec();
+    let answers = rows.iter().map(Row::label).collect_vec();
     let pick_all = |pick: &dyn Fn(&str, &Options<'_>) -> Option<usize>, is_spelled_out| {
         let choice = |(answer, options): (&Cow<'_, str>, &Options<'_>)| {
             let right = pick(answer, options).filter(|right| *right < options.len())?;

@@ -59,12 +59,19 @@ fn try_remainders(attempts: &mut Attempts<'_>, key: &Key, numbers: &[u64], place
         return;
     }
     let rounds = (2..=bars::LONGEST_ROUND).chain([answers.labels.len()]);
+    let sample = answers.sample(numbers);
+    let sample_classes = answers.sample(&answers.classes);
     for round in rounds.unique() {
         // A round must come twice for anything to be learnt.
         if round < 2 || 2 * round > answers.len() {
             continue;
         }
         let remainder = |number: &u64| Idx::new((number % round as u64) as usize);
+        let on_sample = Guesses::by_group(sample.iter().map(remainder), &sample_classes);
+        if !on_sample.is_promising(bars::LEAD) {
+            attempts.add_screened(1);
+            continue;
+        }
         let guesses = Guesses::by_group(numbers.iter().map(remainder), &answers.classes);
         let picture = || {
             if *key == Key::Row {

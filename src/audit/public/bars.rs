@@ -56,8 +56,10 @@ pub const RARER_THAN_REPEATS_BITS: f32 = 8.0;
 pub const MATCHES_PER_REPEAT: f32 = 4.0;
 /// One case in this many may be there twice by a slip. More show that few cases are possible.
 pub const ROWS_PER_SLIP: usize = 20;
-/// "Thank you very much" and 物流很快，好评 are written afresh by many people.
-pub const PHRASE_WORDS: f32 = 5.0;
+/// A case this short may be there to test one space or sign.
+pub const SHORT_WORDS: f32 = 5.0;
+/// "Thank you very much" and 质量很好，物流很快 are written afresh by many people.
+pub const PHRASE_WORDS: f32 = 6.5;
 /// Beside this many sure copies, a phrase that occurs once on each side is likelier one more.
 pub const COPIES_BESIDE_PHRASE: usize = 2;
 /// A greeting or a verdict is shorter, and stays stock in any company.

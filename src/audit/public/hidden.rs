@@ -11,6 +11,7 @@ use crate::audit::{Fact, Observation, Subject};
 use crate::idx::{Idx, Indexed};
 use crate::package::{Case, Field, Mode, Package, Side};
 use crate::source::Place;
+use crate::source::json::Json;
 use crate::text::Form;
 use crate::text::digest::Digest;
 
@@ -33,7 +34,7 @@ pub struct Secret<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Answer<'a> {
-    pub value: Value<'a>,
+    json: Json<'a>,
     /// Equal for equal answers.
     pub class: Digest,
 }
@@ -60,9 +61,7 @@ impl<'a> Hidden<'a> {
             .map(|(index, case)| Secret {
                 index,
                 case,
-                answer: case
-                    .answer()
-                    .map(|field| Answer::of(Value::Json(field.value))),
+                answer: case.answer().map(|field| Answer::of(field.value)),
             })
             .collect();
         let mut counts = HashMap::default();
@@ -108,7 +107,7 @@ impl<'a> Hidden<'a> {
         if self.cases_with(answer) > 1 {
             return self.class_bits(answer);
         }
-        let spelled = value::bits(&normal_form(answer.value)) - bars::LABEL_BITS;
+        let spelled = value::bits(&normal_form(answer.value())) - bars::LABEL_BITS;
         spelled.max(self.class_bits(answer))
     }
 
@@ -138,9 +137,13 @@ impl<'a> Secret<'a> {
 }
 
 impl<'a> Answer<'a> {
-    fn of(value: Value<'a>) -> Self {
-        let class = Digest::of(&normal_form(value));
-        Self { value, class }
+    fn of(json: Json<'a>) -> Self {
+        let class = Digest::of(&normal_form(Value::Json(json)));
+        Self { json, class }
+    }
+
+    pub fn value(self) -> Value<'a> {
+        Value::Json(self.json)
     }
 }
 

@@ -34,7 +34,7 @@ impl<'a> Record<'a> {
     /// A value for each column. A case has the inputs of its public row too.
     pub fn values(self) -> Vec<Named<'a>> {
         let case = match self {
-            Self::Row(row) => return row.cells().map(Named::from).collect(),
+            Self::Row(row) => return named(row.cells(), row),
             Self::Case(case) => case,
         };
         let row = case.row();
@@ -48,8 +48,10 @@ impl<'a> Record<'a> {
             });
             return fields.collect();
         }
-        let cells = row.cells().chain(case.public_inputs());
-        cells.map(Named::from).collect()
+        named(
+            row.cells().chain(case.public_inputs()),
+            case.public_row().unwrap_or(row),
+        )
     }
 
     /// The values, where an object that is all the input stands for its members, as in a table.
@@ -84,12 +86,30 @@ impl<'a> Record<'a> {
         }
     }
 
+    /// How many bytes it is written in.
+    pub fn len(self) -> usize {
+        match self {
+            Self::Case(case) => {
+                case.record.span.len() + case.public_row().map_or(0, |row| row.span().len())
+            }
+            Self::Row(row) => row.span().len(),
+        }
+    }
+
     pub fn place(self) -> Place {
         match self {
             Self::Case(case) => case.record.clone(),
             Self::Row(row) => row.place(),
         }
     }
+}
+
+fn named<'a>(cells: impl Iterator<Item = Cell<'a>>, widest: Row<'_>) -> Vec<Named<'a>> {
+    // A row of JSON may have few of its table's columns, but no more than it has bytes.
+    let room = widest.table().columns().len().min(widest.span().len());
+    let mut values = Vec::with_capacity(room + 1);
+    cells.for_each(|cell| values.push(cell.into()));
+    values
 }
 
 impl<'a> From<Cell<'a>> for Named<'a> {

@@ -22,11 +22,16 @@ impl Number {
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim_ascii();
         let value = text.parse().ok().filter(|value: &f64| value.is_finite())?;
-        let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+        let (digits, exponent) = match text.bytes().position(|byte| matches!(byte, b'e' | b'E')) {
+            Some(at) => (&text.as_bytes()[..at], text[at + 1..].parse().ok()?),
+            None => (text.as_bytes(), 0_i16),
+        };
+        let point = digits.iter().position(|byte| *byte == b'.');
+        let fraction = point.map_or(&[][..], |point| &digits[point..]);
         // Libraries write a rounded 7 as 7.0.
-        let (_, fraction) = digits.split_once('.').unwrap_or_default();
-        let places = i16::try_from(fraction.trim_end_matches('0').len()).ok()?;
-        let unit = 10_f64.powi(exponent.parse::<i16>().ok()?.checked_sub(places)?.into());
+        let places = fraction.iter().rposition(|digit| *digit != b'0');
+        let places = i16::try_from(places.unwrap_or_default()).ok()?;
+        let unit = 10_f64.powi(exponent.checked_sub(places)?.into());
         // Passing through a 32-bit float changes the digits after the seventh.
         let noise = value.abs() * f64::from(f32::EPSILON);
         let unit = if places > 0 { unit.max(noise) } else { unit };

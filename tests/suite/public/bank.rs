@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::packages::*;
 use crate::support::Folder;
 
-const QUESTION: &str = "Which lighthouse keeper rowed across the sound during the eclipse?";
+const QUESTION: &str = "Which keeper rowed across the sound?";
 
 /// A contest with these hidden cases, and a practice problem with these visible ones.
 fn bank(hidden: &[(Value, Value)], visible: &[(Value, Value)]) -> Folder {
@@ -37,7 +37,7 @@ fn another_statement_gives_a_case_away_only_with_its_answer() {
     assert_eq!(leaked(&folder), "h1");
     folder.write(
         "practice/statement.md",
-        format!("`{QUESTION}` has 10 words."),
+        format!("`{QUESTION}` has 6 words."),
     );
     assert_eq!(leaked(&folder), "");
 }

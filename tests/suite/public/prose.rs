@@ -42,7 +42,7 @@ fn an_input_is_found_at_the_end_of_a_large_file() {
 }
 
 #[test]
-fn a_passage_that_a_sample_shares_gives_no_case_away() {
+fn a_passage_that_a_sample_shares_leaks_a_case_only_with_the_rest_of_it() {
     let passage = sentence(&mut Rng::with_seed(2)).repeat(2);
     let asking = |line: u8, answer| case(json!({"passage": passage, "line": line}), answer);
     let folder = code_problem(&[asking(1, "elm")], &[asking(2, "oak"), asking(3, "yew")]);
@@ -50,12 +50,8 @@ fn a_passage_that_a_sample_shares_gives_no_case_away() {
     assert_eq!(leaked_in(&folder, &sample), "");
     assert_eq!(
         leaked_in(&folder, &format!("`{passage}`, line 2, gives `oak`.")),
-        ""
+        "h1"
     );
-    let own = sentence(&mut Rng::with_seed(3));
-    let hidden = [case(json!({"passage": own, "line": 2}), "oak")];
-    let statement = format!("`{own}`, line 2, gives `oak`.");
-    assert_eq!(leaked_in(&code_problem(&[], &hidden), &statement), "h1");
 }
 
 #[test]

@@ -103,7 +103,7 @@ fn rows_that_agree_because_few_are_possible_are_no_leak() {
                     kind
                 }
             };
-            Row::new(&(0..2 + seed).map(value).collect_vec(), kind)
+            Row::new(&(0..2 + seed).map(value).collect_vec(), kind % 2)
         });
         let is_in_train = |row: &&Row| data.train.iter().any(|it| it.features == row.features);
         rows_in_both += data.test.iter().filter(is_in_train).count();

@@ -59,7 +59,7 @@ fn code(entry: &Entry<'_>) -> Digest {
 fn plain<'a>(hidden: &Hidden<'_>, entries: &[Entry<'a>]) -> Option<Decoded<'a>> {
     let is_right = |entry: &Entry<'_>| match numbers(entry) {
         Some((shown, answer)) if !hidden.has_labels() => shown.agrees_with(answer),
-        _ => is_same_answer(entry.answer.value, entry.shown),
+        _ => is_same_answer(entry.answer.value(), entry.shown),
     };
     let guesses = guesses(entries, is_right);
     let bits = hidden.agreement(&guesses, Hidden::answer_bits)?;
@@ -117,7 +117,7 @@ fn ranked<'a>(hidden: &Hidden<'_>, entries: &[Entry<'a>]) -> Option<Decoded<'a>>
 fn amounts(entries: &[Entry<'_>], shown: &[f64]) -> (Vec<f64>, f32) {
     let own = entries
         .iter()
-        .map(|it| Some(Number::of(it.answer.value)?.value));
+        .map(|it| Some(Number::of(it.answer.value())?.value));
     if let Some(own) = own.collect() {
         return (own, 0.0);
     }
@@ -144,7 +144,7 @@ fn orders_bits(count: usize) -> f32 {
 }
 
 fn numbers(entry: &Entry<'_>) -> Option<(Number, Number)> {
-    Number::of(entry.shown).zip(Number::of(entry.answer.value))
+    Number::of(entry.shown).zip(Number::of(entry.answer.value()))
 }
 
 fn guesses<'a>(

@@ -52,10 +52,10 @@ fn in_table(hidden: &Hidden<'_>, table: &Pairs<'_>, names: &Names) -> Vec<Sighti
     let is_no_id = |name: &str| table.id_column.as_deref() != Some(name);
     let mut suspects = read(spread(&table.pairs, bars::SCREENED_ROWS), is_no_id);
     let tried_bits = (suspects.len() as f32).log2();
-    // Any other column may have a few answers in rows that the sample missed.
-    suspects.retain(|name, entries| {
-        names.purpose(name) != Purpose::Feature
-            || coding::decode(hidden, entries, Purpose::Feature).is_some()
+    suspects.retain(|name, entries| match names.purpose(name) {
+        Purpose::Feature => coding::decode(hidden, entries, Purpose::Feature).is_some(),
+        // It may have a few answers, in rows that the sample missed.
+        Purpose::Answer | Purpose::Unknown => !is_constant(&table.pairs, name),
     });
     if suspects.is_empty() {
         return Vec::new();
@@ -77,6 +77,15 @@ fn in_table(hidden: &Hidden<'_>, table: &Pairs<'_>, names: &Names) -> Vec<Sighti
         }
     }
     sightings
+}
+
+/// As a sample submission is. This spares the memory to read it.
+fn is_constant(pairs: &[Pair<'_>], name: &str) -> bool {
+    let cell = |(row, _): &Pair<'_>| {
+        let named = row.values().into_iter().find(|it| it.name == name)?;
+        Some(named.value.written().into_owned())
+    };
+    pairs.len() > 1 && pairs.iter().map(cell).all_equal()
 }
 
 /// Each wanted column, with the cells that are filled in.
@@ -142,7 +151,7 @@ fn input_names(record: Record<'_>) -> impl Iterator<Item = String> {
 
 impl Entry<'_> {
     fn sighting(&self, decoded: &Decoded<'_>) -> Sighting {
-        let form = if self.shown.text() == self.answer.value.text() {
+        let form = if self.shown.text() == self.answer.value().text() {
             Form::Verbatim
         } else {
             Form::Reformatted

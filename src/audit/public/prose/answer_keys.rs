@@ -77,7 +77,7 @@ fn table_bits(
 
 impl<'a> Mention<'a> {
     fn answer_in(&self, slot: Slot<'a>) -> Option<Spot<'a>> {
-        let answer = normal_form(self.answer.value);
+        let answer = normal_form(self.answer.value());
         self.ids.iter().find_map(|id| slot(*id, &answer))
     }
 }
@@ -87,7 +87,7 @@ pub fn listed(hidden: &Hidden<'_>, prose: &Concordance) -> Vec<Sighting> {
     let mut list = Vec::new();
     let mut bits = 0.0;
     for (_, answer) in hidden.answered().take(bars::LISTED_ANSWERS) {
-        list.extend(normal_form(answer.value));
+        list.extend(normal_form(answer.value()));
         bits += hidden.class_bits(answer);
     }
     let bits = value::bits(&list).min(bits);
@@ -98,7 +98,7 @@ pub fn listed(hidden: &Hidden<'_>, prose: &Concordance) -> Vec<Sighting> {
     {
         span.end = span.start;
         for (secret, answer) in hidden.answered() {
-            let words = normal_form(answer.value);
+            let words = normal_form(answer.value());
             span = Span::new(span.end, span.end + words.len());
             if words.is_empty() || corpus.text.get(span.range()) != Some(&words) {
                 break;

@@ -128,7 +128,7 @@ impl<'a> Wanted<'a> {
         if is_stock || uses.count(inputs, Side::Visible) > 0 {
             return None;
         }
-        let answer = secret.answer.map(|it| skeleton(&it.value.written()));
+        let answer = secret.answer.map(|it| skeleton(&it.value().written()));
         Some(Self {
             lead: inputs[lead_part],
             parts,

@@ -49,10 +49,10 @@ pub fn find(hidden: &Hidden<'_>, prose: &Concordance) -> Vec<Sighting> {
 
 impl<'a> Shown<'a> {
     fn find(secret: &'a Secret<'a>, answer: Answer<'a>, prose: &'a Concordance) -> Option<Self> {
-        if !prose.may_hold(&answer.value.written()) {
+        if !prose.may_hold(&answer.value().written()) {
             return None;
         }
-        let skeleton = normal_form(answer.value);
+        let skeleton = normal_form(answer.value());
         if value::bits(&skeleton) < bars::TELLING_BITS {
             return None;
         }
@@ -80,7 +80,7 @@ impl<'a> Shown<'a> {
         let place = self.spot.place();
         Sighting {
             case: self.secret.index,
-            form: spelling::form(&place, self.answer.value.to_json().json()),
+            form: spelling::form(&place, self.answer.value().to_json().json()),
             place,
             way: Way::Answer,
             bits: value::bits(&self.skeleton),

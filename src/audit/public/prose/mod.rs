@@ -8,10 +8,10 @@ mod nearby;
 
 use itertools::Itertools;
 
-use super::bars;
 use super::hidden::{Hidden, Sighting};
 use super::record::{Record, Value};
 use super::table::Table;
+use super::{bars, value};
 use crate::audit::{Fact, Observation};
 use crate::package::{Package, Side};
 use crate::source::Place;
@@ -53,6 +53,16 @@ fn long_texts(value: Value<'_>) -> Vec<Place> {
     parts.flat_map(long_texts).collect()
 }
 
+/// The longest input, and any other that is more than a number or a word.
+fn main_inputs(record: Record<'_>) -> Vec<Value<'_>> {
+    let mut inputs = record.inputs();
+    inputs.sort_by_key(|input| input.written().len());
+    let longest = inputs.pop();
+    inputs.retain(|input| value::bits(&value::normal_form(*input)) > bars::LABEL_BITS);
+    inputs.extend(longest);
+    inputs
+}
+
 fn untested_samples(package: &Package, prose: &Concordance) -> Option<Observation> {
     let statement = package
         .statement
@@ -71,7 +81,7 @@ fn untested_samples(package: &Package, prose: &Concordance) -> Option<Observatio
     };
     let visible = package.cases_on(Side::Visible).take(bars::SAMPLED_ROWS);
     let inputs = visible
-        .flat_map(|case| Record::Case(case).inputs())
+        .flat_map(|case| main_inputs(Record::Case(case)))
         .collect_vec();
     (!inputs.is_empty() && !inputs.iter().any(is_shown))
         .then(|| Fact::SamplesNotTested.in_file(statement.source.file.clone()))

@@ -4,13 +4,17 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use crate::audit::public::postings::Key;
-use crate::audit::public::record::{Named, Record, Value};
+use crate::audit::public::record::{Record, Value};
 use crate::audit::public::value::Number;
 use crate::audit::public::{bars, spread};
 use crate::package::Role;
 use crate::source::Span;
 use crate::source::json::Kind;
+use crate::text::digest::Digest;
 use crate::text::skeleton::Cursor;
+
+/// Below this length, many rows may differ in nothing but their signs.
+const SHORT_SKELETON: usize = 32;
 
 /// How to read the rows of one side.
 #[derive(Default)]
@@ -76,26 +80,28 @@ impl Reader {
     }
 
     pub fn read<'a>(&self, record: Record<'a>) -> Row<'a> {
-        let mut columns = record.columns();
-        let is_answer = |named: &Named<'_>| self.answer.as_deref() == Some(&named.name);
-        let answer = columns.iter().position(is_answer);
-        let answer = answer.map(|position| columns.remove(position).value);
-        if self.shared.is_empty() {
-            columns.retain(|named| named.role == Role::Input);
-        } else {
-            let place = |named: &Named<'_>| self.shared.get(&*named.name);
-            columns.retain(|named| place(named).is_some());
-            columns.sort_by_key(place);
+        let columns = record.columns();
+        let mut answer = None;
+        let mut inputs = Vec::with_capacity(columns.len());
+        for named in columns {
+            if self.answer.as_deref() == Some(&named.name) {
+                answer = Some(named.value);
+            } else if let Some(place) = self.shared.get(&*named.name) {
+                inputs.push((*place, named.value));
+            } else if self.shared.is_empty() && named.role == Role::Input {
+                inputs.push((inputs.len(), named.value));
+            }
         }
-        let bytes: usize = columns.iter().map(|it| it.value.written().len() + 1).sum();
+        inputs.sort_unstable_by_key(|(place, _)| *place);
         let mut row = Row {
-            cells: Vec::with_capacity(columns.len()),
-            skeleton: Vec::with_capacity(bytes + bytes / 4),
-            words: Vec::with_capacity(bytes / 4),
+            cells: Vec::with_capacity(inputs.len()),
+            skeleton: Vec::with_capacity(2 * record.len()),
+            words: Vec::with_capacity(record.len() / 3),
+            // An empty cell of a CSV is no answer, unlike an empty string.
             answer: answer.filter(|value| value.json().is_some() || !value.text().is_empty()),
         };
-        for named in columns {
-            row.push(named.value);
+        for (_, value) in inputs {
+            row.push(value);
         }
         row
     }
@@ -171,6 +177,19 @@ impl<'a> Row<'a> {
             skeleton: Span::new(start, at),
             words: Span::new(first_word, self.words.len()),
         });
+    }
+
+    /// Equal for equal rows. In a short row signs count, since they are all that some inputs have.
+    pub fn digest(&self) -> Digest {
+        if self.skeleton.len() >= SHORT_SKELETON {
+            return Digest::of(&self.skeleton);
+        }
+        let mut bytes = Vec::with_capacity(2 * SHORT_SKELETON);
+        for text in self.cells.iter().map(|cell| cell.value.text()) {
+            bytes.extend_from_slice(text.trim_end().as_bytes());
+            bytes.push(b',');
+        }
+        Digest::of(&bytes)
     }
 
     pub fn skeleton_of(&self, cell: &Cell<'_>) -> &[u8] {

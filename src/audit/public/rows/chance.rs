@@ -1,21 +1,27 @@
 //! Tells copies from rows that agree because few rows are possible, or because a phrase is common.
 
-use foldhash::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::cells::Row;
 use super::rarity::Rarity;
-use super::{Label, Match, Provenance, RowIdx, Rows};
+use super::repeats::Repeats;
+use super::{Label, Match, Provenance, Rows};
 use crate::audit::public::record::{Named, Record};
 use crate::audit::public::{Likeness, bars, value};
+
 use crate::package::Role;
 use crate::text::digest::Digest;
 
 /// A match, with what speaks for and against it.
 struct Weighed {
     found: Match,
+    /// Going by the rows of both sides.
     bits: f32,
+    /// What its added words took from those bits.
+    padding_bits: f32,
+    /// Going by the row alone.
+    own_bits: f32,
     wording: Wording,
 }
 
@@ -37,20 +43,10 @@ struct Scales<'a> {
     provenance: Provenance,
 }
 
-/// The rows that one side has more than once. They show how often rows agree with no copying.
-struct Repeats {
-    rows: HashMap<Digest, Repeat>,
-}
-
-struct Repeat {
-    count: usize,
-    first: RowIdx,
-}
-
 /// The matches that are copies, each with the bits by which it is rarer than a coincidence.
+/// `sides` are the hidden cases and then the public rows, with the digest of each.
 pub fn copies(
-    own: &Rows<'_>,
-    public: &Rows<'_>,
+    sides: [(&Rows<'_>, &[Digest]); 2],
     sample: &[Row<'_>],
     matches: Vec<Match>,
     provenance: Provenance,
@@ -59,7 +55,7 @@ pub fn copies(
         return Vec::new();
     }
     let scales = Scales {
-        sides: [own, public].map(|rows| (rows, Repeats::of(rows))),
+        sides: sides.map(|(rows, digests)| (rows, Repeats::of(digests))),
         rarity: Rarity::new(sample),
         provenance,
     };
@@ -79,7 +75,8 @@ pub fn copies(
         (takes_every_exact_one && scales.is_same_case(it.found))
             || scales.is_copy(it, bar, has_company)
     });
-    let row_bits = (public.len() as f32).log2();
+    let [_, public_rows] = scales.sizes();
+    let row_bits = (public_rows as f32).log2();
     let copies = weighed.into_iter();
     copies.map(|it| (it.found, it.bits - row_bits)).collect()
 }
@@ -102,14 +99,19 @@ impl Scales<'_> {
         let [(own, _), (public, _)] = &self.sides;
         let own = own.read(found.hidden);
         let shown = public.read(found.public);
+        let own_bits = value::bits(&own.skeleton);
+        let added = own.words.len().abs_diff(shown.words.len());
+        let padding_bits = added as f32 * bars::ADDED_WORD_BITS;
         let mut bits = self.rarity.bits(&own, &shown);
         if self.provenance != Provenance::Dataset {
             // People choose 1, 2, 3 far more often than a sample of their other choices suggests.
-            bits = bits.min(value::bits(&own.skeleton));
+            bits = bits.min(own_bits);
         }
         Weighed {
             found,
-            bits,
+            bits: bits - padding_bits,
+            padding_bits,
+            own_bits,
             wording: self.wording(&own, &shown),
         }
     }
@@ -122,15 +124,21 @@ impl Scales<'_> {
         let [(_, own_repeats), (_, public_repeats)] = &self.sides;
         let others = own_repeats.others_like(own) + public_repeats.others_like(shown);
         // A long token, such as a hash, is no phrase.
-        let is_short =
-            length <= bars::PHRASE_WORDS && value::bits(&own.skeleton) < bars::SENTENCE_BITS;
-        let is_among_longer = length < bars::PHRASE_SHARE * self.rarity.median_length;
-        match others {
-            _ if others + 1 >= bars::STOCK_USES => Wording::Stock,
-            _ if !is_short => Wording::Own,
-            _ if !is_among_longer => Wording::Short,
-            0 if length >= bars::COPIED_PHRASE_WORDS => Wording::Phrase,
-            _ => Wording::Stock,
+        let bits = value::bits(&own.skeleton);
+        let is_short = length <= bars::SHORT_WORDS && bits < bars::SENTENCE_BITS;
+        let is_phrase = length <= bars::PHRASE_WORDS
+            && length < bars::PHRASE_SHARE * self.rarity.median_length
+            && bits < bars::UNMISTAKABLE_BITS;
+        if others + 1 >= bars::STOCK_USES {
+            Wording::Stock
+        } else if is_phrase && others == 0 && length >= bars::COPIED_PHRASE_WORDS {
+            Wording::Phrase
+        } else if is_phrase {
+            Wording::Stock
+        } else if is_short {
+            Wording::Short
+        } else {
+            Wording::Own
         }
     }
 
@@ -149,14 +157,17 @@ impl Scales<'_> {
         let is_dataset = self.provenance == Provenance::Dataset;
         let is_telling = match weighed.wording {
             Wording::Stock => false,
-            Wording::Phrase => has_company && is_dataset,
+            Wording::Phrase => has_company,
             // Setters write short cases that differ only in a space or a sign on purpose.
             Wording::Short => is_dataset || likeness == Likeness::Exact,
             Wording::Own => true,
         };
         let needed = match (label, self.provenance) {
-            (Label::Same, Provenance::OtherProblem) => bar.max(bars::BANK_BITS),
-            (Label::Same, Provenance::Samples | Provenance::Dataset) => bar,
+            (Label::Same, Provenance::OtherProblem) if weighed.own_bits < bars::BANK_BITS => {
+                return false;
+            }
+            (Label::Same, _) if has_company => bar - weighed.padding_bits,
+            (Label::Same, _) => bar,
             // Another problem may ask something else of a well-known input.
             (Label::Other | Label::Missing, Provenance::OtherProblem) => bars::UNMISTAKABLE_BITS,
             (Label::Other | Label::Missing, _) => self.certain_bits(),
@@ -188,7 +199,7 @@ impl Scales<'_> {
         let mut rarest = 0.0_f32;
         let mut equal_pairs = 0.0;
         for (rows, repeats) in &self.sides {
-            for repeat in repeats.rows.values().filter(|repeat| repeat.count > 1) {
+            for repeat in repeats.all() {
                 let row = rows.read(repeat.first);
                 let bits = self.rarity.bits(&row, &row);
                 if bits < self.certain_bits() {
@@ -207,8 +218,9 @@ impl Scales<'_> {
 
     fn are_few_rows_possible(&self) -> bool {
         let rows: usize = self.sizes().iter().sum();
-        let distinct: usize = self.sides.iter().map(|(_, it)| it.rows.len()).sum();
-        self.rarity.is_crowded || rows - distinct > 1 + rows / bars::ROWS_PER_SLIP
+        let repeats = self.sides.iter().flat_map(|(_, repeats)| repeats.all());
+        let repeated: usize = repeats.map(|repeat| repeat.count - 1).sum();
+        self.rarity.is_crowded || repeated > 1 + rows / bars::ROWS_PER_SLIP
     }
 
     /// Whether most of one side is in the other, with too much in it to be the usual small cases.
@@ -218,24 +230,6 @@ impl Scales<'_> {
         let same = same.count();
         let is_most = self.sizes().iter().any(|size| 2 * same > *size);
         is_most && 2 * telling.count() >= same.max(3) && !self.are_few_rows_possible()
-    }
-}
-
-impl Repeats {
-    fn of(rows: &Rows<'_>) -> Self {
-        let digests = rows.read_all().map(|(index, row)| (index, digest(&row)));
-        let mut counted = HashMap::default();
-        for (first, digest) in digests.collect::<Vec<_>>() {
-            let repeat = counted.entry(digest).or_insert(Repeat { count: 0, first });
-            repeat.count += 1;
-        }
-        Self { rows: counted }
-    }
-
-    fn others_like(&self, row: &Row<'_>) -> usize {
-        self.rows
-            .get(&digest(row))
-            .map_or(0, |repeat| repeat.count - 1)
     }
 }
 
@@ -255,10 +249,4 @@ fn structure(record: Record<'_>) -> Vec<String> {
         name.to_lowercase() + &signs
     };
     inputs.iter().map(outline).sorted().collect()
-}
-
-/// Signs count, since they are all that some inputs have.
-fn digest(row: &Row<'_>) -> Digest {
-    let cells = row.cells.iter().map(|cell| cell.value.written());
-    Digest::of(cells.collect_vec().join(",").as_bytes())
 }

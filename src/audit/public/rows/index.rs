@@ -9,31 +9,32 @@ use super::likeness::likeness;
 use super::{Label, Match, RowIdx, Rows};
 use crate::audit::public::postings::Postings;
 use crate::audit::public::{Likeness, bars};
+use crate::text::digest::Digest;
 
 pub struct RowIndex<'a> {
     public: &'a Rows<'a>,
     filing: Filing,
     postings: Postings<RowIdx>,
-    /// One for each row.
+    /// One of each for every row.
     word_sets: Vec<WordSet>,
+    pub digests: Vec<Digest>,
 }
 
 impl<'a> RowIndex<'a> {
     pub fn new(public: &'a Rows<'a>, sample: &[Row<'_>]) -> Self {
         let filing = Filing::new(sample, public.len());
-        let (keys, word_sets): (Vec<_>, _) = public
-            .read_all()
-            .map(|(index, row)| ((index, filing.keys(&row)), WordSet::of(&row)))
-            .unzip();
-        let mut entries = Vec::new();
-        for (index, keys) in keys {
-            entries.extend(keys.into_iter().map(|key| (key, index)));
-        }
+        let summary = |(index, row): (RowIdx, Row<'_>)| {
+            let entries = filing.keys(&row).iter().map(|key| (*key, index)).collect();
+            (entries, (WordSet::of(&row), row.digest()))
+        };
+        let (entries, (word_sets, digests)): (Vec<Box<[_]>>, _) =
+            public.read_all().map(summary).unzip();
         Self {
             public,
             filing,
-            postings: Postings::new(entries),
+            postings: Postings::new(entries.into_iter().flatten().collect()),
             word_sets,
+            digests,
         }
     }
 

@@ -20,8 +20,8 @@ const GRID_COLUMNS: usize = 8;
 const ROWS_PER_SQUARE: f64 = 4.0;
 /// The finest grid has steps of a billionth, and the coarsest of a billion.
 const GRID_DIGITS: i32 = 9;
-/// Below this length, rows that differ only in their signs may fill a key.
-const SHORT_SKELETON: usize = 32;
+/// The part of a step within which a number is halfway, for the error of binary fractions.
+const NUDGE: f64 = 1e-6;
 
 pub type Keys = SmallVec<[Key; 16]>;
 
@@ -48,12 +48,7 @@ impl Filing {
 
     /// The most exact come first.
     pub fn keys(&self, row: &Row<'_>) -> Keys {
-        let mut keys = Keys::new();
-        if row.skeleton.len() < SHORT_SKELETON {
-            let texts = row.cells.iter().map(|cell| cell.value.text());
-            keys.push(texts.fold(Key::of(()), |key, text| Key::of((key, text.trim_end()))));
-        }
-        keys.push(Key::of(&row.skeleton));
+        let mut keys: Keys = smallvec![Key::of(row.digest()), Key::of(&row.skeleton)];
         keys.extend(self.grid_keys(row));
         let words = self.chosen_words(row);
         keys.extend(words.iter().array_combinations::<2>().map(Key::of));
@@ -70,9 +65,15 @@ impl Filing {
             let Some(number) = row.cells.get(*cell).and_then(|cell| cell.number) else {
                 continue;
             };
-            let nearest = [-1e-6, 1e-6].map(|nudge| (number.value / step + nudge).round() as i64);
-            let extended = keys.iter().cartesian_product(nearest.iter().dedup());
-            keys = extended.map(Key::of).collect();
+            let [below, above] =
+                [-NUDGE, NUDGE].map(|by| (number.value / step + by).round() as i64);
+            for known in 0..keys.len() {
+                let key = keys[known];
+                keys[known] = Key::of((key, below));
+                if above != below {
+                    keys.push(Key::of((key, above)));
+                }
+            }
         }
         keys
     }

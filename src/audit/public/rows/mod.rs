@@ -9,6 +9,7 @@ mod index;
 mod keys;
 mod likeness;
 mod rarity;
+mod repeats;
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -69,10 +70,9 @@ pub fn find(hidden: &Hidden<'_>, table: &Table, provenance: Provenance) -> Vec<S
     let (own, public) = Rows::pair(cases, table.records().collect());
     let sample = own.sample().chain(public.sample()).collect_vec();
     let index = RowIndex::new(&public, &sample);
-    let matches = own
-        .read_all()
-        .filter_map(|(case, row)| index.best_match(case, &row));
-    let mut matches: Vec<_> = matches.collect();
+    let look_up = |(case, row): (RowIdx, Row<'_>)| (row.digest(), index.best_match(case, &row));
+    let (digests, matches): (Vec<_>, Vec<_>) = own.read_all().map(look_up).unzip();
+    let mut matches = matches.into_iter().flatten().collect_vec();
     // A row with no answer, or with the case's own id, may be how its inputs are handed out.
     matches.retain(|found| match found.label {
         Label::Same => true,
@@ -86,7 +86,8 @@ pub fn find(hidden: &Hidden<'_>, table: &Table, provenance: Provenance) -> Vec<S
         way: Way::Row(found.likeness),
         bits,
     };
-    let copies = chance::copies(&own, &public, &sample, matches, provenance);
+    let sides = [(&own, &digests[..]), (&public, &index.digests[..])];
+    let copies = chance::copies(sides, &sample, matches, provenance);
     copies.into_par_iter().map(sighting).collect()
 }
 

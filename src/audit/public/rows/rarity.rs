@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::cells::{Cell, Row};
 use super::keys::numbers_by_cell;
-use crate::audit::public::bars;
+
 use crate::audit::public::postings::Key;
 use crate::audit::public::value::{self};
 
@@ -62,8 +62,7 @@ impl Rarity {
                 None => self.of_text(place, shown, other),
             };
         }
-        let added = own.words.len().abs_diff(shown.words.len());
-        bits - added as f32 * bars::ADDED_WORD_BITS
+        bits
     }
 
     fn of_number(&self, cell: usize, value: f64, unit: f64) -> f32 {
