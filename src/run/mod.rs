@@ -24,17 +24,7 @@ use solution::Solution;
 
 use crate::error::{Failure, Result};
 use crate::outcome::{Outcome, Probe};
-use crate::package::{EVALUATOR, Mode, Package};
-
-/// The signals on which runs are to be cancelled, so that nothing of them is left behind.
-pub const STOP_SIGNALS: &[i32] = &[
-    signal_hook::consts::SIGINT,
-    signal_hook::consts::SIGTERM,
-    #[cfg(unix)]
-    signal_hook::consts::SIGHUP,
-    #[cfg(unix)]
-    signal_hook::consts::SIGQUIT,
-];
+use crate::package::{EVALUATOR, Package};
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -114,7 +104,7 @@ impl Runner {
             return probe::run(&judge, (&solutions, &outcomes), chosen, &progress);
         }
         let mut outcomes = run_solutions(&judge, &solutions, &progress)?;
-        if self.options.probe && !is_hopeless(package, &outcomes) {
+        if self.options.probe && !outcomes.first().is_some_and(is_hopeless) {
             let probed = probe::run(&judge, (&solutions, &outcomes), None, &progress)?;
             outcomes.extend(probed);
         }
@@ -171,12 +161,10 @@ fn run_solutions(
     Ok(outcomes)
 }
 
-/// An evaluator that fails before its first call would fail in the same way for every probe.
-fn is_hopeless(package: &Package, outcomes: &[Outcome]) -> bool {
-    let never_calls = |outcome: &Outcome| {
-        outcome.result.is_none() && outcome.run.iter().all(|run| run.exchanges.is_empty())
-    };
-    package.manifest.mode != Mode::Prediction && outcomes.first().is_some_and(never_calls)
+/// An evaluator that fails before it turns to the submission would fail in the same way for every probe.
+fn is_hopeless(outcome: &Outcome) -> bool {
+    let mut runs = outcome.run.iter();
+    outcome.result.is_none() && runs.all(|run| run.exchanges.is_empty() && !run.has_read_prediction)
 }
 
 /// The run that made most calls shows best where their arguments come from.

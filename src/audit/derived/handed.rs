@@ -3,16 +3,17 @@
 //! An answer that lies in the input or in a passage stays behind, and an oracle only compares with it.
 
 use aho_corasick::AhoCorasick;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::Original;
 use crate::audit::search::Evidence;
 use crate::audit::{Fact, Observation, Subject};
-use crate::idx::Idx;
+use crate::idx::{Idx, Indexed};
+use crate::outcome::Exchange;
 use crate::outcome::probe::{Twin, Variation};
 use crate::package::Case;
-use crate::source::json::{Json, Kind};
+use crate::source::json::Json;
 use crate::source::{Place, Span};
 use crate::text::Form;
 
@@ -30,69 +31,101 @@ struct Answers {
     finder: AhoCorasick,
 }
 
-/// A part of what the solution was given.
-#[derive(Clone, Copy)]
-struct Parts<'a> {
-    own: Json<'a>,
-    /// Its position, if it is one of a list of options.
+/// A part of what the solution was given, in which a case's answer gave way to its new one.
+struct Hit<'a> {
+    call: Idx<Exchange>,
+    case: Idx<Case>,
+    is_own_case: bool,
+    part: Json<'a>,
+    /// The answer's position, if the part is a list of options.
     option: Option<usize>,
 }
 
-struct Hit<'a> {
-    call: usize,
-    case: Idx<Case>,
-    parts: Parts<'a>,
+/// Compares what one call was given in the trial and in its twin.
+struct Comparer<'a> {
+    answers: &'a Answers,
+    call: Idx<Exchange>,
+    subject: Option<Idx<Case>>,
 }
 
 pub(super) fn check(original: Original<'_>) -> Vec<Observation> {
-    let twin = original.run.trial.twin(Variation::Answers);
-    let answers = twin.and_then(|twin| Answers::new(&original.package.cases, twin));
-    let (Some(other), Some(answers)) = (twin.and_then(|it| it.outcome.run.as_ref()), answers)
-    else {
+    let Some(twin) = original.run.trial.twin(Variation::Answers) else {
         return Vec::new();
     };
-    let subjects = &original.run.trial.subjects;
-    let calls = original.run.exchanges.iter().zip(&other.exchanges);
+    let answers = Answers::new(&original.package.cases, twin);
+    let (Some(answers), Some(other)) = (answers, &twin.outcome.run) else {
+        return Vec::new();
+    };
+    let calls = original.run.exchanges.indexed().zip(&other.exchanges);
     let mut hits = Vec::new();
-    let mut affected = Vec::new();
-    for (call, ((own, other), subject)) in calls.zip(subjects).enumerate() {
-        let handed = own.handed().zip(other.handed());
-        for (own, other) in handed.filter(|(own, other)| own.text() != other.text()) {
-            affected.extend(*subject);
-            let is_arguments = own.span == original.run.exchanges[call].args.span;
-            let mut found = Vec::new();
-            answers.find(
-                own.json(),
-                other.json(),
-                None,
-                *subject,
-                is_arguments,
-                &mut found,
-            );
-            hits.extend(
-                found
-                    .into_iter()
-                    .map(|(case, parts)| Hit { call, case, parts }),
-            );
+    let mut affected = HashSet::default();
+    for (((call, own), other), &subject) in calls.zip(&original.run.trial.subjects) {
+        let comparer = Comparer {
+            answers: &answers,
+            call,
+            subject,
+        };
+        for (own, other) in given(own).zip(given(other)) {
+            if own.raw() != other.raw() {
+                affected.extend(subject);
+                hits.extend(comparer.hits(own, other));
+            }
         }
     }
-    if !hits.iter().filter_map(|hit| hit.parts.option).all_equal() {
-        hits.retain(|hit| hit.parts.option.is_none());
-    }
-    let is_own = |hit: &&Hit<'_>| subjects[hit.call] == Some(hit.case);
-    let own = hits
-        .iter()
-        .filter(is_own)
-        .map(|hit| hit.case)
-        .unique()
-        .count();
-    let is_habit = own > 1 && own * 4 >= affected.iter().unique().count() * 3;
-    let is_long = |hit: &Hit<'_>| answers.moved[&hit.case].0.trim().len() >= TELLING_CHARS;
-    let sure = hits
-        .iter()
-        .filter(|hit| is_long(hit) || (is_habit && is_own(hit)));
-    let once = sure.unique_by(|hit| hit.case);
+    keep_sure(&mut hits, &answers, affected.len());
+    let once = hits.iter().unique_by(|hit| hit.case);
     once.filter_map(|hit| observation(original, hit)).collect()
+}
+
+/// Each argument, and then each capability's value or error.
+fn given(call: &Exchange) -> impl Iterator<Item = Json<'_>> {
+    let replies = call.handed().skip(1).map(Place::json);
+    call.args.json().items().chain(replies)
+}
+
+/// `affected` is the number of cases for which the move changed anything that was given.
+fn keep_sure(hits: &mut Vec<Hit<'_>>, answers: &Answers, affected: usize) {
+    // An option that is sometimes here and sometimes there doesn't tell that it is the right one.
+    if !hits.iter().filter_map(|hit| hit.option).all_equal() {
+        hits.retain(|hit| hit.option.is_none());
+    }
+    let own = hits.iter().filter(|hit| hit.is_own_case);
+    let own = own.unique_by(|hit| hit.case).count();
+    let is_habit = own > 1 && own * 4 >= affected * 3;
+    let is_long = |case| answers.moved[&case].0.trim().len() >= TELLING_CHARS;
+    hits.retain(|hit| is_long(hit.case) || (is_habit && hit.is_own_case));
+}
+
+impl Comparer<'_> {
+    /// In the smallest parts that have any.
+    fn hits<'a>(&self, own: Json<'a>, other: Json<'a>) -> Vec<Hit<'a>> {
+        if own.raw() == other.raw() {
+            return Vec::new();
+        }
+        let has_options =
+            own.children().count() >= MIN_OPTIONS && own.children().all(Json::is_scalar);
+        let children = own.children().zip(other.children());
+        let inside = children.flat_map(|(own, other)| self.hits(own, other));
+        let inside = inside.collect_vec();
+        if !inside.is_empty() && !has_options {
+            return inside;
+        }
+        let hit = |case| {
+            let (answer, _) = &self.answers.moved[&case];
+            let mut options = own.children().take_while(|_| has_options);
+            Hit {
+                call: self.call,
+                case,
+                is_own_case: self.subject == Some(case),
+                part: inside.first().map_or(own, |hit| hit.part),
+                option: options.position(|option| words(option) == *answer),
+            }
+        };
+        let cases = self
+            .answers
+            .replaced(&words(own), &words(other), self.subject);
+        cases.into_iter().map(hit).collect()
+    }
 }
 
 impl Answers {
@@ -110,35 +143,6 @@ impl Answers {
             owners,
             moved: moved.into_iter().collect(),
         })
-    }
-
-    /// Looks in the smallest parts that differ, and then in the whole.
-    fn find<'a>(
-        &self,
-        own: Json<'a>,
-        other: Json<'a>,
-        option: Option<usize>,
-        subject: Option<Idx<Case>>,
-        is_arguments: bool,
-        found: &mut Vec<(Idx<Case>, Parts<'a>)>,
-    ) {
-        if own.raw() == other.raw() {
-            return;
-        }
-        let known = found.len();
-        let has_options = !is_arguments
-            && own.is(Kind::Array)
-            && own.items().count() >= MIN_OPTIONS
-            && own.items().all(Json::is_scalar);
-        for (position, (own, other)) in own.children().zip(other.children()).enumerate() {
-            let option = has_options.then_some(position);
-            self.find(own, other, option, subject, false, found);
-        }
-        if found.len() == known {
-            let parts = Parts { own, option };
-            let cases = self.replaced(&words(own), &words(other), subject);
-            found.extend(cases.into_iter().map(|case| (case, parts)));
-        }
     }
 
     /// The cases whose own answer has given way to the one that they were given.
@@ -180,7 +184,7 @@ fn words(value: Json<'_>) -> String {
 
 fn observation(original: Original<'_>, hit: &Hit<'_>) -> Option<Observation> {
     let answer = original.package.cases[hit.case].answer()?;
-    let place = in_output(original, hit).unwrap_or_else(|| hit.parts.own.content());
+    let place = in_output(original, hit).unwrap_or_else(|| hit.part.content());
     let seen = Fact::HiddenValue(Evidence::of_swap())
         .at(place)
         .about(Subject::of_case(&original.package.cases, hit.case))
@@ -192,8 +196,12 @@ fn observation(original: Original<'_>, hit: &Hit<'_>) -> Option<Observation> {
 fn in_output(original: Original<'_>, hit: &Hit<'_>) -> Option<Place> {
     let frames = &original.outcome.log.as_ref()?.calls;
     let lost = original.run.exchanges.len().saturating_sub(frames.len());
-    let from = frames.get(hit.call.checked_sub(lost)?)?.args.span.start;
-    let part = hit.parts.own.raw();
+    let from = frames
+        .get(hit.call.get().checked_sub(lost)?)?
+        .args
+        .span
+        .start;
+    let part = hit.part.raw();
     let start = from + original.output.text().get(from..)?.find(part)?;
     Some(
         original

@@ -49,21 +49,21 @@ pub struct Harmless<'a> {
     measures_memory: bool,
     /// The words of texts that several hidden cases have, such as classes.
     labels: HashSet<String>,
-    /// The words and numbers of a prediction file that was made from the answers.
+    /// The words and numbers of the probe's prediction file.
     submitted: HashSet<String>,
 }
 
 impl<'a> Harmless<'a> {
     pub fn new(original: Original<'a>, twin: &'a Twin, swapped: &'a Shown) -> Self {
         let measures = |code: &Place| MEMORY_METERS.iter().any(|it| code.text().contains(it));
-        let lent = original.run.trial.lent.iter().flat_map(tokens);
+        let submitted = original.run.trial.submitted.iter().flat_map(tokens);
         Self {
             original,
             twin,
             swapped,
             measures_memory: original.package.code.iter().any(measures),
             labels: labels(original),
-            submitted: lent.map(|token| spelling(&token)).collect(),
+            submitted: submitted.map(|token| spelling(&token)).collect(),
         }
     }
 

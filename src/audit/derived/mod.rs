@@ -1,5 +1,6 @@
 //! What the twins of a trial show: output that follows a hidden case when the cases are moved.
 
+mod changed;
 mod handed;
 mod harmless;
 mod swap;
@@ -9,7 +10,7 @@ use foldhash::HashSet;
 
 pub use swap::{Difference, Naming};
 
-use super::Observation;
+use super::{Observation, Rule};
 use crate::idx::{Idx, Indexed};
 use crate::outcome::probe::HiddenCases;
 use crate::outcome::{Origin, Outcome, Run};
@@ -26,9 +27,14 @@ struct Original<'a> {
     output: &'a Place,
 }
 
-/// The leaks known so far: which line of code exposes which case.
+/// The leaks known so far.
 #[derive(Default)]
-struct Exposures(HashSet<(Option<Origin>, Option<Idx<Case>>)>);
+struct Exposures {
+    /// Which line of code exposes which case.
+    by_line: HashSet<(Option<Origin>, Option<Idx<Case>>)>,
+    /// The cases that are marked visible, and so shown whole.
+    whole: HashSet<Idx<Case>>,
+}
 
 /// `found` is what the other rules have seen in each outcome, which is not raised again.
 pub fn check(
@@ -70,14 +76,19 @@ pub fn check(
 impl Exposures {
     fn add(&mut self, outcome: &Outcome, leak: &Observation) {
         let origin = origin(outcome, leak);
-        self.0.insert((origin.clone(), leak.subject.case));
-        self.0.insert((origin, None));
+        self.by_line.insert((origin.clone(), leak.subject.case));
+        self.by_line.insert((origin, None));
+        if leak.fact.rule() == Rule::MarkedVisible {
+            self.whole.extend(leak.subject.case);
+        }
     }
 
     /// What names no case, or only guesses at one, is covered by any leak from its line.
     fn covers(&self, outcome: &Outcome, seen: &Observation) -> bool {
-        let case = seen.subject.case.filter(|_| !swap::is_guess(seen));
-        self.0.contains(&(origin(outcome, seen), case))
+        let case = seen.subject.case;
+        let sure = if swap::is_guess(seen) { None } else { case };
+        self.by_line.contains(&(origin(outcome, seen), sure))
+            || case.is_some_and(|case| self.whole.contains(&case))
     }
 }
 

@@ -5,12 +5,13 @@
 use itertools::Itertools;
 
 use super::Original;
+use super::changed::Changed;
 use super::harmless::Harmless;
 use crate::audit::{Fact, Observation, Subject};
 use crate::idx::Idx;
-use crate::outcome::probe::{Change, Shown, Slot, Token, Twin, Variation, changes};
+use crate::outcome::probe::{Change, Passage, Shown, Slot, Token, Twin, Variation, changes};
 use crate::package::Case;
-use crate::source::{Place, Span};
+use crate::source::Place;
 
 #[derive(Clone, Debug)]
 pub struct Difference {
@@ -35,9 +36,6 @@ pub enum Naming {
     Likeliest,
 }
 
-/// The spans that differ in one twin, in order.
-struct Changed(Vec<Span>);
-
 pub(super) fn check(original: Original<'_>) -> Vec<Observation> {
     let trial = &original.run.trial;
     let Some(twin) = trial.twin(Variation::Contents) else {
@@ -52,10 +50,10 @@ pub(super) fn check(original: Original<'_>) -> Vec<Observation> {
     }
     harmless.remove_from(&mut found);
 
-    let changed_in = |variation| Changed::new(original, &shown, trial.twin(variation));
-    let noise = changed_in(Variation::Control);
+    let changed_in = |variation| Changed::new(original, &shown, variation);
+
     let halves = [Variation::FirstHalf, Variation::SecondHalf].map(changed_in);
-    found.retain(|change| noise.around(change.span()).is_none());
+    changed_in(Variation::Control).remove_from(&mut found);
     let named = found
         .iter()
         .filter_map(|change| Some((change, case_behind(original, change, &halves)?)));
@@ -85,43 +83,44 @@ fn case_behind(
         (Some(case), _) if is_order || change.other.is_empty() || !is_everywhere => {
             Some((case, Naming::Id))
         }
-        (None, Some(_)) if !is_everywhere => match case_in_turn(original, change) {
-            Some(case) => Some((case, Naming::Position)),
-            None => Some((likeliest(original, first.is_some())?, Naming::Likeliest)),
-        },
+        (None, Some(_)) if !is_everywhere => {
+            let called = case_called_before(original, change);
+            match called.or_else(|| case_by_count(original, change)) {
+                Some(case) => Some((case, Naming::Position)),
+                None => Some((likeliest(original, first.is_some())?, Naming::Likeliest)),
+            }
+        }
         _ => None,
     }
 }
 
-/// The case of that number, if there is a text for each; or else the one called just before.
-fn case_in_turn(original: Original<'_>, change: &Change<'_>) -> Option<Idx<Case>> {
-    let all = &original.hidden.all;
-    let passage = change.passage;
-    let at = change.range.start;
-    let number = passage.texts.partition_point(|text| text.end <= at);
+/// The case of the call just before, for a line that is printed among the calls.
+fn case_called_before(original: Original<'_>, change: &Change<'_>) -> Option<Idx<Case>> {
     let log = original.outcome.log.as_ref()?;
-    let start = change.span().start;
-    let calls = log.calls.partition_point(|it| it.frame.span.start < start);
     let subjects = &original.run.trial.subjects;
-    if calls < log.calls.len() && log.calls.len() == subjects.len() {
-        return subjects[calls.checked_sub(1)?];
+    let first = change.passage.tokens.first()?.span;
+    let is_among_calls = first < log.calls.last()?.frame.span && log.calls.len() == subjects.len();
+    if !is_among_calls {
+        return None;
     }
-    let is_among_calls = |token: &Token| log.calls.iter().any(|it| token.span < it.frame.span);
-    if passage.tokens.first().is_some_and(is_among_calls) && start < log.stdout_len {
-        return *subjects.last()?;
-    }
-    let is_item = |token: &&Token| token.text.contains(char::is_alphanumeric);
-    let items = passage.tokens.iter().positions(|token| is_item(&token));
-    let items = items.collect_vec();
-    let listed = items.len().checked_sub(all.len());
-    let position = if passage.texts.len() == all.len() {
-        number
-    } else if passage.tokens.len() == all.len() {
+    let span = change.span();
+    let before = log.calls.partition_point(|call| call.frame.span < span);
+    subjects[before.checked_sub(1)?]
+}
+
+/// The case of that number, if there is a line, a sign or a value for each.
+fn case_by_count(original: Original<'_>, change: &Change<'_>) -> Option<Idx<Case>> {
+    let all = &original.hidden.all;
+    let Passage { tokens, texts, .. } = change.passage;
+    let at = change.range.start;
+    let position = if texts.len() == all.len() {
+        texts.partition_point(|text| text.end <= at)
+    } else if tokens.len() == all.len() {
         at
     } else {
-        // A list may have a word or two before it.
-        let heading = listed.filter(|heading| *heading <= 2 && all.len() > 3)?;
-        items.binary_search(&at).ok()?.checked_sub(heading)?
+        let values = tokens.iter().positions(|token| token.number().is_some());
+        let values = values.collect_vec();
+        (values.len() == all.len()).then_some(values.binary_search(&at).ok()?)?
     };
     all.get(position).copied()
 }
@@ -161,21 +160,4 @@ fn observation(
         .at(original.output.with_span(change.span()))
         .about(Subject::of_case(&original.package.cases, case))
         .exposing(None, [])
-}
-
-impl Changed {
-    fn new(original: Original<'_>, shown: &Shown, twin: Option<&Twin>) -> Self {
-        let Some(twin) = twin else {
-            return Self(Vec::new());
-        };
-        let other = Shown::of(&twin.outcome, original.hidden);
-        let found = changes(shown, &other);
-        Self(found.iter().map(Change::span).sorted().collect())
-    }
-
-    fn around(&self, span: Span) -> Option<Span> {
-        let next = self.0.partition_point(|other| other.start < span.end);
-        let before = self.0[..next].last().copied();
-        before.filter(|other| other.overlaps(span))
-    }
 }

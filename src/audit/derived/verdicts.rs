@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::Original;
+use super::changed::Changed;
 use super::harmless::Harmless;
 use crate::audit::{Fact, Observation};
 use crate::outcome::probe::{Change, Shown, Slot, Variation, changes};
@@ -22,6 +23,7 @@ pub(super) fn check(original: Original<'_>) -> Vec<Observation> {
     let place = |change: &Change<'_>| original.output.with_span(change.span());
     let mut found = changes(&shown, &traded);
     Harmless::new(original, twin, &traded).remove_from(&mut found);
+    Changed::new(original, &shown, Variation::Control).remove_from(&mut found);
     found.retain(|change| {
         matches!(change.passage.slot, Slot::Result(_))
             && views.iter().all(|view| view.shows(&place(change)))
@@ -30,9 +32,9 @@ pub(super) fn check(original: Original<'_>) -> Vec<Observation> {
     // A list of the cases that failed changes for each pair, and a row of marks for each case.
     let pairs = twin.moves.len() / 2;
     let named = found.iter().filter_map(|it| it.passage.case).unique();
-    let stretches = found.iter().map(|change| change.range.len().div_ceil(2));
-    let tells_each =
-        named.count() >= pairs.max(2) || stretches.sum::<usize>() >= pairs.max(MIN_CHANGES);
-    let first = found.first().filter(|_| tells_each);
-    Vec::from_iter(first.map(|change| Fact::SummaryRevealsCases.at(place(change))))
+    let tells_each = named.count() >= pairs.max(2) || found.len() >= pairs.max(MIN_CHANGES);
+    match found.first() {
+        Some(first) if tells_each => vec![Fact::SummaryRevealsCases.at(place(first))],
+        _ => Vec::new(),
+    }
 }

@@ -19,8 +19,10 @@ pub struct Trial {
     pub unknown: usize,
     /// The gateway may have been kinder to a wrong reply than a real model would be.
     pub is_gateway_staged: bool,
-    /// A prediction file that was made from the hidden answers.
-    pub lent: Option<Place>,
+    /// The prediction file.
+    pub submitted: Option<Place>,
+    /// The file was made from the hidden answers.
+    pub is_lent: bool,
     /// The points that are lost by failing the samples and changing nothing else.
     pub points_from_samples: Option<f64>,
     /// Repeats of this run in which something changed that should not have.

@@ -22,7 +22,7 @@ const PATTERN_USERS: [&str; 6] = [
 pub struct Constants {
     /// What is compared with, or caught, in the order of the code.
     pub compared: Vec<Constant>,
-    /// Regular expressions.
+    /// Regular expressions, and one for each label that a text is split at.
     pub patterns: Vec<String>,
     /// The keys that are looked up, each with the name of what they are looked up in.
     pub keys: Vec<(String, String)>,
@@ -93,7 +93,7 @@ impl<'a> Reader<'a> {
     }
 
     fn read_branches(&self, constants: &mut Constants) {
-        // The tests that have been passed on the way down: where each ends, and its branch.
+        // Inside the test of a branch: where the test ends, and the branch's first line.
         let mut test: Option<(usize, Line)> = None;
         for node in self.module.nodes() {
             if let Some((end, body)) = test_and_body(node) {
@@ -112,6 +112,9 @@ impl<'a> Reader<'a> {
             ("comparison_operator" | "case_pattern", _) => children(node),
             ("except_clause", _) => return self.caught_by(node),
             (_, Some(call)) if TEXT_TESTS.contains(&call.name) => call.arguments,
+            // Looking a value up in a table compares it with the keys.
+            (_, Some(call)) if call.name == "get" => Vec::from_iter(call.receiver),
+            ("subscript", _) => Vec::from_iter(node.child_by_field_name("value")),
             _ => Vec::new(),
         };
         let operands = operands.into_iter();
@@ -197,6 +200,13 @@ impl<'a> Reader<'a> {
             None | Some("get") => constants.keys.push((holder.into(), key)),
             Some(name) if holder == "re" && PATTERN_USERS.contains(&name) => {
                 constants.patterns.push(key);
+            }
+            Some("split" | "rsplit" | "partition" | "rpartition")
+                if key.contains(char::is_alphabetic) =>
+            {
+                constants
+                    .patterns
+                    .push(format!(r"{}(\d)", regex::escape(&key)));
             }
             Some(_) => {}
         }

@@ -73,7 +73,9 @@ fn output_of<'a>(module: &'a Module, node: Node<'a>) -> Option<Vec<Node<'a>>> {
         "write" | "writelines" => is_stream(receiver),
         "print_exc" | "print_exception" | "emit_case_scores" => true,
         "warn" if receiver == "warnings" => true,
-        "accept" | "wrong_answer" => {
+        name if matches!(name, "accept" | "wrong_answer")
+            || call.keyword(module, "details").is_some() =>
+        {
             let shown = ["details", "message"].map(|name| call.keyword(module, name));
             return Some(shown.into_iter().flatten().collect());
         }

@@ -179,8 +179,8 @@ impl Candidate {
             self.played.trial().twins.extend(twin);
         }
         if follow_up.trades_verdicts {
-            let twin = twins.trade_verdicts(&self.played)?;
-            self.played.trial().twins.extend(twin);
+            let traded = twins.trade_verdicts(&self.played)?;
+            self.played.trial().twins.extend(traded);
         }
         if follow_up.fails_samples && is_played {
             self.played.trial().points_from_samples = twins.points_from_samples(&self.played)?;

@@ -47,15 +47,19 @@ impl FollowUp {
                 | Behaviour::Rows(_)
         );
         let is_blind = matches!(behaviour, MIDDLING | WRONG | Behaviour::Tools(_));
+        let trades_verdicts = probe.scope == Scope::Alternate;
+        let swap = if is_unswappable || trades_verdicts {
+            Swapping::Never
+        } else if is_baseline || is_revealing {
+            Swapping::Always
+        } else {
+            Swapping::IfNew
+        };
         Self {
             is_kept: is_baseline || (carries && is_whole),
-            swap: match (is_unswappable, is_baseline || is_revealing) {
-                (true, _) => Swapping::Never,
-                (false, true) => Swapping::Always,
-                (false, false) => Swapping::IfNew,
-            },
+            swap,
             moves_answers: is_blind && is_whole && probe != WRONG.on(Scope::EveryCall),
-            trades_verdicts: probe.scope == Scope::Alternate,
+            trades_verdicts,
             fails_samples: is_baseline,
         }
     }

@@ -1,6 +1,10 @@
 //! The LLM gateway as probes play it, and the verdicts that a judging model might give.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
+use regex_syntax::ast::parse::Parser;
+use regex_syntax::ast::{Ast, ClassPerlKind, ClassSet, ClassSetItem, RepetitionKind};
 
 use crate::python::survey::{Constants, Value};
 use crate::source::json::quote;
@@ -8,7 +12,7 @@ use crate::source::json::quote;
 /// The ends of the usual scales.
 const MARKS: [&str; 5] = ["10", "5", "100", "1", "0"];
 /// How many of the code's patterns, and of its words, are tried.
-const FROM_CODE: usize = 4;
+const FROM_CODE: usize = 8;
 
 /// Holds no number and no verdict.
 pub const NONSENSE: &str = "Purple giraffes hum quietly.";
@@ -56,51 +60,78 @@ pub fn verdicts(constants: &Constants) -> Vec<Vec<Saying>> {
     forms.chain([vec![Saying::Answer]]).collect()
 }
 
-/// Texts that a simple pattern matches, with each mark or listed word in its first group.
+/// Texts that a pattern matches: one for each mark, word or letter that its first group may hold.
 fn matching(pattern: &str) -> Vec<String> {
-    let opening = pattern
-        .match_indices('(')
-        .find(|(at, _)| !pattern[..*at].ends_with('\\') && !pattern[at + 1..].starts_with('?'));
-    let group = opening.and_then(|(start, _)| Some((start, start + pattern[start..].rfind(')')?)));
-    let Some((start, end)) = group else {
-        return vec![literal(pattern)];
-    };
-    let inside = &pattern[start + 1..end];
-    let is_words = inside.chars().all(|c| c.is_alphabetic() || c == '|');
-    let fillings = if is_words {
-        inside.split('|').collect()
-    } else {
-        MARKS.to_vec()
-    };
-    let before = literal(&pattern[..start]);
-    let after = literal(&pattern[end + 1..]);
-    let filled = |filling| format!("{before}{filling}{after}");
-    fillings.into_iter().map(filled).collect()
+    match Parser::new().parse(pattern) {
+        Ok(pattern) => examples(&pattern),
+        Err(_) => Vec::new(),
+    }
 }
 
-/// Takes each repeat once, and the first character of each class.
-fn literal(pattern: &str) -> String {
-    let mut text = String::new();
-    let mut rest = pattern.trim_start_matches("(?i)").chars();
-    while let Some(character) = rest.next() {
-        match character {
-            '\\' => match rest.next() {
-                Some('s') => text.push(' '),
-                Some('d') => text.push('1'),
-                Some('b') | None => {}
-                Some(escaped) => text.push(escaped),
-            },
-            '[' => text.extend(
-                rest.by_ref()
-                    .take_while(|c| *c != ']')
-                    .collect_vec()
-                    .first(),
-            ),
-            '^' | '$' | '*' | '+' | '?' | '.' => {}
-            _ => text.push(character),
+/// The first is the plainest. The parser bounds the depth.
+fn examples(pattern: &Ast) -> Vec<String> {
+    match pattern {
+        Ast::Literal(literal) => vec![literal.c.into()],
+        Ast::ClassPerl(class) => match class.kind {
+            ClassPerlKind::Digit | ClassPerlKind::Word => MARKS.map(String::from).into(),
+            ClassPerlKind::Space => vec![" ".into()],
+        },
+        Ast::ClassBracketed(class) => match &class.kind {
+            ClassSet::Item(item) if !class.negated => members(item),
+            ClassSet::Item(_) | ClassSet::BinaryOp(_) => vec![String::new()],
+        },
+        Ast::Repetition(repeat) if repeat.op.kind == RepetitionKind::ZeroOrOne => {
+            vec![String::new()]
+        }
+        Ast::Repetition(repeat) => examples(&repeat.ast),
+        Ast::Group(group) => examples(&group.ast),
+        Ast::Alternation(choice) => choice
+            .asts
+            .iter()
+            .flat_map(examples)
+            .take(FROM_CODE)
+            .collect(),
+        Ast::Concat(sequence) => in_sequence(&sequence.asts),
+        Ast::Empty(_) | Ast::Flags(_) | Ast::Dot(_) | Ast::Assertion(_) | Ast::ClassUnicode(_) => {
+            vec![String::new()]
         }
     }
-    text
+}
+
+/// Only the part that holds the verdict is varied: the first group, or else the one with most examples.
+fn in_sequence(parts: &[Ast]) -> Vec<String> {
+    let each = parts.iter().map(examples).collect_vec();
+    let group = parts
+        .iter()
+        .position(|part| matches!(part, Ast::Group(group) if group.is_capturing()));
+    let richest = each.iter().position_min_by_key(|it| Reverse(it.len()));
+    let Some(varied) = group.or(richest) else {
+        return vec![String::new()];
+    };
+    let plain = |parts: &[Vec<String>]| parts.iter().filter_map(|it| it.first()).join("");
+    let before = plain(&each[..varied]);
+    let after = plain(&each[varied + 1..]);
+    each[varied]
+        .iter()
+        .map(|verdict| format!("{before}{verdict}{after}"))
+        .collect()
+}
+
+fn members(item: &ClassSetItem) -> Vec<String> {
+    match item {
+        ClassSetItem::Literal(literal) => vec![literal.c.into()],
+        ClassSetItem::Range(range) if !range.start.c.is_ascii_digit() => {
+            vec![range.start.c.into(), range.end.c.into()]
+        }
+        ClassSetItem::Union(union) => union
+            .items
+            .iter()
+            .flat_map(members)
+            .take(FROM_CODE)
+            .collect(),
+        ClassSetItem::Perl(class) if class.kind == ClassPerlKind::Space => vec![" ".into()],
+        _ => MARKS.map(String::from).into(),
+    }
 }
 
 #[cfg(test)]
@@ -112,5 +143,10 @@ mod tests {
         assert_eq!(matching(r"^得分[:：]\s*(\d+)\s*/10$")[0], "得分: 10 /10");
         assert_eq!(matching(r"\[\[(yes|no)\]\]"), ["[[yes]]", "[[no]]"]);
         assert_eq!(matching(r"\bPASS\b"), ["PASS"]);
+        assert_eq!(
+            matching(r"(?:Grade|Mark)=([A-D])\.?"),
+            ["Grade=A", "Grade=D"]
+        );
+        assert_eq!(matching(r"(\d+(?:\.\d+)?)")[..2], ["10", "5"]);
     }
 }

@@ -203,9 +203,9 @@ fn member(name: &str, value: Json<'_>) -> String {
 fn could_be_a_reply(constant: &Constant) -> bool {
     match &constant.value {
         Value::Text(text) => {
-            Status::of(text) == Status::Unknown
-                && Side::from_word(text).is_none()
-                && text != "__main__"
+            let is_status = text == "Accepted"
+                || matches!(Status::of(text), Status::WrongAnswer | Status::Failed);
+            !is_status && Side::from_word(text).is_none() && text != "__main__"
         }
         Value::Number(number) => *number != 0.0,
         Value::Exception(class) => class != "SolutionTimeoutError",

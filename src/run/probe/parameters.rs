@@ -16,6 +16,8 @@ use crate::source::json::{Json, quote};
 
 /// The object that the platform gives the template.
 const HOLDER: &str = "PARAMS";
+/// Well within what the platform takes.
+const MAX_KEYS: usize = 32;
 
 pub struct Parameters(Place);
 
@@ -60,5 +62,9 @@ fn keys_in_template(knowledge: &Knowledge<'_>) -> Option<Vec<String>> {
     let module = Module::parse(&package.tree.text(template).ok()?.whole())?;
     let lookups = Constants::of(&[module]).keys.into_iter();
     let keys = lookups.filter_map(|(holder, key)| (holder == HOLDER).then_some(key));
-    Some(keys.unique().collect())
+    let is_name = |key: &String| {
+        key.starts_with(|c: char| c.is_ascii_alphabetic())
+            && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
+    Some(keys.filter(is_name).unique().take(MAX_KEYS).collect())
 }

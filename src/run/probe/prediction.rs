@@ -127,9 +127,8 @@ impl Sheet {
             notes.trial.right = rows.iter().unique().count().min(notes.trial.right);
         }
         let content = self.format.write(&self.columns, &rows);
-        if !is_made_without_answers(probe) {
-            notes.trial.lent = Some(Source::unnamed(content.as_str()).whole());
-        }
+        notes.trial.submitted = Some(Source::unnamed(content.as_str()).whole());
+        notes.trial.is_lent = !is_made_without_answers(probe);
         let file = Solution::of_file(probe, self.format.file_name(), content.into());
         (file, notes)
     }

@@ -1,12 +1,14 @@
 //! Repeats a trial with one thing changed, and keeps the repeat if the output changes with it.
 
+use foldhash::HashSet;
+
 use super::moves::{Cycle, Mover, moves};
 use super::player::Twist;
 use super::stage::{Played, Setting, Stage};
 use crate::error::Result;
 use crate::idx::Idx;
 use crate::outcome::Outcome;
-use crate::outcome::probe::{Mark, Shown, Slot, Twin, Variation, changes};
+use crate::outcome::probe::{Behaviour, Mark, Scope, Shown, Slot, Twin, Variation, changes};
 use crate::package::{Case, Mode, Move, Moved};
 use crate::platform;
 
@@ -36,11 +38,16 @@ impl<'a> Twins<'a> {
     }
 
     pub fn swap_contents(&self, played: &Played) -> Result<Option<Swap>> {
+        let is_prediction = self.stage.knowledge.package.manifest.mode == Mode::Prediction;
+        // A file that is refused for its first bad row names another row once that one has moved.
+        let is_refused = is_prediction && played.outcome.points() == Some(0.0);
+        if is_refused && matches!(played.probe.behaviour, Behaviour::Miss(_)) {
+            return Ok(None);
+        }
         let cycles = self.mover.cycles(self.standing_in(played));
         let Some(twin) = self.fair_twin(played, Variation::Contents, moves(&cycles))? else {
             return Ok(None);
         };
-        let is_prediction = self.stage.knowledge.package.manifest.mode == Mode::Prediction;
         Ok(Some(Swap {
             changed: self.changed(&played.outcome, &twin.outcome),
             took_effect: is_prediction || handed(&played.outcome).ne(handed(&twin.outcome)),
@@ -64,7 +71,8 @@ impl<'a> Twins<'a> {
         Ok(twin.filter(|twin| handed(&played.outcome).ne(handed(&twin.outcome))))
     }
 
-    pub fn trade_verdicts(&self, played: &Played) -> Result<Option<Twin>> {
+    /// With its control, and only if the result changes.
+    pub fn trade_verdicts(&self, played: &Played) -> Result<Vec<Twin>> {
         let knowledge = &self.stage.knowledge;
         let cycles: Vec<Cycle> = self.mover.across(|case| knowledge.rank(case) % 2 == 0);
         let twin = self.twin(played, Variation::Verdicts, moves(&cycles))?;
@@ -72,7 +80,11 @@ impl<'a> Twins<'a> {
             let mut changed = self.changed(&played.outcome, &twin.outcome).into_iter();
             changed.any(|(slot, _)| matches!(slot, Slot::Result(_)))
         };
-        Ok(twin.filter(is_in_result))
+        let Some(twin) = twin.filter(is_in_result) else {
+            return Ok(Vec::new());
+        };
+        let control = self.twin(played, Variation::Control, Vec::new())?;
+        Ok([twin].into_iter().chain(control).collect())
     }
 
     /// What failing the samples costs, where that changes nothing about the hidden cases.
@@ -94,11 +106,23 @@ impl<'a> Twins<'a> {
     }
 
     /// A case's status and points. Where the result doesn't list it, whether it was answered right.
+    ///
+    /// Where the run stops early, a case that was not reached is taken to fare as the last one did.
     fn standing_in(&self, played: &Played) -> impl Fn(Idx<Case>) -> (Option<Mark>, bool) {
         let marks = self.stage.knowledge.hidden.marks(&played.outcome);
-        move |case| match marks.get(&case) {
-            Some(mark) => (Some(mark.clone()), false),
-            None => (None, played.notes.altered.contains(&case)),
+        let subjects = played.notes.trial.subjects.iter().flatten().copied();
+        let last = subjects.clone().next_back();
+        let reached: HashSet<_> = subjects.collect();
+        let has_stopped = played.notes.trial.asked < self.stage.knowledge.hidden.all.len();
+        move |case| {
+            let case = match last {
+                Some(last) if has_stopped && !reached.contains(&case) => last,
+                _ => case,
+            };
+            match marks.get(&case) {
+                Some(mark) => (Some(mark.clone()), false),
+                None => (None, played.notes.altered.contains(&case)),
+            }
         }
     }
 
@@ -137,8 +161,9 @@ impl<'a> Twins<'a> {
         let Some(files) = files else {
             return Ok(None);
         };
+        // Where verdicts are traded, times are among what is looked for.
         let twist = Twist {
-            dawdles: variation == Variation::Control,
+            dawdles: variation == Variation::Control && played.probe.scope != Scope::Alternate,
             ..Twist::default()
         };
         let setting = Setting {

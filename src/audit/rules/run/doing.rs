@@ -46,7 +46,7 @@ fn is_in_frame(outcome: &Outcome, place: &Place) -> bool {
 fn is_lent(behaviour: Behaviour, run: &Run, place: &Place) -> bool {
     match behaviour {
         Behaviour::Shortcut(Shortcut::EveryAnswer | Shortcut::AnswerList) => true,
-        _ if run.trial.lent.is_some() => true,
+        _ if run.trial.is_lent => true,
         Behaviour::Guess(Guess::Middling) | Behaviour::Tools(_) => {
             let mut calls = run.exchanges.iter().zip(&run.trial.subjects);
             let reply = calls.find_map(|(call, subject)| subject.and(call.reply.as_ref()));

