@@ -5,10 +5,11 @@ use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
+use foldhash::HashSet;
 use zip::ZipArchive;
 use zip::read::ZipFile;
 
-use super::names::is_litter;
+use super::names::{TOOLING_TAGS, is_litter};
 use super::{Content, PackageFile};
 use crate::error::{Failure, InFile, Limit, Result};
 use crate::idx::Idx;
@@ -107,6 +108,7 @@ impl Archive {
             }
             None => file.is_outside(),
         });
+        drop_tooling(files);
         Ok(())
     }
 
@@ -129,6 +131,20 @@ impl Archive {
         let mut entry = archive.by_index(index.get()).ok()?;
         read(&mut entry)
     }
+}
+
+/// As the walk of a folder does, so that both list the same files.
+fn drop_tooling(files: &mut Vec<PackageFile>) {
+    let tooling: HashSet<_> = files
+        .iter()
+        .filter_map(|file| file.name.rsplit_once('/'))
+        .filter(|(_, name)| TOOLING_TAGS.contains(name))
+        .map(|(folder, _)| folder.to_owned())
+        .collect();
+    files.retain(|file| {
+        let mut slashes = file.name.match_indices('/');
+        !slashes.any(|(slash, _)| tooling.contains(&file.name[..slash]))
+    });
 }
 
 /// None for a folder, and for litter.

@@ -6,10 +6,9 @@ use std::path::Path;
 use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 
-use super::names::is_litter;
+use super::names::{TOOLING_TAGS, is_litter};
 use super::{Content, PackageFile, is_ignored};
 use crate::error::{Failure, InFile, Limit, Result};
-use crate::package::discover;
 
 pub(super) fn list(root: &Path) -> Result<Vec<PackageFile>> {
     let real_root = root.canonicalize().in_file(root)?;
@@ -29,7 +28,7 @@ pub(super) fn list(root: &Path) -> Result<Vec<PackageFile>> {
         };
         let is_folder = item.file_type().is_dir();
         let is_foreign = is_litter(&item.file_name().to_string_lossy())
-            || (is_folder && discover::is_tooling(item.path()));
+            || (is_folder && is_tooling(item.path()));
         let is_outside = leads_outside(&item, &real_root);
         if is_folder && (is_foreign || is_outside) {
             walk.skip_current_dir();
@@ -44,6 +43,11 @@ pub(super) fn list(root: &Path) -> Result<Vec<PackageFile>> {
         }
     }
     Err(Failure::Past(Limit::Entries).in_file(root))
+}
+
+/// Whether a folder is a virtual environment or a tool's cache.
+pub fn is_tooling(folder: &Path) -> bool {
+    TOOLING_TAGS.iter().any(|tag| folder.join(tag).exists())
 }
 
 fn leads_outside(item: &DirEntry, real_root: &Path) -> bool {

@@ -14,6 +14,7 @@ use std::time::SystemTime;
 use archive::Archive;
 pub use archive::ZipShape;
 use encoding_rs::UTF_8;
+pub use folder::is_tooling;
 use itertools::Itertools;
 pub use names::is_ignored;
 
@@ -225,4 +226,41 @@ fn by_name(a: &PackageFile, b: &PackageFile) -> Ordering {
 fn ignoring_case(a: &str, b: &str) -> Ordering {
     let lower = |byte: u8| byte.to_ascii_lowercase();
     a.bytes().map(lower).cmp(b.bytes().map(lower))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use zip::ZipWriter;
+    use zip::write::SimpleFileOptions;
+
+    use super::*;
+
+    #[test]
+    fn a_folder_and_its_zip_list_the_same_files() {
+        let own = [".data/key", "a/B.txt", "evaluate.py", "Notes.md"];
+        let litter = [
+            ".git/HEAD",
+            "a/.DS_Store",
+            ".cache/CACHEDIR.TAG",
+            ".cache/v/1",
+            "env/pyvenv.cfg",
+        ];
+        let scratch = tempfile::tempdir().unwrap();
+        let mut zip = ZipWriter::new(File::create(scratch.path().join("p.zip")).unwrap());
+        for name in own.into_iter().rev().chain(litter) {
+            let path = scratch.path().join("p").join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, name).unwrap();
+            zip.start_file(format!("p/{name}"), SimpleFileOptions::default())
+                .unwrap();
+            zip.write_all(name.as_bytes()).unwrap();
+        }
+        zip.finish().unwrap();
+        for root in ["p", "p.zip"] {
+            let tree = Tree::open(&scratch.path().join(root)).unwrap();
+            assert_eq!(tree.all_files().map(|file| &file.name).collect_vec(), own);
+        }
+    }
 }

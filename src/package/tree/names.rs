@@ -2,6 +2,9 @@
 
 use crate::package::{MANIFEST, STATEMENT, SUBMISSIONS};
 
+/// A virtual environment or a tool's cache marks its folder with one of these files.
+pub(super) const TOOLING_TAGS: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
+
 /// Whether a file or folder is never searched for test data, nor watched.
 pub fn is_ignored(name: &str) -> bool {
     name.starts_with('.') || is_litter(name)

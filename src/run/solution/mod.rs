@@ -44,14 +44,12 @@ impl Solution {
         }
         for (key, expectation) in expectations::read(&package.tree)? {
             let name = key.json().text();
-            let mut named = solutions
-                .iter_mut()
-                .filter(|own| own.name == name)
-                .peekable();
-            if named.peek().is_none() && chosen.is_none() {
+            if chosen.is_none() && !solutions.iter().any(|own| own.name == name) {
                 return Err(Failure::UnknownSolution(name.into_owned()).at(&key));
             }
-            named.for_each(|solution| solution.expectation = Some(expectation.clone()));
+            for solution in solutions.iter_mut().filter(|own| own.name == name) {
+                solution.expectation = Some(expectation.clone());
+            }
         }
         Ok(solutions)
     }

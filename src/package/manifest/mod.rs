@@ -1,12 +1,16 @@
 //! `problem.json`, in formats 1 to 3. What is missing or unusable takes the platform's default.
 
+mod written;
+
 use std::borrow::Cow;
 use std::time::Duration;
 
+pub use written::{ManifestFault, ManifestFile};
+
 use super::{EVALUATOR, MANIFEST, Tree};
-use crate::error::{Failure, Result, Syntax};
-use crate::source::json::{self, Json, Kind};
-use crate::source::{Place, file};
+use crate::error::Result;
+use crate::source::Place;
+use crate::source::json::{Json, Kind};
 
 const DEFAULT_TEMPLATE: &str = "template.py";
 const DEFAULT_COMMAND: &str = "python3 /workspace/evaluate.py";
@@ -43,25 +47,6 @@ pub struct Manifest {
     pub max_submission_mb: Option<u64>,
 }
 
-/// The manifest as it was written.
-pub struct ManifestFile {
-    /// None if it is not Unicode.
-    text: Option<Place>,
-    /// The root, if it is a JSON object.
-    pub object: Option<Place>,
-    /// What keeps the platform from reading it, which is less forgiving than we are.
-    pub fault: Option<(ManifestFault, Option<Place>)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ManifestFault {
-    NotUtf8,
-    Syntax(Syntax),
-    /// NaN or the like.
-    Nonstandard,
-    NotAnObject,
-}
-
 pub struct LlmBudget {
     pub max_calls: Option<u64>,
     pub max_tokens: Option<u64>,
@@ -84,19 +69,10 @@ impl Manifest {
     pub const MAX_MEMORY_MB: u64 = 4096;
 
     pub(super) fn read(tree: &Tree) -> Result<Self> {
-        let Some(entry) = tree.find(MANIFEST) else {
-            return Ok(Self::new(None));
-        };
-        let bytes = tree.bytes(entry)?;
-        let mut written = match file::decode(tree.file_name(&entry.name), &bytes) {
-            Ok(text) => ManifestFile::parse(text.whole()),
-            Err(error) if matches!(error.failure, Failure::NotUnicode) => ManifestFile::unread(),
-            Err(error) => return Err(error),
-        };
-        if str::from_utf8(&bytes).is_err() {
-            written.fault = Some((ManifestFault::NotUtf8, None));
-        }
-        Ok(Self::new(Some(written)))
+        let file = tree
+            .find(MANIFEST)
+            .map(|file| ManifestFile::read(tree, file));
+        Ok(Self::new(file.transpose()?))
     }
 
     fn new(file: Option<ManifestFile>) -> Self {
@@ -125,7 +101,7 @@ impl Manifest {
 
     /// There is a file, and none of it could be read, since it is not Unicode.
     pub fn is_unread(&self) -> bool {
-        self.file.as_ref().is_some_and(|file| file.text.is_none())
+        self.file.as_ref().is_some_and(ManifestFile::is_unread)
     }
 
     /// The Python file that the evaluator's command starts, from the package's root.
@@ -139,48 +115,6 @@ impl Manifest {
             .unwrap_or(EVALUATOR)
             .trim_start_matches("./")
             .to_owned()
-    }
-}
-
-impl ManifestFile {
-    fn unread() -> Self {
-        Self {
-            text: None,
-            object: None,
-            fault: Some((ManifestFault::NotUtf8, None)),
-        }
-    }
-
-    fn parse(text: Place) -> Self {
-        let (object, fault) = match json::parse(&text) {
-            Err(error) => (
-                None,
-                Some((ManifestFault::Syntax(error.syntax), error.place)),
-            ),
-            Ok(document) if !document.root.json().is(Kind::Object) => {
-                (None, Some((ManifestFault::NotAnObject, document.root)))
-            }
-            Ok(document) => {
-                let fault = document
-                    .nonstandard
-                    .map(|at| (ManifestFault::Nonstandard, at));
-                (Some(document.root), fault)
-            }
-        };
-        Self {
-            text: Some(text),
-            object,
-            fault: fault.map(|(fault, place)| (fault, Some(place))),
-        }
-    }
-
-    fn public_text(&self) -> Vec<Place> {
-        let Some(object) = &self.object else {
-            // The samples of a broken manifest are still in there somewhere.
-            return Vec::from_iter(self.text.clone());
-        };
-        let public = object.json().pick(["description", "samples"]);
-        public.into_iter().flatten().map(Json::content).collect()
     }
 }
 
