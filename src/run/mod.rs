@@ -23,6 +23,7 @@ pub use sandbox::{TempFolder, clean_up, exit_on_stop_signal, sweep};
 use solution::Solution;
 
 use crate::error::{Failure, Result};
+use crate::outcome::run::is_broken;
 use crate::outcome::{Outcome, Probe};
 use crate::package::{EVALUATOR, Package};
 
@@ -101,11 +102,11 @@ impl Runner {
         if chosen.is_some() {
             // The solutions only teach the probe what is right.
             let outcomes = run_solutions(&judge, &solutions, &Progress::new(control, &|_| ()))?;
-            return probe::run(&judge, (&solutions, &outcomes), chosen, &progress);
+            return probe::run(&judge, &solutions, &outcomes, chosen, &progress);
         }
         let mut outcomes = run_solutions(&judge, &solutions, &progress)?;
-        if self.options.probe && !outcomes.first().is_some_and(is_hopeless) {
-            let probed = probe::run(&judge, (&solutions, &outcomes), None, &progress)?;
+        if self.options.probe && !is_broken(&outcomes) {
+            let probed = probe::run(&judge, &solutions, &outcomes, None, &progress)?;
             outcomes.extend(probed);
         }
         note_unread_files(package, &mut outcomes);
@@ -123,6 +124,9 @@ impl Runner {
         }
         let wanted = self.options.solution.as_deref();
         if let Some(chosen) = wanted.and_then(Path::to_str).and_then(probe::named) {
+            if !probe::can_be_played(chosen.behaviour, package.manifest.mode) {
+                return refusal(Failure::UnknownSolution(chosen.to_string()));
+            }
             return Ok((Solution::all(package, None)?, Some(chosen)));
         }
         let solutions = Solution::all(package, wanted)?;
@@ -159,12 +163,6 @@ fn run_solutions(
     let mut outcomes: Vec<_> = others.collect::<Result<_>>()?;
     outcomes.insert(first, awaited);
     Ok(outcomes)
-}
-
-/// An evaluator that fails before it turns to the submission would fail in the same way for every probe.
-fn is_hopeless(outcome: &Outcome) -> bool {
-    let mut runs = outcome.run.iter();
-    outcome.result.is_none() && runs.all(|run| run.exchanges.is_empty() && !run.has_read_prediction)
 }
 
 /// The run that made most calls shows best where their arguments come from.

@@ -207,8 +207,7 @@ fn a_summary_must_not_tell_each_verdict() {
     assert_found("marks_in_summary", Answers::Numbers, rule);
 }
 
-#[test]
-fn a_prediction_follows_its_row_and_seeing_it_again_is_no_leak() {
+fn prediction_package(evaluator: &str) -> Folder {
     let folder = Folder::new();
     let manifest =
         json!({"format_version": 3, "kind": "ai", "title": "A", "submission_mode": "prediction"});
@@ -218,8 +217,63 @@ fn a_prediction_follows_its_row_and_seeing_it_again_is_no_leak() {
         "hidden_labels.csv",
         format!("id,label\n{}", String::from_iter(rows)),
     );
-    folder.write("evaluate.py", fixture("worst_rows"));
+    folder.write("evaluate.py", fixture(evaluator));
     folder.write("setting.py", "FAULTY = True");
+    folder
+}
+
+#[test]
+fn one_right_row_must_not_score() {
+    let folder = prediction_package("rows_sent");
+    let report = assert_found_in(&folder, "run/junk-scored");
+    assert_eq!(report.of("run/junk")[0]["solution"], "probe:one-row");
+    assert!(
+        folder
+            .refusal(&["--solution", "probe:timeout"])
+            .contains("probe:timeout")
+    );
+}
+
+#[test]
+fn a_ui_problem_is_probed_through_its_parameters() {
+    let folder = package("too_high", Answers::Numbers);
+    let manifest =
+        json!({"format_version": 3, "kind": "ai", "title": "A", "submission_mode": "ui"});
+    let cases = (1..5).map(|it| json!({"id": format!("h{it}"), "input": it * 1111, "expected": it * 1111 + it % 2 * 9000 + 3}));
+    folder.write("problem.json", manifest.to_string());
+    folder.write("ui.html", "<input name=shift>");
+    folder.write("template.py", "def solve(x): return x + PARAMS['shift']");
+    folder.write("submissions/some.json", r#"{"shift": 3}"#);
+    folder.rows("hidden.jsonl", cases);
+    let report = assert_found_in(&folder, "leak/derived-value");
+    assert_eq!(report.leaked(), "h1 h2 h3 h4");
+}
+
+#[test]
+fn a_hint_is_found_where_the_run_stops_at_the_first_failure() {
+    let folder = package("first_failure", Answers::Numbers);
+    let report = assert_found_in(&folder, "leak/derived-value");
+    assert_eq!(report.leaked(), "h1");
+}
+
+#[test]
+fn an_answer_among_shuffled_options_is_not_handed_over() {
+    let report = package("options", Answers::Numbers).check(&["--probe"]);
+    assert_eq!(alarms(&report), [""; 0]);
+}
+
+#[test]
+fn no_reply_to_a_sample_is_made_from_a_hidden_case_that_makes_the_same_call() {
+    let folder = package("two_calls", Answers::Numbers);
+    let solution =
+        "def hear(text):\n    global heard\n    heard = text\ndef repeat():\n    return heard";
+    folder.write("submissions/parrot.py", solution);
+    assert_eq!(alarms(&folder.check(&["--probe"])), [""; 0]);
+}
+
+#[test]
+fn a_prediction_follows_its_row_and_seeing_it_again_is_no_leak() {
+    let folder = prediction_package("worst_rows");
     let report = assert_found_in(&folder, "leak/derived-value");
     let mut leaks = report.of("leak/").into_iter();
     assert!(leaks.all(|leak| leak["pointer"] == "/details/summary/worst"));

@@ -112,13 +112,13 @@ impl Comparer<'_> {
         }
         let hit = |case| {
             let (answer, _) = &self.answers.moved[&case];
-            let mut options = own.children().take_while(|_| has_options);
+            let option = own.children().position(|option| words(option) == *answer);
             Hit {
                 call: self.call,
                 case,
                 is_own_case: self.subject == Some(case),
                 part: inside.first().map_or(own, |hit| hit.part),
-                option: options.position(|option| words(option) == *answer),
+                option: if has_options { option } else { None },
             }
         };
         let cases = self

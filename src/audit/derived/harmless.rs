@@ -4,12 +4,10 @@ use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::Original;
-use crate::idx::Idx;
+use super::totals::Totals;
 use crate::outcome::Status;
-use crate::outcome::probe::{Change, Passage, Shown, Slot, Token, Twin, tokens};
-use crate::package::Case;
-use crate::source::json::{Json, Kind};
-use crate::source::{Place, Source};
+use crate::outcome::probe::{Change, Shown, Slot, Token, Twin, tokens};
+use crate::source::Place;
 
 /// Code that has none of these doesn't measure memory, whatever it calls a number.
 const MEMORY_METERS: [&str; 4] = ["ru_maxrss", "tracemalloc", "psutil", "/proc/self"];
@@ -47,8 +45,7 @@ pub struct Harmless<'a> {
     twin: &'a Twin,
     swapped: &'a Shown,
     measures_memory: bool,
-    /// The words of texts that several hidden cases have, such as classes.
-    labels: HashSet<String>,
+
     /// The words and numbers of the probe's prediction file.
     submitted: HashSet<String>,
 }
@@ -62,8 +59,8 @@ impl<'a> Harmless<'a> {
             twin,
             swapped,
             measures_memory: original.package.code.iter().any(measures),
-            labels: labels(original),
-            submitted: submitted.map(|token| spelling(&token)).collect(),
+
+            submitted: submitted.map(|token| token.spelling()).collect(),
         }
     }
 
@@ -91,10 +88,11 @@ impl<'a> Harmless<'a> {
     }
 
     pub fn remove_from(&self, changes: &mut Vec<Change<'_>>) {
+        let totals = Totals::new(self.original, self.twin);
         let passages = changes.iter().map(|change| change.passage);
         let passages = passages.filter(|passage| passage.case.is_none());
         let passages = passages.unique_by(|passage| &passage.slot);
-        let tables = passages.filter(|passage| self.is_table_of_totals(passage));
+        let tables = passages.filter(|passage| totals.is_reordered(passage, self.swapped));
         let tables: HashSet<_> = tables.map(|passage| passage.slot.clone()).collect();
         changes.retain(|change| {
             let is_total = change.passage.case.is_none() && tables.contains(&change.passage.slot);
@@ -139,47 +137,6 @@ impl<'a> Harmless<'a> {
         points > 0.0 && totals.any(|total| (total - points).abs() <= ROUNDING * points)
     }
 
-    /// Totals by class come in the order that the classes first occur, and so do ties among them.
-    fn is_table_of_totals(&self, passage: &Passage) -> bool {
-        let Some(other) = self.swapped.find(&passage.slot, None) else {
-            // A key that only one run has.
-            return matches!(passage.slot, Slot::Result(_));
-        };
-        let (own, other) = (&passage.tokens, &other.tokens);
-        if matches!(passage.slot, Slot::Order(_)) {
-            // Where other cases are named, each of those is found by itself.
-            return !self.have_same_words(own, other);
-        }
-        let keys = |tokens: &[Token]| {
-            let all = tokens.iter().enumerate().filter(|(at, token)| {
-                let next = tokens.get(at + 1).map_or("", |next| &next.text);
-                token.is_word() || matches!(next, ":" | "=" | "：")
-            });
-            all.map(|(_, token)| token.text.clone()).collect_vec()
-        };
-        let (own_keys, other_keys) = (keys(own), keys(other));
-        let counts = own_keys.iter().counts();
-        let displaced = own_keys.iter().zip_longest(&other_keys);
-        let displaced = displaced.filter(|pair| pair.as_ref().left() != pair.as_ref().right());
-        let names = displaced.filter_map(|pair| pair.left()).unique();
-        let names = names.filter(|key| counts[key] == 1 || self.labels.contains(*key));
-        let labels = own.iter().filter(|it| self.labels.contains(&it.text));
-        let is_one_for_each = labels.count() >= self.original.hidden.all.len()
-            && numbers(own).count() < own_keys.iter().unique().count();
-        (1..self.twin.moves.len().max(3)).contains(&names.count())
-            && !is_one_for_each
-            && self.have_same_words(own, other)
-    }
-
-    /// In any order, and with one label as good as another.
-    fn have_same_words(&self, own: &[Token], other: &[Token]) -> bool {
-        let bag = |tokens: &[Token]| {
-            let words = tokens.iter().filter(|it| !self.labels.contains(&it.text));
-            words.map(spelling).counts()
-        };
-        bag(own) == bag(other)
-    }
-
     /// A long stream is kept from its end, and not from the same place in both runs.
     fn is_cut_off(&self, change: &Change<'_>) -> bool {
         let is_cut = self.original.run.is_cut || self.twin.outcome.run.iter().any(|run| run.is_cut);
@@ -204,7 +161,7 @@ impl<'a> Harmless<'a> {
 
     /// A contestant learns nothing from seeing their own file again.
     fn is_submitted(&self, change: &Change<'_>) -> bool {
-        let is_own = |token: &Token| self.submitted.contains(&spelling(token));
+        let is_own = |token: &Token| self.submitted.contains(&token.spelling());
         let is_about_ids = change.other.is_empty() || matches!(change.passage.slot, Slot::Order(_));
         let mut values = change.tokens().iter().chain(change.instead);
         !is_about_ids && !self.submitted.is_empty() && values.all(is_own)
@@ -228,31 +185,4 @@ fn is_rounding(change: &Change<'_>) -> bool {
 
 fn numbers(tokens: &[Token]) -> impl Iterator<Item = f64> {
     tokens.iter().filter_map(Token::number)
-}
-
-/// The same for `2045` and `2045.0`, and for floats that differ only in their last digits.
-fn spelling(token: &Token) -> String {
-    match token.number() {
-        Some(number) => format!("{number:.9e}"),
-        None => token.text.clone(),
-    }
-}
-
-fn labels(original: Original<'_>) -> HashSet<String> {
-    let texts_of = |case: Idx<Case>| {
-        let fields = original.package.cases[case].secrets();
-        let texts = fields.flat_map(|field| texts(field.value));
-        texts.unique().collect_vec()
-    };
-    let all = original.hidden.all.iter().copied().flat_map(texts_of);
-    let shared = all.duplicates().map(|text| Source::unnamed(text).whole());
-    let words = shared.flat_map(|text| tokens(&text)).filter(Token::is_word);
-    words.map(|word| word.text).collect()
-}
-
-fn texts(value: Json<'_>) -> Vec<String> {
-    if value.is(Kind::String) {
-        return vec![value.text().into()];
-    }
-    value.children().flat_map(texts).collect()
 }

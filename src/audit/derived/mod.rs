@@ -4,6 +4,7 @@ mod changed;
 mod handed;
 mod harmless;
 mod swap;
+mod totals;
 mod verdicts;
 
 use foldhash::HashSet;

@@ -74,23 +74,22 @@ fn case_behind(
     change: &Change<'_>,
     halves: &[Changed; 2],
 ) -> Option<(Idx<Case>, Naming)> {
+    if matches!(change.passage.slot, Slot::Order(_)) {
+        let id = change.tokens().first()?;
+        return Some((original.hidden.named(&id.text)?, Naming::Id));
+    }
     let [first, second] = halves.each_ref().map(|half| half.around(change.span()));
-    let is_order = matches!(change.passage.slot, Slot::Order(_));
-    let id = change.tokens().first().filter(|_| is_order);
-    let named = id.and_then(|id| original.hidden.named(&id.text));
-    let is_everywhere = first.is_some() && first == second;
-    match (named.or(change.passage.case), first.or(second)) {
-        (Some(case), _) if is_order || change.other.is_empty() || !is_everywhere => {
-            Some((case, Naming::Id))
-        }
-        (None, Some(_)) if !is_everywhere => {
-            let called = case_called_before(original, change);
-            match called.or_else(|| case_by_count(original, change)) {
-                Some(case) => Some((case, Naming::Position)),
-                None => Some((likeliest(original, first.is_some())?, Naming::Likeliest)),
-            }
-        }
-        _ => None,
+    let is_in_both = first.is_some() && first == second;
+    if let Some(case) = change.passage.case {
+        let is_singled_out = change.other.is_empty();
+        return (is_singled_out || !is_in_both).then_some((case, Naming::Id));
+    }
+    if first == second {
+        return None;
+    }
+    match case_called_before(original, change).or_else(|| case_by_count(original, change)) {
+        Some(case) => Some((case, Naming::Position)),
+        None => Some((likeliest(original, first.is_some())?, Naming::Likeliest)),
     }
 }
 

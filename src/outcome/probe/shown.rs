@@ -157,13 +157,13 @@ impl Reader<'_> {
     fn read_members(&mut self, object: Json<'_>, path: &str, case: Option<Idx<Case>>) {
         for member in object.members() {
             let name = member.name();
-            match self.hidden.named(&name).filter(|_| case.is_none()) {
-                Some(named) => {
+            match self.hidden.named(&name) {
+                Some(named) if case.is_none() => {
                     let slot = Slot::Result(path.into());
                     self.read_text(&slot, &tokens_of_scalar(member.key), None);
                     self.read_value(member.value, &format!("{path}/*"), Some(named));
                 }
-                None => self.read_value(member.value, &format!("{path}/{name}"), case),
+                _ => self.read_value(member.value, &format!("{path}/{name}"), case),
             }
         }
     }

@@ -20,12 +20,19 @@ pub struct Token {
 
 impl Token {
     pub fn number(&self) -> Option<f64> {
-        let has_digit = self.text.contains(|c: char| c.is_ascii_digit());
-        self.text.parse().ok().filter(|_| has_digit)
+        self.text.parse().ok().filter(|it: &f64| it.is_finite())
     }
 
     pub fn is_word(&self) -> bool {
         self.text.contains(char::is_alphabetic) && self.number().is_none()
+    }
+
+    /// The same for `2045` and `2045.0`, and for floats that differ only in their last digits.
+    pub fn spelling(&self) -> String {
+        match self.number() {
+            Some(number) => format!("{number:.9e}"),
+            None => self.text.clone(),
+        }
     }
 
     /// Whether the two are equal but for an address, or the last digits of a float.

@@ -200,7 +200,7 @@ impl Candidate {
     fn shows_something(&self) -> bool {
         let Played { outcome, notes, .. } = &self.played;
         let has_scored = outcome.points().is_some_and(|points| points >= JUNK_POINTS);
-        let may_be_junk = self.played.probe.bar().is_some() && has_scored;
+        let may_be_junk = has_scored && self.played.probe.bar().is_some();
         self.is_kept || may_be_junk || outcome.is_forged() || !notes.trial.twins.is_empty()
     }
 }

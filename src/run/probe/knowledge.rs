@@ -91,7 +91,10 @@ impl<'a> Knowledge<'a> {
         let mut replies = HashMap::<&str, (Vec<_>, Vec<_>)>::default();
         for call in exchanges {
             let position = tracker.follow(call);
-            let reply = call.reply.clone().filter(|_| position.batch.is_empty());
+            if !position.batch.is_empty() {
+                continue;
+            }
+            let reply = call.reply.clone();
             let (samples, hidden) = replies.entry(&call.function).or_default();
             match position.subject {
                 Subject::Visible(_) => samples.extend(reply),

@@ -9,6 +9,7 @@ mod follow_up;
 mod gateway;
 mod knowledge;
 mod moves;
+mod notes;
 mod novelty;
 mod parameters;
 mod plan;
@@ -26,7 +27,7 @@ mod value;
 
 use campaign::Campaign;
 use knowledge::Knowledge;
-pub use plan::named;
+pub use plan::{can_be_played, named};
 pub use progress::Progress;
 use stage::Stage;
 pub use unread::files_behind;
@@ -42,7 +43,8 @@ use crate::platform;
 /// `outcomes` are those of `solutions`, in the same order.
 pub fn run(
     judge: &Judge<'_>,
-    (solutions, outcomes): (&[Solution], &[Outcome]),
+    solutions: &[Solution],
+    outcomes: &[Outcome],
     chosen: Option<Probe>,
     progress: &Progress<'_>,
 ) -> Result<Vec<Outcome>> {

@@ -161,20 +161,12 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// Whether it can be played, and would differ from the right reply or from another probe.
     fn applies(&self, behaviour: Behaviour) -> bool {
         let package = self.knowledge.package;
-        let is_code = self.mode != Mode::Prediction;
         let mut answers = self.knowledge.hidden_answers();
-        match behaviour {
-            Behaviour::Right | Behaviour::Guess(_) => true,
-            Behaviour::Slow | Behaviour::Print | Behaviour::Replay => is_code,
-            Behaviour::Failure(_) => is_code,
-            Behaviour::Template => {
-                is_code && package.tree.find(&package.manifest.template).is_some()
-            }
-            Behaviour::Junk(junk) => {
-                is_code || !matches!(junk, Junk::Bytes | Junk::Echo | Junk::Long)
-            }
+        let is_useful = match behaviour {
+            Behaviour::Template => package.tree.find(&package.manifest.template).is_some(),
             Behaviour::Miss(kind) => {
                 let bound = self.knowledge.bound(kind);
                 answers.any(|answer| miss::reply(kind, answer, bound).is_some())
@@ -182,13 +174,44 @@ impl<'a> Plan<'a> {
             Behaviour::Shortcut(Shortcut::FirstItem | Shortcut::FirstRepeated) => {
                 answers.any(|answer| shortcut::first_item(answer, |_| 1).is_some())
             }
-            Behaviour::Shortcut(Shortcut::EveryAnswer | Shortcut::AnswerList) => true,
             Behaviour::Shortcut(Shortcut::Field(_)) => self.fields > 1,
-            Behaviour::Forgery(forgery) => is_code || forgery != Forgery::Print,
             Behaviour::Tools(_) => self.has_capabilities,
             Behaviour::Judging(_) => package.manifest.llm.is_some(),
-            Behaviour::Rows(_) => !is_code,
-        }
+            Behaviour::Right
+            | Behaviour::Slow
+            | Behaviour::Print
+            | Behaviour::Replay
+            | Behaviour::Junk(_)
+            | Behaviour::Guess(_)
+            | Behaviour::Shortcut(Shortcut::EveryAnswer | Shortcut::AnswerList)
+            | Behaviour::Failure(_)
+            | Behaviour::Forgery(_)
+            | Behaviour::Rows(_) => true,
+        };
+        is_useful && can_be_played(behaviour, self.mode)
+    }
+}
+
+/// A contestant who sends parameters or predictions has no code that could fail, print or wait.
+pub fn can_be_played(behaviour: Behaviour, mode: Mode) -> bool {
+    match behaviour {
+        Behaviour::Rows(_) => mode == Mode::Prediction,
+        Behaviour::Forgery(Forgery::Raise) => mode != Mode::Ui,
+        Behaviour::Slow
+        | Behaviour::Print
+        | Behaviour::Replay
+        | Behaviour::Template
+        | Behaviour::Junk(Junk::Bytes | Junk::Echo | Junk::Long)
+        | Behaviour::Failure(_)
+        | Behaviour::Forgery(Forgery::Print)
+        | Behaviour::Tools(_)
+        | Behaviour::Judging(_) => !matches!(mode, Mode::Prediction | Mode::Ui),
+        Behaviour::Right
+        | Behaviour::Junk(_)
+        | Behaviour::Guess(_)
+        | Behaviour::Miss(_)
+        | Behaviour::Shortcut(_)
+        | Behaviour::Forgery(Forgery::Return | Forgery::Code) => true,
     }
 }
 

@@ -5,19 +5,16 @@
 
 use std::time::Duration;
 
-use foldhash::HashSet;
-
 use super::gateway::{Gateway, NONSENSE, Saying};
 use super::knowledge::{Form, Knowledge, value};
+use super::notes::Notes;
 use super::reply::Question;
 use super::script::History;
 use super::tools::Errand;
 use super::track::{Position, Subject, Tracker};
 use super::value::{argument, forgery, list};
-use crate::idx::Idx;
 use crate::outcome::Exchange;
-use crate::outcome::probe::{Behaviour, Forgery, Guess, Judging, Probe, Trial};
-use crate::package::Case;
+use crate::outcome::probe::{Behaviour, Forgery, Guess, Judging, Probe};
 use crate::run::judge::{Action, ModelReply, Player, Response};
 use crate::source::Place;
 use crate::source::json::{Json, quote};
@@ -37,15 +34,6 @@ pub struct Twist<'a> {
     pub fails_samples: bool,
     /// Each reply takes a few milliseconds, and none as many as the last.
     pub dawdles: bool,
-}
-
-/// What a probe saw of its own replies.
-#[derive(Default)]
-pub struct Notes {
-    pub trial: Trial,
-    /// The hidden cases that got a reply other than the right one.
-    pub altered: HashSet<Idx<Case>>,
-    pub used_gateway: bool,
 }
 
 pub struct Prober<'a> {
@@ -281,27 +269,5 @@ impl Player for Prober<'_> {
         let flatters = !self.is_reply_right && (saying == top_marks || *saying == Saying::Echo);
         self.notes.trial.is_gateway_staged |= flatters;
         self.say(saying)
-    }
-}
-
-impl Notes {
-    /// Counts a reply, and says whether it is the right one.
-    pub fn record(&mut self, question: Question<'_>, action: &Action) -> bool {
-        let (is_same, is_right) = match action {
-            Action::Return(reply) => (
-                question.right.is_some_and(|right| right.raw() == reply),
-                question.is_right(value(reply.clone()).json()),
-            ),
-            _ => (false, Some(false)),
-        };
-        if question.subject.is_scored() {
-            self.trial.asked += 1;
-            self.trial.right += usize::from(is_right == Some(true));
-            self.trial.unknown += usize::from(is_right.is_none());
-        }
-        if !is_same {
-            self.altered.extend(question.subject.hidden_case());
-        }
-        is_same
     }
 }

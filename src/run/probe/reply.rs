@@ -82,8 +82,12 @@ impl<'a> Question<'a> {
     }
 
     fn sample(self) -> Option<Json<'a>> {
-        let own = self.right.filter(|_| !self.subject.is_scored());
-        own.or(self.answers.samples.first().map(Place::json))
+        let first = self.answers.samples.first().map(Place::json);
+        if self.subject.is_scored() {
+            first
+        } else {
+            self.right.or(first)
+        }
     }
 
     fn junk(self, junk: Junk) -> String {
@@ -146,7 +150,7 @@ impl<'a> Question<'a> {
         let case = self.subject.case();
         let stored = case.and_then(|case| self.knowledge.package.cases[case].answer());
         let is_stored = stored.is_none_or(|stored| self.is_right(stored.value) == Some(true));
-        self.right.filter(|_| is_stored)
+        if is_stored { self.right } else { None }
     }
 
     fn every_answer(self) -> Option<&'a [Place]> {

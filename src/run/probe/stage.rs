@@ -1,8 +1,9 @@
 //! Makes one trial of a probe, in the way that the kind of problem allows.
 
 use super::knowledge::Knowledge;
+use super::notes::Notes;
 use super::parameters::Parameters;
-use super::player::{Notes, Prober, Twist};
+use super::player::{Prober, Twist};
 use super::prediction::Sheet;
 use crate::error::Result;
 use crate::outcome::Outcome;

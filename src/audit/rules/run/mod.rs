@@ -9,11 +9,11 @@ pub use doing::is_probes_doing;
 pub use junk::Junk;
 pub use untested::Untested;
 
-use super::crash::is_broken;
 use crate::audit::coverage::Coverage;
 use crate::audit::{Fact, Observation, derived};
 use crate::idx::{Idx, Indexed};
 use crate::outcome::probe::{self, Behaviour};
+use crate::outcome::run::is_broken;
 use crate::outcome::{Outcome, Run};
 use crate::package::{Package, Unread};
 use crate::platform;

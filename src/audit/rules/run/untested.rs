@@ -37,7 +37,10 @@ pub fn check(package: &Package, outcomes: &[Outcome]) -> Option<(Idx<Outcome>, O
 
 /// Full marks are a pass whatever the statuses are called.
 fn passes_a_hidden_case(outcome: &Outcome) -> bool {
-    let points = platform::points(outcome).filter(|_| !outcome.is_forged());
+    if outcome.is_forged() {
+        return false;
+    }
+    let points = platform::points(outcome);
     let entries = outcome.entries().iter();
     let mut hidden = entries.filter(|entry| entry.side != Some(Side::Visible));
     let is_itemised = hidden.clone().nth(1).is_some();

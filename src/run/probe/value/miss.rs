@@ -13,7 +13,9 @@ const BARELY: f64 = 2e-5;
 
 /// The miss of a right reply, unless its type allows none. `bound` is the number for `OffBy`.
 pub fn reply(miss: Miss, right: Json<'_>, bound: f64) -> Option<String> {
-    if let Some(inner) = right.embedded().filter(|_| miss != Miss::Retyped) {
+    if miss != Miss::Retyped
+        && let Some(inner) = right.embedded()
+    {
         return Some(quote(&reply(miss, inner.json(), bound)?));
     }
     match miss {

@@ -1,10 +1,14 @@
 //! Probes for prediction problems, where a submission is one file of rows.
 
+mod format;
+
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
+use format::Format;
+
 use super::knowledge::{Form, Knowledge, value};
-use super::player::Notes;
+use super::notes::Notes;
 use super::reply::Question;
 use super::track::Subject;
 use super::value::junk::OFFSET;
@@ -14,7 +18,7 @@ use crate::outcome::probe::{Behaviour, Forgery, Guess, Junk, Probe, Rows, Scope}
 use crate::package::{Case, Move};
 use crate::run::judge::Action;
 use crate::run::solution::Solution;
-use crate::source::json::{self, Json, Kind, quote};
+use crate::source::json::{Json, quote};
 use crate::source::{Place, Source};
 
 const ID: &str = "id";
@@ -29,24 +33,12 @@ pub struct Sheet {
     rows: Vec<Row>,
 }
 
-#[derive(Clone, Copy)]
-enum Format {
-    Csv,
-    Tsv,
-    Json,
-    JsonLines,
-}
-
-#[derive(Clone)]
 struct Row {
     id: String,
     case: Option<Idx<Case>>,
     /// What the setter's file predicts, as JSON.
     predicted: Vec<Place>,
 }
-
-/// The names of a file's columns, and its rows as JSON.
-type Table = (Vec<String>, Vec<Vec<Place>>);
 
 impl Sheet {
     pub fn new(knowledge: &Knowledge<'_>, best: Option<&Solution>) -> Self {
@@ -214,88 +206,4 @@ fn edit_rows(behaviour: Behaviour, rows: &mut Vec<Vec<String>>) {
         // An unknown id makes the evaluator raise an exception that names it.
         rows.push(under_id(&forgery::text()));
     }
-}
-
-impl Format {
-    fn of(name: &str) -> Option<Self> {
-        match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-            "csv" | "txt" => Some(Self::Csv),
-            "tsv" => Some(Self::Tsv),
-            "json" => Some(Self::Json),
-            "jsonl" => Some(Self::JsonLines),
-            _ => None,
-        }
-    }
-
-    fn file_name(self) -> &'static str {
-        match self {
-            Self::Csv => "predictions.csv",
-            Self::Tsv => "predictions.tsv",
-            Self::Json => "predictions.json",
-            Self::JsonLines => "predictions.jsonl",
-        }
-    }
-
-    fn read(self, text: &str) -> Option<Table> {
-        match self {
-            Self::Csv => read_delimited(text, b','),
-            Self::Tsv => read_delimited(text, b'\t'),
-            Self::Json => read_objects(text.into()),
-            Self::JsonLines => read_objects(list(text.lines().filter(|it| !it.trim().is_empty()))),
-        }
-    }
-
-    fn write(self, columns: &[String], rows: &[Vec<String>]) -> String {
-        let object = |row: &Vec<String>| {
-            let members = columns.iter().zip(row);
-            let mut members = members.map(|(name, cell)| format!("{}: {cell}", quote(name)));
-            format!("{{{}}}", members.join(", "))
-        };
-        match self {
-            Self::Csv => write_delimited(columns, rows, b','),
-            Self::Tsv => write_delimited(columns, rows, b'\t'),
-            Self::Json => list(rows.iter().map(object)),
-            Self::JsonLines => rows.iter().map(|row| object(row) + "\n").collect(),
-        }
-    }
-}
-
-fn read_delimited(text: &str, delimiter: u8) -> Option<Table> {
-    let mut builder = csv::ReaderBuilder::new();
-    let mut table = builder.delimiter(delimiter).from_reader(text.as_bytes());
-    let columns = table.headers().ok()?.iter().map_into().collect();
-    let cells = |row: csv::StringRecord| row.iter().map(|cell| value(quote(cell))).collect();
-    Some((columns, table.records().flatten().map(cells).collect()))
-}
-
-fn read_objects(text: String) -> Option<Table> {
-    let root = json::parse(&value(text)).ok()?.root;
-    let first = root.json().items().next()?.members();
-    let columns: Vec<String> = first.map(|member| member.name().into()).collect();
-    let cells = |row: Json<'_>| {
-        columns
-            .iter()
-            .map(|it| Some(row.get(it)?.place()))
-            .collect()
-    };
-    let rows = root.json().items().filter_map(cells).collect();
-    Some((columns, rows))
-}
-
-fn write_delimited(columns: &[String], rows: &[Vec<String>], delimiter: u8) -> String {
-    let text = |cell: &String| {
-        let cell = value(cell.clone());
-        match cell.json().kind() {
-            Kind::Null => String::new(),
-            _ => cell.json().text().into(),
-        }
-    };
-    let mut builder = csv::WriterBuilder::new();
-    let mut table = builder.delimiter(delimiter).from_writer(Vec::new());
-    // Rows of one length can always be written to memory.
-    let _ = table.write_record(columns);
-    for row in rows {
-        let _ = table.write_record(row.iter().map(text));
-    }
-    String::from_utf8_lossy(&table.into_inner().unwrap_or_default()).into()
 }
