@@ -49,14 +49,13 @@ class Rewriter:
         if isinstance(node, ast.Call):
             return self._call(node)
         if isinstance(node, ast.JoinedStr):
-            has_wording = any(isinstance(part, ast.Constant) for part in node.values)
-            return self._text(node) if has_wording else node
+            return self._text(node) if syntax.has_wording(node) else node
         inner = self._repeated(node) if type(node) in _REPEATED else self._operands(node)
         if isinstance(inner, ast.Dict):
             return self._dict(inner, list(zip(inner.keys, inner.values, strict=True)))
         if isinstance(inner, _CONTAINERS):
             return call(values.made, node, inner, self.line(node))
-        if isinstance(node, ast.BinOp) and syntax.is_text(node):
+        if isinstance(node, ast.BinOp) and syntax.has_wording(node):
             return self._text(inner)
         return inner
 

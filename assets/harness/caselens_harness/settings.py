@@ -15,10 +15,10 @@ CASES: int = _given["cases"]
 EPOCH: int | None = _given["epoch"]
 HAS_GATEWAY: bool = _given["has_gateway"]
 
-WORKSPACE = os.path.normpath(ROOT + "/workspace")
-SCRATCH = os.path.normpath(ROOT + "/tmp")
+WORKSPACE = os.path.join(ROOT or "/", "workspace")
+SCRATCH = os.path.join(ROOT or "/", "tmp")
 #: The judge writes here, and the evaluator can only read.
-JUDGE = os.path.normpath(ROOT + "/judge")
+JUDGE = os.path.join(ROOT or "/", "judge")
 HARNESS = os.path.join(JUDGE, "harness")
 
 _names: dict[str, str] = {}

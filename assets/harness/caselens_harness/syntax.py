@@ -56,10 +56,13 @@ def name_called(node: ast.Call) -> str:
     return getattr(node.func, "attr", None) or getattr(node.func, "id", "")
 
 
-def is_text(node: ast.expr) -> bool:
+def has_wording(node: ast.expr) -> bool:
+    """Whether it makes text with something of its own in it. An ellipsis only marks a value as cut short."""
     if isinstance(node, ast.BinOp):
-        return is_text(node.right) or is_text(node.left)
-    return isinstance(node, ast.JoinedStr) or (isinstance(node, ast.Constant) and isinstance(node.value, str))
+        return has_wording(node.right) or has_wording(node.left)
+    if isinstance(node, ast.JoinedStr):
+        return any(map(has_wording, node.values))
+    return isinstance(node, ast.Constant) and isinstance(node.value, str) and bool(node.value.strip(".…"))
 
 
 def is_literal(node: ast.expr | None) -> bool:
