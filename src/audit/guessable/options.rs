@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use itertools::Itertools;
+use strum::{EnumIter, IntoEnumIterator};
 
 use super::answers::{Row, label, number};
 use super::attempt::{Attempts, Guesses};
@@ -32,6 +33,15 @@ pub struct Choice {
     pub is_spelled_out: bool,
 }
 
+/// How an answer picks its option. The first that fits every case is taken.
+#[derive(Clone, Copy, PartialEq, Eq, EnumIter)]
+enum Notation {
+    Letter,
+    Text,
+    CountFromOne,
+    CountFromZero,
+}
+
 type Options<'a> = Vec<Cow<'a, str>>;
 type Named<'a> = (Cow<'a, str>, Value<'a>);
 
@@ -46,30 +56,11 @@ pub fn choices(rows: &[Row<'_>]) -> Option<Vec<Choice>> {
     });
     let options: Vec<_> = options.collect::<Option<_>>()?;
     let answers = rows.iter().map(Row::label).collect_vec();
-    let pick_all = |pick: &dyn Fn(&str, &Options<'_>) -> Option<usize>, is_spelled_out| {
-        let choice = |(answer, options): (&Cow<'_, str>, &Options<'_>)| {
-            let right = pick(answer, options).filter(|right| *right < options.len())?;
-            Some(Choice {
-                lengths: options.iter().map(|text| text.chars().count()).collect(),
-                right,
-                is_spelled_out,
-            })
-        };
-        answers
-            .iter()
-            .zip(&options)
-            .map(choice)
-            .collect::<Option<_>>()
+    let by_notation = |notation: Notation| {
+        let choice = |(row, options): (&Row<'_>, _)| Choice::new(options, &row.label(), notation);
+        rows.iter().zip(&options).map(choice).collect()
     };
-    pick_all(&|answer, _| letter(answer), false)
-        .or_else(|| pick_all(&|answer, all| all.iter().position(|it| it == answer), true))
-        .or_else(|| {
-            pick_all(
-                &|answer, _| answer.parse::<usize>().ok()?.checked_sub(1),
-                false,
-            )
-        })
-        .or_else(|| pick_all(&|answer, _| answer.parse().ok(), false))
+    Notation::iter().find_map(by_notation)
 }
 
 pub fn try_lengths(attempts: &mut Attempts<'_>) {
@@ -81,8 +72,12 @@ pub fn try_lengths(attempts: &mut Attempts<'_>) {
         .iter()
         .map(|choice| Idx::new(choice.right))
         .collect_vec();
-    let longest = choices.iter().map(|choice| choice.only(Iterator::max));
-    let shortest = choices.iter().map(|choice| choice.only(Iterator::min));
+    let longest = choices
+        .iter()
+        .map(|choice| choice.only(choice.lengths.iter().max()));
+    let shortest = choices
+        .iter()
+        .map(|choice| choice.only(choice.lengths.iter().min()));
     for (shortcut, picks) in [
         (Shortcut::LongestOption, longest.collect_vec()),
         (Shortcut::ShortestOption, shortest.collect_vec()),
@@ -98,13 +93,23 @@ pub fn try_lengths(attempts: &mut Attempts<'_>) {
 }
 
 impl Choice {
-    /// The place of the one option with the extreme length. A tie gives no guess.
-    fn only<'a>(
-        &'a self,
-        extreme: fn(std::slice::Iter<'a, usize>) -> Option<&'a usize>,
-    ) -> Option<usize> {
-        let wanted = extreme(self.lengths.iter())?;
-        let places = self.lengths.iter().positions(|length| length == wanted);
+    fn new(options: &Options<'_>, answer: &str, notation: Notation) -> Option<Self> {
+        let right = match notation {
+            Notation::Letter => letter(answer)?,
+            Notation::Text => options.iter().position(|option| option == answer)?,
+            Notation::CountFromOne => answer.parse::<usize>().ok()?.checked_sub(1)?,
+            Notation::CountFromZero => answer.parse().ok()?,
+        };
+        (right < options.len()).then(|| Self {
+            lengths: options.iter().map(|text| text.chars().count()).collect(),
+            right,
+            is_spelled_out: notation == Notation::Text,
+        })
+    }
+
+    /// The place of the one option with this length. A tie gives no guess.
+    fn only(&self, length: Option<&usize>) -> Option<usize> {
+        let places = self.lengths.iter().positions(|own| Some(own) == length);
         places.exactly_one().ok()
     }
 }
@@ -138,10 +143,10 @@ fn in_series<'a>(fields: &[Named<'a>]) -> Option<Options<'a>> {
         enough(names.map_while(text_named))
     };
     ['A', 'a', '0', '1'].into_iter().find_map(|first| {
-        let stems = fields
+        let mut stems = fields
             .iter()
             .filter_map(|(name, _)| name.strip_suffix(first));
-        stems.into_iter().find_map(|stem| series_from(stem, first))
+        stems.find_map(|stem| series_from(stem, first))
     })
 }
 
@@ -189,8 +194,8 @@ fn enough<'a>(options: impl Iterator<Item = Cow<'a, str>>) -> Option<Options<'a>
 
 /// The place that `B`, `(b)` or `option_b` stands for.
 fn letter(answer: &str) -> Option<usize> {
-    let words = answer.rsplit(|character: char| !character.is_alphanumeric());
-    let last = words.into_iter().find(|word| !word.is_empty())?;
+    let mut words = answer.rsplit(|character: char| !character.is_alphanumeric());
+    let last = words.find(|word| !word.is_empty())?;
     match last.to_ascii_lowercase().as_bytes() {
         [letter @ b'a'..=b'z'] => Some(usize::from(letter - b'a')),
         _ => None,

@@ -23,6 +23,9 @@ pub const OCCURRENCES: usize = 256;
 /// A column is the answers if it goes this far from the commonest answer's share to all. A few
 /// corrected labels don't hide it, and a baseline's predictions don't reach it.
 pub const COLUMN_LEAD: f32 = 0.9;
+/// A value that tells more than this is a baseline's prediction, which may be right for a whole
+/// class by luck. The 0 of a column that marks one class of three has a lead of a quarter.
+pub const PLACEHOLDER_LEAD: f32 = 0.4;
 /// One sound table in thousands agrees this well by chance.
 pub const COLUMN_BITS: f32 = 12.0;
 /// With no ids to tie them, a run of answers has every place in the text to occur in.
@@ -84,7 +87,11 @@ pub const SAMPLED_ROWS: usize = 1024;
 // Banks
 
 /// Authors of different problems reach for the same small cases. What two problems share must tell
-/// this much, in one case or in most of a file, to have been copied.
+/// this much to have been copied.
 pub const BANK_BITS: f32 = 40.0;
+/// Beside other copies, a case need only be more than the usual `0 0` or `100 200`.
+pub const BANK_BITS_IN_COMPANY: f32 = 20.0;
+/// Fewer such cases don't show that a file was copied.
+pub const COPIED_FILE_CASES: usize = 3;
 /// A row that more problems publish is boilerplate, and naming these is enough if it is a leak.
 pub const TABLES_PER_KEY: usize = 2;

@@ -83,6 +83,13 @@ fn a_corrected_label_hides_nothing_and_a_baseline_is_no_leak() {
     };
     assert_eq!(leaks_with_errors(40), 39);
     assert_eq!(leaks_with_errors(5), 0);
+
+    // It is always right where it gives the rarer answer.
+    let cautious = |row: &Row| {
+        let is_sure = row.features[0].parse::<f64>().unwrap() > 24.0;
+        if is_sure { "ripe" } else { "green" }.to_owned()
+    };
+    assert_eq!(leaks_with_sample(&data, cautious), 0);
 }
 
 #[test]

@@ -33,8 +33,7 @@ pub fn decode<'a>(
     entries: &[Entry<'a>],
     purpose: Purpose,
 ) -> Option<Decoded<'a>> {
-    let counts = entries.iter().counts_by(code);
-    if counts.len() == 1 && entries.len() > 1 {
+    if entries.len() > 1 && entries.iter().map(code).all_equal() {
         return None;
     }
     let in_full = plain(hidden, entries).or_else(|| renamed(hidden, entries, purpose));
@@ -42,14 +41,26 @@ pub fn decode<'a>(
         return in_full;
     }
     ranked(hidden, entries).or_else(|| {
-        // A placeholder may fill the rest, or a column may mark one class with a 1.
-        let (placeholder, _) = counts
-            .into_iter()
-            .max_by_key(|(code, count)| (*count, *code))?;
-        let marked = entries.iter().filter(|entry| code(entry) != placeholder);
-        let marked = marked.copied().collect_vec();
+        let marked = without_placeholder(hidden, entries)?;
         plain(hidden, &marked).or_else(|| renamed(hidden, &marked, purpose))
     })
+}
+
+/// The entries without the commonest value, if that says little of their answers. It then fills
+/// the rows that were left out, or is the 0 of a column that marks one class with a 1.
+fn without_placeholder<'a>(hidden: &Hidden<'_>, entries: &[Entry<'a>]) -> Option<Vec<Entry<'a>>> {
+    let (_, placeholder) = commonest(entries.iter().map(code))?;
+    let (filled, marked): (Vec<Entry<'_>>, _) =
+        entries.iter().partition(|it| code(it) == placeholder);
+    let (count, class) = commonest(filled.iter().map(|entry| entry.answer.class))?;
+    let answer = filled.iter().find(|it| it.answer.class == class)?.answer;
+    let by_chance = hidden.cases_with(answer) as f32 / hidden.cases.len() as f32;
+    let gain = count as f32 / filled.len() as f32 - by_chance;
+    (gain <= bars::PLACEHOLDER_LEAD * (1.0 - by_chance)).then_some(marked)
+}
+
+fn commonest(values: impl Iterator<Item = Digest>) -> Option<(usize, Digest)> {
+    values.sorted_unstable().dedup_with_count().max()
 }
 
 fn code(entry: &Entry<'_>) -> Digest {

@@ -8,10 +8,10 @@ mod nearby;
 
 use itertools::Itertools;
 
-use super::hidden::{Hidden, Sighting};
+use super::hidden::{Hidden, Secret, Sighting};
 use super::record::{Record, Value};
 use super::table::Table;
-use super::{bars, value};
+use super::{bars, spread, value};
 use crate::audit::{Fact, Observation};
 use crate::package::{Package, Side};
 use crate::source::Place;
@@ -31,26 +31,39 @@ pub fn check(hidden: &Hidden<'_>, tables: &[Table]) -> (Vec<Sighting>, Option<Ob
     sightings.extend(answer_keys::listed(hidden, &prose));
     sightings.extend(lone_answers::find(hidden, &prose));
     if !hidden.has_public_inputs {
-        // A prompt with worked examples, say, holds other cases whole.
-        let values = tables
-            .iter()
-            .flat_map(Table::records)
-            .flat_map(Record::values);
-        let cells = Concordance::new(values.flat_map(|named| long_texts(named.value)));
+        let cells = long_cells(hidden, tables);
         sightings.extend(inputs::find(hidden, &cells, |_| Some(Setting::Cell)));
     }
     (sightings, untested_samples(hidden.package, &prose))
 }
 
-fn long_texts(value: Value<'_>) -> Vec<Place> {
-    if value.written().len() < LONG_TEXT_BYTES {
+/// The public texts with room for a hidden input and much besides, such as a prompt with worked
+/// examples. One that is little longer than the input is a close copy, which the rows show.
+fn long_cells(hidden: &Hidden<'_>, tables: &[Table]) -> Concordance {
+    let longest_input = |secret: Secret<'_>| {
+        let inputs = secret.record().inputs().into_iter();
+        inputs.map(|input| input.written().len()).max()
+    };
+    let sample = spread(&hidden.cases, bars::SAMPLED_ROWS);
+    let shortest = sample.filter_map(longest_input).min().unwrap_or_default();
+    let least = LONG_TEXT_BYTES.max(shortest + shortest / 2);
+    let records = tables.iter().flat_map(Table::records);
+    let values = records
+        .filter(|record| record.len() >= least)
+        .flat_map(Record::values);
+    Concordance::new(values.flat_map(|named| texts_from(named.value, least)))
+}
+
+/// The texts in a value that have at least so many bytes.
+fn texts_from(value: Value<'_>, least: usize) -> Vec<Place> {
+    if value.written().len() < least {
         return Vec::new();
     }
     if value.is_scalar() {
         return vec![value.place()];
     }
     let parts = value.items().chain(value.members().map(|(_, part)| part));
-    parts.flat_map(long_texts).collect()
+    parts.flat_map(|part| texts_from(part, least)).collect()
 }
 
 /// The longest input, and any other that is more than a number or a word.

@@ -162,8 +162,13 @@ impl Scales<'_> {
             Wording::Short => is_dataset || likeness == Likeness::Exact,
             Wording::Own => true,
         };
+        let bank_bits = if has_company {
+            bars::BANK_BITS_IN_COMPANY
+        } else {
+            bars::BANK_BITS
+        };
         let needed = match (label, self.provenance) {
-            (Label::Same, Provenance::OtherProblem) if weighed.own_bits < bars::BANK_BITS => {
+            (Label::Same, Provenance::OtherProblem) if weighed.own_bits < bank_bits => {
                 return false;
             }
             (Label::Same, _) if has_company => bar - weighed.padding_bits,
@@ -226,10 +231,14 @@ impl Scales<'_> {
     /// Whether most of one side is in the other, with too much in it to be the usual small cases.
     fn is_file_copied(&self, weighed: &[Weighed]) -> bool {
         let same = weighed.iter().filter(|it| it.found.label == Label::Same);
-        let telling = same.clone().filter(|it| it.bits >= bars::BANK_BITS / 2.0);
+        let telling = same
+            .clone()
+            .filter(|it| it.bits >= bars::BANK_BITS_IN_COMPANY);
         let same = same.count();
         let is_most = self.sizes().iter().any(|size| 2 * same > *size);
-        is_most && 2 * telling.count() >= same.max(3) && !self.are_few_rows_possible()
+        is_most
+            && telling.count() >= bars::COPIED_FILE_CASES.max(same / 2)
+            && !self.are_few_rows_possible()
     }
 }
 
