@@ -38,10 +38,7 @@ const NAMES: [(Hint, &str); 13] = [
         Hint::Id,
         "id case_id caseid test_id sample_id question_id qid uid task_id 编号 序号",
     ),
-    (
-        Hint::MaybeId,
-        "index idx no row unnamed:_0 filename file_name",
-    ),
+    (Hint::MaybeId, "index idx row unnamed:_0 filename file_name"),
     (Hint::Title, "name case case_name"),
     (
         Hint::Metadata,
@@ -119,11 +116,17 @@ pub(super) fn precedence(name: &str) -> impl Ord + '_ {
 
 /// Whether text is a phrase or a formula, such as a question, and so no name.
 pub(super) fn is_phrase(text: &str) -> bool {
-    let is_ideograph = |c: &char| ('\u{3040}'..='\u{9fff}').contains(c);
     text.chars().count() > LONGEST_NAME
         || text.split_whitespace().count() > MOST_WORDS_IN_NAME
-        || text.chars().filter(is_ideograph).count() > MOST_IDEOGRAPHS_IN_NAME
+        || ideographs(text) > MOST_IDEOGRAPHS_IN_NAME
         || text.contains(['?', '!', ',', '=', '\n', '？', '！', '，', '。'])
+}
+
+/// Whether text may be a phrase: it has more words than most names have.
+pub(super) fn is_wordy(text: &str) -> bool {
+    is_phrase(text)
+        || text.split_whitespace().count() * 2 > MOST_WORDS_IN_NAME
+        || ideographs(text) * 2 > MOST_IDEOGRAPHS_IN_NAME
 }
 
 /// Whether text is made up to tell things apart: `17`, `h-03`, `9f3a.png`, `用例 4`.
@@ -135,6 +138,11 @@ pub(super) fn is_serial(text: &str) -> bool {
     let word = text.trim_end_matches(is_digit).trim_end();
     let is_numbered_word = word.chars().all(char::is_alphabetic) && !is_phrase(word);
     text.contains(is_digit) && (is_token || is_numbered_word)
+}
+
+fn ideographs(text: &str) -> usize {
+    let is_ideograph = |c: &char| ('\u{3040}'..='\u{9fff}').contains(c);
+    text.chars().filter(is_ideograph).count()
 }
 
 fn plain(name: &str) -> String {

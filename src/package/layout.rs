@@ -9,7 +9,8 @@ use super::{
 };
 
 const PROSE: &str = "md markdown rst";
-const CODE: &str = "py pyc pyi ipynb sh bat ps1 js ts css c cc cpp h java go rs lock cfg ini";
+/// Code, and what tools leave beside it.
+const CODE: &str = "py pyc pyi ipynb sh bat ps1 js ts css c cc cpp h java go rs lock cfg ini log";
 /// Text that is one case when it lies in a side's folder.
 const DOCUMENTS: &str = "txt md markdown rst html xml tex sql";
 
@@ -166,12 +167,11 @@ fn without_side(name: &Name, format: Option<Format>, mode: Mode) -> Use {
     let is_suggested = if name.is_media() {
         name.is_in_test_folder()
     } else {
-        name.suggests_tests()
-    };
-    let is_question_file = mode == Mode::Objective && format.is_some();
-    match format {
+        name.suggests_tests()};
+match format {
         Some(Format::Text) => Use::Unread(Unread::UnknownSide),
-        Some(_) if is_suggested || is_question_file => Use::Unread(Unread::UnknownSide),
+        Some(_) if mode == Mode::Objective => Use::Unread(Unread::UnknownSide),
+        Some(Format::Lines) if is_suggested => Use::Unread(Unread::UnknownSide),
         Some(Format::Lines) => Use::Other,
         Some(format) => Use::Doubtful(None, format),
         None if is_suggested || holds_rows(name) => Use::Unread(Unread::UnknownFormat),
@@ -208,7 +208,7 @@ mod tests {
     #[test]
     fn what_could_be_test_data_is_named_whatever_its_extension() {
         let paths = "final.csv.bz2 answers.toml hidden/1.png hidden/test_1.py hidden_cases.py \
-                     tests/1.dat test_prompts.jsonl 测试集.xlsx data/1.in restraint_tests.csv";
+                     tests/1.dat test_prompts.txt 测试集.xlsx data/1.in restraint_dev.txt";
         for (path, usage) in uses(paths) {
             assert!(matches!(usage, Use::Unread(_)), "{path}");
         }

@@ -3,17 +3,18 @@
 use super::Side;
 
 const TEST_WORDS: &str = "hidden visible case cases answer answers label labels gold golden truth \
-                          secret private question questions expected holdout heldout";
+                          secret private question questions expected holdout heldout eval dev val \
+                          validation exam quiz";
 const TEST_FRAGMENTS: [&str; 4] = ["测试", "用例", "答案", "隐藏"];
 const ANSWER_WORDS: &str =
     "answer answers label labels expected output outputs gold truth target targets";
 /// What an evaluator works with, whatever else the name says: `answer_prompt.txt` is a prompt.
 const EQUIPMENT_WORDS: &str = "prompt template rubric vocab vocabulary dict dictionary lexicon map \
-                               mapping names schema config settings readme license requirements";
+                               mapping names schema config settings readme license";
 /// What is no test data unless another word says so, as in `test_prompts.jsonl`.
 const SUPPORT_WORDS: &str = "train training submission prompts templates merges tokenizer stopwords \
                              kb knowledge faq corpus docs documents catalog catalogue tool tools \
-                             examples fewshot shots";
+                             examples fewshot shots requirements model weights";
 const SUPPORT_FRAGMENTS: [&str; 5] = ["训练", "提示词", "词表", "词典", "知识库"];
 
 const MEDIA: &str = "png jpg jpeg gif bmp webp svg ico wav mp3 ogg flac mp4 webm ttf woff woff2";

@@ -1,11 +1,11 @@
 //! Tells the test data in a file from its other tables, and says if those could be test data too.
 
-use super::formats::{Contents, sqlite};
+use super::formats::{Contents, MOST_FIELDS, sqlite};
 use super::hint::Hint;
 use super::names::Name;
 use super::table::Naming;
 use super::test_data::DataTable;
-use super::{Column, Flaw, FlawKind, Malformed, Side, Table, Unread};
+use super::{Flaw, FlawKind, Malformed, Side, Table, Unread};
 use crate::source::{FileName, Place};
 
 #[derive(Default)]
@@ -44,13 +44,14 @@ pub(super) fn certain(name: &str, file_side: Option<Side>, contents: Contents) -
     Sifted { tables, ..sifted }
 }
 
-/// A file whose name only hints at a side, or says nothing.
+/// A file whose name only hints at a side or says nothing, though its groups of rows may.
 pub(super) fn doubtful(name: &str, side: Option<Side>, contents: Contents) -> Sifted {
-    if side.is_some() && contents.flaws.is_empty() {
+    let has_side = side.is_some() || contents.parts.iter().any(|part| part.side.is_some());
+    if has_side && contents.flaws.is_empty() {
         return certain(name, side, contents);
     }
     let text = contents.text.whole();
-    if side.is_some() {
+    if has_side {
         return Sifted::unread(Unread::UnknownFormat, &text);
     }
     let tables: Vec<_> = contents.parts.into_iter().map(|part| part.table).collect();
@@ -80,8 +81,11 @@ fn without_side(name: &Name, text: Place, tables: &[Table]) -> Sifted {
 }
 
 fn looks_like_cases(table: &Table) -> bool {
-    let is_telling = |column: &Column| {
-        column.naming == Naming::Own && matches!(column.hint, Hint::WholeInput | Hint::Answer)
+    let has = |hint| {
+        let mut columns = table.columns().iter();
+        columns.any(|column| column.naming == Naming::Own && column.hint == hint)
     };
-    table.columns().iter().any(is_telling)
+    // A document that is one object may be a table of words, and have any word for a key.
+    let is_word_table = table.len() == 1 && table.columns().len() > MOST_FIELDS;
+    !is_word_table && (has(Hint::WholeInput) || has(Hint::Answer))
 }

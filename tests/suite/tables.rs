@@ -99,6 +99,56 @@ fn words_that_are_keys_are_inputs_and_serials_are_ids() {
 }
 
 #[test]
+fn short_questions_are_no_field_names_either() {
+    let key = "Moon of Saturn";
+    for (name, content) in [
+        (
+            "hidden.json",
+            json!({key: [ANSWER], "Moon of Mars": "Phobos"}),
+        ),
+        (
+            "hidden.json",
+            json!({"version": 1, "answers": {key: ANSWER}}),
+        ),
+        ("hidden.jsonl", json!({key: ANSWER})),
+        ("hidden/1.json", json!({key: ANSWER})),
+    ] {
+        let folder = Folder::new();
+        let report = judged(folder.write(name, content.to_string()), ANSWER, &[]).check(&[]);
+        assert_eq!(report.leaked(), "1", "{content}");
+        assert!(!report.0.to_string().contains("Saturn"), "{content}");
+    }
+}
+
+#[test]
+fn a_document_may_group_its_cases_and_a_case_may_hold_a_list() {
+    let rows = json!([{"input": 1, "expected": 2}, {"input": 3, "expected": 4}]);
+    for (name, content, cases) in [
+        ("hidden.json", json!({"easy": rows, "hard": rows}), (0, 4)),
+        (
+            "cases.json",
+            json!({"visible": [rows[0]], "hidden": rows}),
+            (1, 2),
+        ),
+        (
+            "hidden/1.json",
+            json!({"orders": [{"n": 1}, {"n": 2}], "sum": 3}),
+            (0, 1),
+        ),
+        (
+            "hidden/1.json",
+            json!({"shots": rows, "expected": 3}),
+            (0, 1),
+        ),
+    ] {
+        let folder = Folder::package();
+        folder.remove("visible.jsonl").remove("hidden.jsonl");
+        let report = folder.write(name, content.to_string()).check(&[]);
+        assert_eq!(report.cases(), cases, "{content}");
+    }
+}
+
+#[test]
 fn a_result_may_call_a_case_by_its_secret_key() {
     let folder = Folder::new();
     folder.write("hidden.json", json!({QUESTION: ANSWER}).to_string());

@@ -30,7 +30,8 @@ pub(super) fn read(source: &Arc<Source>) -> Contents {
             None => rows.push(StoredRow::new(span, number)),
         }
     }
-    contents.with(Table::delimited(source, header.separator, header.columns, rows).into())
+    let table = Table::delimited(source, header.separator, header.columns, rows);
+    contents.with([table.into()])
 }
 
 impl<'a> Lines<'a> {
@@ -116,10 +117,14 @@ mod tests {
             "Where is Lima?,Peru\nWhere is Quito?,Ecuador\n",
             "is it open,question\nshut it,command\nwhere is it,question\n",
             "h1,north,12\nh2,south,15\n",
+            "may I leave the room,question\nshut the door behind you,command\n",
+            "Who is Ada,a maker of programs for engines\nWhat is 2+2,4\nWhat is 3+3,6\n",
+            "well, well, well\tirony\noh, no, not again\tdismay\n",
         ] {
             let rows = rows(text);
             assert_eq!(rows.len(), text.lines().count(), "{text}");
             assert!(rows[0].starts_with("column 1="), "{text}");
+            assert!(!(text.contains('\t') && rows[0].contains("column 3")));
         }
     }
 

@@ -6,15 +6,19 @@ use foldhash::HashSet;
 
 use super::delimited::Lines;
 use crate::package::Column;
-use crate::package::hint::{Hint, is_phrase, is_serial};
+use crate::package::hint::{Hint, is_phrase, is_serial, is_wordy};
 use crate::package::table::Naming;
 use crate::source::Span;
 
-/// In the order of preference.
-const SEPARATORS: [u8; 4] = [b',', b'\t', b';', b'|'];
+/// In the order of preference. Text has commas of its own, but seldom tabs.
+const SEPARATORS: [u8; 4] = [b'\t', b',', b';', b'|'];
 /// Room for a title and notes, and enough rows under them to see a table.
 const PREVIEW_ROWS: usize = 24;
 const NUMBERED: &str = "column ";
+/// Votes for a header. A familiar name outweighs one cell that looks like data, but not a sentence
+/// above other sentences.
+const SIGN: isize = 1;
+const STRONG_SIGN: isize = 2;
 
 pub(super) struct Header {
     pub separator: u8,
@@ -134,18 +138,20 @@ fn vote(first: &Line<'_>, below: &[Line<'_>], position: usize) -> isize {
     // pandas numbers the columns that have no names, after a column for the index.
     let is_position = cell.parse().is_ok_and(|n: usize| n.abs_diff(position) <= 1);
     if cell.is_empty() || is_position {
-        0
-    } else if is_number(cell) || values.contains(&cell) {
-        -1
-    } else if Hint::of(cell) != Hint::Unknown {
-        2
-    } else if are_mostly(is_number) {
-        1
-    } else if is_phrase(cell) {
-        -1
-    } else {
-        let is_word = !cell.contains(' ') && !is_serial(cell);
-        isize::from(is_word && (are_mostly(is_phrase) || are_mostly(is_serial)))
+        return 0;
+    }
+    if is_number(cell) || values.contains(&cell) {
+        return -SIGN;
+    }
+    match Hint::of(cell) {
+        Hint::Id => 2 * STRONG_SIGN,
+        Hint::Unknown if is_wordy(cell) && are_mostly(is_wordy) => -STRONG_SIGN - SIGN,
+        Hint::Unknown if is_phrase(cell) => -SIGN,
+        Hint::Unknown if are_mostly(is_number) => SIGN,
+        Hint::Unknown if cell.contains(' ') || is_serial(cell) => 0,
+        Hint::Unknown if are_mostly(is_phrase) || are_mostly(is_serial) => SIGN,
+        Hint::Unknown => 0,
+        _ => STRONG_SIGN,
     }
 }
 

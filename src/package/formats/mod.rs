@@ -1,6 +1,7 @@
 //! One reader for each format of data. Each yields tables whose columns have no roles yet.
 
 mod delimited;
+mod document;
 mod header;
 mod json;
 pub(super) mod sqlite;
@@ -8,6 +9,8 @@ pub(super) mod text;
 mod yaml;
 
 use std::sync::Arc;
+
+pub(super) use document::MOST_FIELDS;
 
 use super::names::Name;
 use super::{Flaw, FlawKind, Malformed, Side, Table};
@@ -97,10 +100,9 @@ impl Contents {
         }
     }
 
-    fn with(mut self, part: Part) -> Self {
-        if !part.table.is_empty() {
-            self.parts.push(part);
-        }
+    fn with(mut self, parts: impl IntoIterator<Item = Part>) -> Self {
+        let filled = parts.into_iter().filter(|part| !part.table.is_empty());
+        self.parts.extend(filled);
         self
     }
 

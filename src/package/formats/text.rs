@@ -13,7 +13,7 @@ use crate::source::{Derived, Source};
 const ANSWER_EXTENSIONS: [&str; 2] = ["out", "ans"];
 
 pub(super) fn lines(source: &Arc<Source>, name: &str) -> Contents {
-    Contents::new(source).with(Table::of_lines(source, name).into())
+    Contents::new(source).with([Table::of_lines(source, name).into()])
 }
 
 pub fn one_case(files: &Files<'_>, file: &PackageFile) -> Result<Contents> {
@@ -33,12 +33,12 @@ pub fn one_case(files: &Files<'_>, file: &PackageFile) -> Result<Contents> {
         out.push_string(&text.text().replace("\r\n", "\n"), text.whole().span);
     });
     let derived = derived.finish();
-    Ok(Contents::new(&derived).with(Part {
+    Ok(Contents::new(&derived).with([Part {
         table: Table::of_values(&derived, StoredRow::numbered([span]), "input"),
         storage: Storage::Files(parts.iter().map(|part| part.name.clone()).collect()),
         is_whole_file: true,
         side: None,
-    }))
+    }]))
 }
 
 /// Whether this is an answer file that is read with its `.in` file.

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Spanned, budget::BudgetBreach};
 
-use super::{Contents, Part, Storage};
+use super::{Contents, Storage, document};
 use crate::error::{Failure, Limit, Result};
 use crate::package::table::StoredRow;
 use crate::package::{Malformed, Table};
@@ -36,14 +36,14 @@ pub(super) fn read(source: &Arc<Source>, bare_name: &str) -> Result<Contents> {
         derived.push("\n");
     }
     let derived = derived.finish();
-    let part = match spans[..] {
-        [only] => super::json::split(derived.json(only), bare_name),
-        _ => Table::of_values(&derived, StoredRow::numbered(spans), bare_name).into(),
+    let mut parts = match spans[..] {
+        [only] => document::split(derived.json(only), bare_name),
+        _ => vec![Table::of_values(&derived, StoredRow::numbered(spans), bare_name).into()],
     };
-    Ok(contents.with(Part {
-        storage: Storage::Yaml,
-        ..part
-    }))
+    for part in &mut parts {
+        part.storage = Storage::Yaml;
+    }
+    Ok(contents.with(parts))
 }
 
 /// Without aliases a file has no more nodes than bytes, so the budget only binds expansion.

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::iter::repeat;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 use super::PublicFile;
 use crate::package::formats::Storage;
@@ -38,18 +39,18 @@ struct Rank {
 impl Join {
     /// Finds the partner of a hidden table, and marks the inputs that it makes public.
     pub fn best(hidden: &mut Table, public: &[PublicFile]) -> Option<Self> {
-        let candidates = public
-            .iter()
-            .filter(|file| !Name::new(&file.name).file().contains("submission"))
-            .flat_map(|file| file.tables.iter().zip((0..).map(move |part| (file, part))))
-            .filter(|(table, _)| table.file() != hidden.file())
-            .filter(|(table, _)| table.column(Role::Input).is_some())
-            .sorted_by_key(|(table, _)| Reverse(rank(hidden, table)));
-        let (join, agreeing) = candidates.into_iter().find_map(|(_, (file, part))| {
-            let join = Self::new(hidden, file, part)?;
-            let agreeing = join.agreeing_columns(hidden);
-            join.fits(hidden, &agreeing).then_some((join, agreeing))
-        })?;
+        let files =
+            (public.iter()).filter(|file| !Name::new(&file.name).file().contains("submission"));
+        let (join, agreeing) = files
+            .flat_map(|file| izip!(repeat(file), &file.tables, &file.storage))
+            .filter(|(_, table, _)| table.file() != hidden.file())
+            .filter(|(_, table, _)| table.column(Role::Input).is_some())
+            .sorted_by_key(|(_, table, _)| Reverse(rank(hidden, table)))
+            .filter_map(|(file, table, storage)| Self::new(hidden, &file.name, table, storage))
+            .find_map(|join| {
+                let agreeing = join.agreeing_columns(hidden);
+                join.fits(hidden, &agreeing).then_some((join, agreeing))
+            })?;
         hidden.update_columns(|column| {
             column.is_public = column.role == Role::Input && agreeing.contains(&column.name);
         });
@@ -66,8 +67,7 @@ impl Join {
     }
 
     /// None unless most of the hidden rows have a partner.
-    fn new(hidden: &Table, file: &PublicFile, part: usize) -> Option<Self> {
-        let table = &file.tables[part];
+    fn new(hidden: &Table, file: &str, table: &Arc<Table>, storage: &Storage) -> Option<Self> {
         let rows = partners(hidden, table)?;
         if rows.iter().flatten().count() * 2 <= rows.len() {
             return None;
@@ -76,8 +76,8 @@ impl Join {
         let is_shared = |column: &Column| names.contains(column.name.as_str());
         Some(Self {
             table: Arc::clone(table),
-            file: file.name.clone(),
-            storage: file.storage[part].clone(),
+            file: file.to_owned(),
+            storage: storage.clone(),
             rows,
             is_shared: table.columns().iter().map(is_shared).collect(),
         })
@@ -110,16 +110,17 @@ impl Join {
             return shared.all(|name| agreeing.contains(name));
         }
         let rank = rank(hidden, &self.table);
-        let is_labels_only = hidden.column(Role::Input).is_none();
-        let is_unlabelled = rank.has_no_answer && self.table.column(Role::Id).is_some();
-        (is_labels_only && (rank.is_named_test || is_unlabelled))
-            || (rank.is_named_test && rank.is_as_long)
-            || (is_labels_only && rank.is_as_long && self.has_same_answers(hidden, agreeing))
-    }
-
-    fn has_same_answers(&self, hidden: &Table, agreeing: &HashSet<String>) -> bool {
-        let answer = hidden.column(Role::Answer);
-        answer.is_some_and(|answer| agreeing.contains(&hidden.columns()[answer].name))
+        if hidden.column(Role::Input).is_some() {
+            return rank.is_named_test && rank.is_as_long;
+        }
+        let has_ids = self.table.column(Role::Id).is_some();
+        let answer = hidden
+            .column(Role::Answer)
+            .map(|answer| &hidden.columns()[answer].name);
+        let has_same_answers = answer.is_some_and(|name| agreeing.contains(name));
+        rank.is_named_test
+            || (rank.has_no_answer && has_ids)
+            || (rank.is_as_long && has_same_answers)
     }
 }
 
@@ -154,7 +155,7 @@ fn partners(hidden: &Table, public: &Table) -> Option<Vec<Option<RowIdx>>> {
         }
         by_id.get(&*id).copied()
     };
-    let alongside = public.rows().map(Some).chain(std::iter::repeat(None));
+    let alongside = public.rows().map(Some).chain(repeat(None));
     Some(hidden.rows().zip(alongside).map(partner).collect())
 }
 

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::{Column, Naming, StoredRow};
 use crate::idx::{Idx, Indexed};
-use crate::package::hint::{Hint, is_phrase, is_serial};
+use crate::package::hint::{Hint, is_phrase, is_serial, is_wordy};
 use crate::source::json::{Json, Kind, Member};
 use crate::source::{Source, Span};
 
@@ -116,17 +116,27 @@ impl<'a> Survey<'a> {
         let values = unlike_the_first(rows, value_at);
         let names_of = |value: &Json<'a>| value.members().map(Member::name);
         let mut counts = HashMap::<_, usize>::new();
-        for name in values.iter().flat_map(names_of) {
-            *counts.entry(name).or_default() += 1;
+        for (index, value) in values.iter().enumerate() {
+            let rows_like_it = if index == 0 {
+                rows.len() + 1 - values.len()
+            } else {
+                1
+            };
+            for name in names_of(value) {
+                *counts.entry(name).or_default() += rows_like_it;
+            }
         }
-        let is_one_off = |name: &Cow<'_, str>| counts[name] == 1 && !Hint::of(name).is_familiar();
-        let one_offs_are_inputs = rows.len() > 1
-            && values.len() == rows.len()
-            && (values.iter()).all(|value| names_of(value).any(|name| is_one_off(&name)))
+        // A name that only one row has is data if it reads so, or if every row has such a name.
+        let is_one_off = |name: &str| counts[name] == 1 && !Hint::of(name).is_familiar();
+        let has_one_off = |value| names_of(value).any(|name| is_one_off(&name));
+        let are_one_offs_data = rows.len() > 1
+            && values.iter().all(has_one_off)
             && !counts.keys().any(|name| Hint::of(name).is_input());
-        let names: Vec<_> = (values.iter().flat_map(names_of).unique())
-            .filter(|name| !(is_phrase(name) || (one_offs_are_inputs && is_one_off(name))))
-            .collect();
+        let is_data = |name: &str| {
+            is_phrase(name) || (is_one_off(name) && (are_one_offs_data || is_wordy(name)))
+        };
+        let names = values.iter().flat_map(names_of).unique();
+        let names: Vec<_> = names.filter(|name| !is_data(name)).collect();
         Self {
             has_data_keys: names.len() < counts.len(),
             has_bare_values: values.iter().any(|value| !value.is(Kind::Object)),
