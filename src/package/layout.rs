@@ -167,8 +167,9 @@ fn without_side(name: &Name, format: Option<Format>, mode: Mode) -> Use {
     let is_suggested = if name.is_media() {
         name.is_in_test_folder()
     } else {
-        name.suggests_tests()};
-match format {
+        name.suggests_tests()
+    };
+    match format {
         Some(Format::Text) => Use::Unread(Unread::UnknownSide),
         Some(_) if mode == Mode::Objective => Use::Unread(Unread::UnknownSide),
         Some(Format::Lines) if is_suggested => Use::Unread(Unread::UnknownSide),

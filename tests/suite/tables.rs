@@ -104,7 +104,7 @@ fn short_questions_are_no_field_names_either() {
     for (name, content) in [
         (
             "hidden.json",
-            json!({key: [ANSWER], "Moon of Mars": "Phobos"}),
+            json!({key: [ANSWER], "Moon of Uranus": "Titania"}),
         ),
         (
             "hidden.json",

@@ -38,6 +38,7 @@ impl<'a> RawCells<'a> {
         byte == self.separator || byte == b'\n' || byte == b'\r'
     }
 
+    #[inline]
     fn end_of_bare(&self, start: usize) -> usize {
         let rest = &self.bytes[start..];
         let length = rest.iter().position(|byte| self.ends_cell(*byte));

@@ -5,7 +5,7 @@ use super::{Cell, Column, Naming, Notation, Row, StoredRow, Table};
 use crate::error::{Failure, Limit, Result};
 use crate::idx::{Idx, Indexed};
 use crate::package::Role;
-use crate::source::{Derived, Span, json};
+use crate::source::{Derived, Place, Span, json};
 
 /// Past this many, features are a list: names such as `pixel407` would outweigh the values.
 const MOST_NAMED_FEATURES: usize = 64;
@@ -97,14 +97,25 @@ impl Plan {
             return;
         }
         out.push("[");
-        for (position, cell) in cells.iter().enumerate() {
-            if position > 0 {
-                out.push(",");
+        if let Some(numbers) = as_number_list(cells) {
+            out.push_from(numbers.text(), numbers.span);
+        } else {
+            for (position, cell) in cells.iter().enumerate() {
+                out.push(if position == 0 { "" } else { "," });
+                write_feature(out, *cell);
             }
-            write_feature(out, *cell);
         }
         out.push("]");
     }
+}
+
+/// The cells' own text, if it is a JSON list but for the brackets, as most wide rows are.
+fn as_number_list(cells: &[Cell<'_>]) -> Option<Place> {
+    let first = cells.first()?;
+    let row = first
+        .place()
+        .with_span(first.span().join(cells.last()?.span()));
+    (json::count_numbers(row.text()) == Some(cells.len())).then_some(row)
 }
 
 /// An empty cell under no heading, as spreadsheets leave them.
@@ -123,4 +134,46 @@ fn write_feature(out: &mut Derived, cell: Cell<'_>) {
         }
     }
     cell.write_json(out);
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+    use crate::package::formats::Format;
+
+    /// The record of a row of `count` features, the last of which is `last`.
+    fn record(count: usize, separator: &str, last: &str) -> String {
+        let header = (0..count).map(|n| format!("f{n}")).join(separator);
+        let row = format!("{}{last}", format!("70{separator}").repeat(count - 1));
+        let bytes = format!("{header}\n{row}").into_bytes();
+        let contents = Format::Delimited.read("t.csv".into(), bytes).unwrap();
+        let features = (0..count).map(Idx::new).collect_vec();
+        let records = contents.parts[0].table.to_records(&features).unwrap();
+        records.unwrap().source.text().trim_end().to_owned()
+    }
+
+    #[test]
+    fn few_features_keep_their_names() {
+        assert_eq!(
+            record(2, ",", "red"),
+            r#"{"input": {"f0": 70, "f1": "red"}}"#
+        );
+        assert!(record(MOST_NAMED_FEATURES, ",", "70").contains("f63"));
+    }
+
+    #[test]
+    fn many_features_are_one_list_however_they_are_written() {
+        let list = |last| {
+            format!(
+                r#"{{"input": [{}{last}]}}"#,
+                "70,".repeat(MOST_NAMED_FEATURES)
+            )
+        };
+        let count = MOST_NAMED_FEATURES + 1;
+        assert_eq!(record(count, ",", "-1.5"), list("-1.5"));
+        assert_eq!(record(count, ";", "\"-1.5\""), list("-1.5"));
+        assert_eq!(record(count, ",", "007"), list("\"007\""));
+    }
 }

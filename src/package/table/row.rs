@@ -157,6 +157,7 @@ impl<'a> Cell<'a> {
         }
     }
 
+    #[inline]
     pub(in crate::package) fn heading(self) -> &'a Column {
         &self.table.columns[self.column]
     }

@@ -17,7 +17,7 @@ pub use pointer::{Pointer, Step, pointers};
 pub use pretty::{Token, pretty, pretty_tokens};
 use scan::{end_of_string, end_of_value};
 pub use string::{code_point, escape, quote, unescape, unescaped_pieces};
-pub use syntax::{Document, SyntaxError, is_number, parse};
+pub use syntax::{Document, SyntaxError, count_numbers, is_number, parse};
 
 pub use crate::error::Syntax;
 

@@ -53,8 +53,20 @@ pub fn parse(text: &Place) -> Result<Document, SyntaxError> {
 
 /// Whether the text is a number as JSON writes one.
 pub fn is_number(text: &str) -> bool {
+    count_numbers(text) == Some(1)
+}
+
+/// How many such numbers the text is, if it is nothing but numbers with commas between them.
+pub fn count_numbers(text: &str) -> Option<usize> {
     let mut checker = Checker::new(text);
-    checker.number().is_ok() && checker.at == text.len()
+    let mut count = 0;
+    loop {
+        checker.number().ok()?;
+        count += 1;
+        if !checker.eat(b',') {
+            return (checker.at == text.len()).then_some(count);
+        }
+    }
 }
 
 struct Checker<'a> {
