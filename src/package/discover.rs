@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::tree::is_tooling;
 use super::{EVALUATOR, MANIFEST, Side, is_ignored, layout};
 use crate::error::{InFile, Result};
 
@@ -34,12 +35,6 @@ pub fn is_zip(path: &Path) -> bool {
         read.is_ok() && magic == *b"PK\x03\x04"
     };
     path.is_file() && (has_zip_name(path) || starts_like_one())
-}
-
-/// A virtual environment or a build cache, by the file that such folders mark themselves with.
-pub(super) fn is_tooling(folder: &Path) -> bool {
-    let tags = ["pyvenv.cfg", "CACHEDIR.TAG"];
-    tags.iter().any(|tag| folder.join(tag).exists())
 }
 
 impl Found {
