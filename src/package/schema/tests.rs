@@ -27,6 +27,15 @@ fn roles(members: &str) -> String {
     roles_with(members, Clues::default())
 }
 
+fn roles_beside_public(columns: [&str; 2], holds_answers: bool, members: &str) -> String {
+    let clues = Clues {
+        holds_answers,
+        published: &[columns.map(String::from).into_iter().collect()],
+        ..Clues::default()
+    };
+    roles_with(members, clues)
+}
+
 #[test]
 fn a_name_is_read_in_the_light_of_its_neighbours() {
     let examples = [
@@ -92,13 +101,12 @@ fn what_the_evaluator_passes_is_an_input() {
 
 #[test]
 fn what_a_public_table_withholds_is_the_answer() {
-    let published = [["rooms", "floor"].map(String::from).into_iter().collect()];
-    let clues = Clues {
-        published: &published,
-        ..Clues::default()
-    };
     assert_eq!(
-        roles_with(r#""rooms": 2; "floor": 7; "rent": 2150"#, clues),
+        roles_beside_public(
+            ["rooms", "floor"],
+            false,
+            r#""rooms": 2; "floor": 7; "rent": 2150"#
+        ),
         "floor:Input rent:Answer rooms:Input"
     );
 }
@@ -121,14 +129,8 @@ fn the_one_column_of_a_label_file_is_its_answer() {
 
 #[test]
 fn all_columns_are_labels_if_the_inputs_are_public() {
-    let published = [["id", "photo"].map(String::from).into_iter().collect()];
-    let clues = Clues {
-        holds_answers: true,
-        published: &published,
-        ..Clues::default()
-    };
     assert_eq!(
-        roles_with(r#""id": 1; "rain": 0; "snow": 1"#, clues),
+        roles_beside_public(["id", "photo"], true, r#""id": 1; "rain": 0; "snow": 1"#),
         "id:Id rain:Answer snow:Answer"
     );
 }
