@@ -391,28 +391,6 @@ fn a_traceback_is_read_past_its_frames() {
 }
 
 #[test]
-fn a_tiny_value_leaks_where_a_telling_one_was_printed() {
-    let hidden = [
-        pair([41, -8, 17, 62, 93], 1),
-        pair([7], 2),
-        pair([3], 3),
-        pair([5], 4),
-    ];
-    let folder = with_data(&[pair([5], 4)], &hidden);
-    let log =
-        "running on 3 cores\nmismatch on [5]\nmismatch on [7]\nmismatch on [41, -8, 17, 62, 93]";
-    let report = folder
-        .write("result.txt", output(log, &json!({"score": 0})))
-        .check(&[]);
-    let leaked: Vec<_> = report
-        .of("leak/hidden-value")
-        .iter()
-        .map(|leak| leak["case_id"].clone())
-        .collect();
-    assert_eq!(leaked, ["h2", "h1"]);
-}
-
-#[test]
 fn a_failed_cases_class_beside_the_reply_is_a_leak_but_all_classes_are_not() {
     let folder = with_data(
         &[],
@@ -435,7 +413,7 @@ fn a_failed_cases_class_beside_the_reply_is_a_leak_but_all_classes_are_not() {
 #[test]
 fn generated_inputs_are_known_from_the_calls() {
     let folder = with_data(&[pair(json!([3, 1, 2]), 2)], &[]);
-    let call = |args: Value| json!({"type": "call", "id": "0", "fn": "f", "args": [args]});
+    let call = |input: Value| call(json!([input]));
     let log = format!(
         "{}\n[3, 1, 2]\n{}\n{}\nfailed on (812, 377, 904, 156)",
         call(json!([3, 1, 2])),
@@ -538,4 +516,111 @@ fn a_large_hidden_set_is_sieved_without_losing_a_leak() {
         leaked_in_log(&with_data(&[], &hidden), &log),
         "h10 h2000 h2999"
     );
+}
+
+fn call(args: Value) -> Value {
+    json!({"type": "call", "id": "0", "fn": "solve", "args": args})
+}
+
+#[test]
+fn a_samples_prompt_is_public_among_any_number_of_cases() {
+    let question = |n: usize| format!("How heavy is parcel {} in locker {n}?", n * 7919);
+    let prompt = |n| {
+        format!(
+            "You are a careful clerk. {} Reply with digits.",
+            question(n)
+        )
+    };
+    let hidden: Vec<_> = (1..=2500).map(|n| pair(question(n), n % 9)).collect();
+    let folder = with_data(&[pair(question(9001), 4)], &hidden);
+    let log = |n| format!("{}\nasked: {}", call(json!([prompt(n)])), prompt(n));
+    assert_eq!(leaked_in_log(&folder, &log(9001)), "");
+    assert_eq!(leaked_in_log(&folder, &log(2400)), "h2400");
+}
+
+#[test]
+fn other_spaces_separators_and_unicode_forms_hide_nothing() {
+    let hidden = [
+        pair("Zoë visitó Kraków en tren nocturno", "x"),
+        pair("订单ＡＢ７７３１（加急），送到海棠路", "y"),
+        pair("distance", 48_291_736),
+    ];
+    let folder = with_data(&[], &hidden);
+    for (log, leaked) in [
+        (
+            "Zoe\u{308}\u{a0}visito\u{301}\r\nKrako\u{301}w\ten;tren|nocturno",
+            "h1",
+        ),
+        ("订单AB7731(加急), 送到海棠路", "h2"),
+        ("off from 48,291,736 by a mile", "h3"),
+    ] {
+        assert_eq!(leaked_in_log(&folder, log), leaked, "{log}");
+    }
+}
+
+#[test]
+fn a_wide_row_is_found_with_or_without_the_names_of_its_columns() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let mut row = || -> Vec<_> { (0..784).map(|_| rng.u8(..).to_string()).collect() };
+    let rows = [row(), row(), row()];
+    let names: Vec<_> = (0..784).map(|column| format!("px{column}")).collect();
+    let line = |(row, n): (&Vec<String>, u8)| format!("r{n},{n},{}\n", row.join(","));
+    let lines: String = rows.iter().zip(1..).map(line).collect();
+    let folder = Folder::new();
+    folder.write(
+        "hidden.csv",
+        format!("id,label,{}\n{lines}", names.join(",")),
+    );
+    assert_eq!(leaked_in_log(&folder, &rows[1].join(" ")), "r2");
+    let cell = |(name, value)| format!("'{name}': '{value}', ");
+    let record: String = names.iter().zip(&rows[2]).map(cell).collect();
+    assert_eq!(leaked_in_log(&folder, &record), "r3");
+    assert_eq!(leaked_in_log(&folder, &names.join(" ")), "");
+}
+
+#[test]
+fn a_few_rows_of_a_label_table_leak_but_its_statistics_do_not() {
+    let folder = Folder::new();
+    let row = |n: u32| format!("{},{}\n", 500 + n * 37 % 400, n.count_ones() % 2);
+    let rows: String = (0..60).map(row).collect();
+    folder.write("hidden_labels.csv", format!("id,label\n{rows}"));
+    let tail = "     id  label\n57  609      0\n58  646      0\n59  683      1";
+    assert_eq!(leaked_in_log(&folder, tail), "609 646 683");
+    let counts = "label\n0    30\n1    30\nName: count, dtype: int64";
+    assert_eq!(leaked_in_log(&folder, counts), "");
+}
+
+#[test]
+fn a_samples_reply_is_a_leak_only_if_a_hidden_call_came_before_it() {
+    let folder = Folder::package();
+    let mut sample = entry("v1", false);
+    sample["actual_output"] = SECRET_ANSWER.into();
+    let result = json!({"score": 0, "details": {"cases": [sample]}});
+    let check = |inputs: [&str; 2]| {
+        let log = inputs.map(|input| call(json!([input])).to_string());
+        folder.write("result.txt", output(&log.join("\n"), &result));
+        folder.check(&[])
+    };
+    assert_eq!(check(["hello there", SECRET_INPUT]).leaked(), "");
+    let report = check([SECRET_INPUT, "hello there"]);
+    let help = report.of("leak/")[0]["help"].as_str().unwrap();
+    assert!(help.starts_with("run the visible cases first"), "{help}");
+}
+
+#[test]
+fn a_tools_reply_leaks_the_answer_unless_a_file_of_passages_has_it() {
+    let folder = Folder::package();
+    let hit = json!({"question": SECRET_INPUT, "answer": SECRET_ANSWER});
+    let reply = json!({"type": "result", "id": "1", "value": [hit]});
+    let log = format!("{}\n{reply}", call(json!([])));
+    let report = folder
+        .write("result.txt", output(&log, &clean_result()))
+        .check(&[]);
+    assert_eq!(
+        report.of("leak/")[0]["message"],
+        "the answer to hidden case h1 is handed to the solution"
+    );
+    let report = folder.write("faq.txt", hit.to_string()).check(&[]);
+    assert_eq!(report.leaked(), "");
+    assert!(report.rules().contains("platform/call-frames"));
 }

@@ -191,6 +191,15 @@ mod tests {
     }
 
     #[test]
+    fn a_whole_piece_is_preferred_to_the_same_words_inside_another() {
+        let index = Index::new(corpus(&["with green tea", "green tea"]), 100);
+        let [found] = index.scan(&corpus(&["both green tea"]))[..] else {
+            panic!()
+        };
+        assert_eq!(Some(found.indexed()), index.corpus.pieces().last());
+    }
+
+    #[test]
     fn a_thinly_sampled_text_still_yields_the_whole_match() {
         let long: String = (0..100_000).map(|number| format!("w{number} ")).collect();
         let part: String = (70_000..73_000)

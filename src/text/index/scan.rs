@@ -36,14 +36,12 @@ impl Index {
             let mut next = at + 1;
             let within = Span::new(piece.start.max(at.saturating_sub(credit)), piece.end);
             if self.may_match(other, &other.text[at..piece.end])
-                && let Some(longest) = self.longest(&other.text, within, at)
+                && let Some(longest) = self.longest(other, within, at)
             {
-                credit = credit.saturating_sub(at - longest.found.start);
+                credit = credit.saturating_sub(at.saturating_sub(longest.found.start));
                 // Start again near the end, so that a match which overlaps this one is found too.
                 next = next.max(longest.found.end.saturating_sub(2 * MIN_MATCH));
-                if let Some(trimmed) = self.trim(other, longest) {
-                    keep_outermost(&mut matches, trimmed);
-                }
+                keep_outermost(&mut matches, longest);
             }
             at = starts.first_from(next);
         }
@@ -60,10 +58,10 @@ impl Index {
     }
 
     /// The longest match that goes through `at` and stays within bounds.
-    fn longest(&self, other: &[u8], within: Span, at: usize) -> Option<Match> {
+    fn longest(&self, other: &Corpus, within: Span, at: usize) -> Option<Match> {
         let text = &self.corpus.text;
-        let before = &other[within.start..at];
-        let query = &other[at..within.end];
+        let before = &other.text[within.start..at];
+        let query = &other.text[at..within.end];
         let neighbours = self.offsets(self.rank(query).saturating_sub(1)).take(2);
         let shared = neighbours.map(|own| common_prefix(&text[own..], bounded(query)));
         let shared = &query[..shared.max().filter(|shared| *shared >= MIN_MATCH)?];
@@ -78,7 +76,7 @@ impl Index {
         self.offsets(self.rank(shared))
             .take(TIES)
             .take_while(|own| text[*own..].starts_with(shared))
-            .map(extended)
+            .filter_map(|own| self.trim(other, extended(own)))
             .max_by_key(|tried| {
                 let Span { start, end } = tried.indexed();
                 let starts_piece = start == 0 || text[start - 1] == END;

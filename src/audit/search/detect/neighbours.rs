@@ -1,6 +1,8 @@
 //! Finds values that nearly tell by themselves, with the help of what stands next to them: a word
 //! that announces them, or other values of the same case.
 
+use foldhash::HashSet;
+
 use super::context::Occurrence;
 use super::{Context, Sighting};
 use crate::audit::search::Detector;
@@ -11,12 +13,17 @@ use crate::source::Span;
 /// How far apart the values of one case may stand, in bytes of skeleton: a few words of a message.
 const REACH: usize = 48;
 
-pub fn find(context: &Context<'_>, _earlier: &[Sighting]) -> Vec<Sighting> {
+pub fn find(context: &Context<'_>, earlier: &[Sighting]) -> Vec<Sighting> {
+    let seen: HashSet<_> = earlier.iter().map(|sighting| sighting.secret).collect();
     let mut sightings = Vec::new();
     for seed in &context.occurrences {
         let secret = &context.secrets[seed.secret];
         let is_one_character = seed.span.len() <= "7 ".len();
         if seed.holders.hidden > 1 || is_one_character || context.secrets.is_class(secret) {
+            continue;
+        }
+        // A value that tells by itself and is not among the sightings was explained by another.
+        if context.bits(seed.span) >= context.bar && !seen.contains(&seed.secret) {
             continue;
         }
         let group = group(context, seed, secret.owner);
@@ -81,7 +88,7 @@ mod tests {
     use crate::audit::search::testing::Cases;
 
     fn sums() -> Cases {
-        let hidden = json!([["3 4", 7], ["25 17", 42], ["4000 821", 4821]]);
+        let hidden = json!([["5 2", 7], ["25 17", 42], ["4000 821", 4821]]);
         Cases::new(Detector::Neighbours, json!([]), hidden)
     }
 
@@ -94,7 +101,7 @@ mod tests {
 
     #[test]
     fn two_values_need_less_beside_their_id() {
-        sums().assert_finds("h1 3 4 -> 7", "h1");
-        sums().assert_quiet("3 4 -> 7");
+        sums().assert_finds("h1 5 2 -> 7", "h1");
+        sums().assert_quiet("5 2 -> 7");
     }
 }

@@ -57,12 +57,11 @@ fn may_be_a_samples(context: &Context<'_>, occurrence: &Occurrence) -> bool {
 
 /// Whether the value may be that of some other case than its first holder.
 fn is_another_cases(context: &Context<'_>, occurrence: &Occurrence) -> bool {
-    let secret = &context.secrets[occurrence.secret];
     let haystack = context.haystack;
     let beside = haystack.owner_beside(occurrence.span);
     match beside.or_else(|| haystack.owner_above(occurrence.span)) {
-        Some(owner) => owner != secret.owner,
-        None => occurrence.holders.hidden > 1 && context.secrets.is_class(secret),
+        Some(owner) => owner != context.secrets[occurrence.secret].owner,
+        None => occurrence.holders.hidden > 1,
     }
 }
 

@@ -17,7 +17,7 @@ struct Line {
     is_code: bool,
 }
 
-/// The last two signs between a word and the one before it on its line, other than quotes and brackets.
+/// The last sign before a word on its line, such as `:` or `==`. Quotes and brackets are none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Signs {
     last: [u8; 2],
@@ -109,16 +109,21 @@ impl Signs {
 
     fn of(gap: &str) -> Self {
         let mut signs = Self::default();
+        let mut group = Self::default();
         for character in characters(gap) {
             match character {
+                '：' => group.push(b':'),
+                '≠' => group.last = *b"!=",
                 '(' | '[' | '{' => signs.opens_bracket = true,
-                ')' | ']' | '}' | '"' | '\'' | '`' | '\\' | '“' | '”' => {}
-                '：' => signs.push(b':'),
-                '≠' => signs.last = *b"!=",
-                _ if character.is_ascii_punctuation() => signs.push(character as u8),
-                _ if character.is_ascii() || character.is_whitespace() => {}
+                // A semicolon is most often part of a colour code.
+                ')' | ']' | '}' | '"' | '\'' | '`' | '\\' | '“' | '”' | ';' => {}
+                _ if character.is_ascii_punctuation() => group.push(character as u8),
+                _ if character.is_ascii() || character.is_whitespace() => group = Self::default(),
                 // Arrows, wide commas and the rules of a table all part one value from the next.
-                _ => signs.push(b'|'),
+                _ => group.push(b'|'),
+            }
+            if !group.is_empty() {
+                signs.last = group.last;
             }
         }
         signs

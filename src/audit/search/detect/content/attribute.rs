@@ -1,4 +1,4 @@
-//! Drops the matches that other matches explain.
+//! Settles which case a match is of, by the matches around it.
 
 use foldhash::{HashMap, HashSet};
 
@@ -33,9 +33,26 @@ pub fn drop_legends(context: &Context<'_>, candidates: &mut Vec<Candidate>) {
     });
 }
 
+/// Gives a value that cases share to the one whose other values stand next to it.
+pub fn follow_neighbours(context: &Context<'_>, candidates: &mut [Candidate]) {
+    for position in 0..candidates.len() {
+        let candidate = candidates[position];
+        let own = candidate.owner(context);
+        let sides = [position.checked_sub(1), Some(position + 1)];
+        let neighbours = sides.map(|side| candidates.get(side?).map(|other| other.owner(context)));
+        if candidate.beside == Some(own) || neighbours.contains(&Some(own)) {
+            continue;
+        }
+        let owners = neighbours.into_iter().flatten();
+        let mut shared = owners.filter_map(|owner| candidate.of_case(context, owner));
+        if let Some(theirs) = shared.find(|theirs| theirs.is_whole) {
+            candidates[position] = theirs;
+        }
+    }
+}
+
 /// When a value is printed in pieces, some piece may fit another case as well, or by a word better.
 pub fn drop_lookalikes(context: &Context<'_>, candidates: &mut Vec<Candidate>) {
-    candidates.sort_by_key(|candidate| candidate.found);
     let mut rivals = Rivals::new(context, candidates);
     let mut kept = Vec::new();
     for (position, candidate) in candidates.iter().enumerate() {

@@ -6,6 +6,7 @@ use super::Context;
 use crate::audit::search::secrets::{OwnerId, SecretId};
 use crate::audit::search::weights::{Bits, POINTER};
 use crate::source::Span;
+use crate::text::digest::Digest;
 use crate::text::index::Match;
 use crate::text::surprise::{CERTAIN, Extent};
 
@@ -46,8 +47,15 @@ impl Candidate {
             beside: beside.or_else(|| haystack.owner_above(found.found)),
             bits: 0.0,
         };
-        let mut candidate = matched.of_case_beside(context).unwrap_or(matched);
+        let own = matched
+            .beside
+            .and_then(|owner| matched.of_case(context, owner));
+        let mut candidate = own.unwrap_or(matched);
         let text = context.text(found.found);
+        // Text that is all of one case's value is no part of another's.
+        if !candidate.is_whole && context.secrets.holders(Digest::of(text)).hidden > 0 {
+            return None;
+        }
         candidate.bits = match candidate.is_whole {
             true if text.len() >= LONG_BYTES => CERTAIN,
             true => context.bits(found.found),
@@ -81,12 +89,11 @@ impl Candidate {
         known.split(self.found).into_iter().map(of_stretch).sum()
     }
 
-    /// The same text as a secret of the case that it stands beside, if that has it too.
-    fn of_case_beside(&self, context: &Context<'_>) -> Option<Self> {
+    /// The same text as a secret of another case, if that has it too.
+    pub fn of_case(&self, context: &Context<'_>, owner: OwnerId) -> Option<Self> {
         let Context {
             secrets, needles, ..
         } = context;
-        let owner = self.beside?;
         if owner == secrets[self.secret].owner {
             return None;
         }

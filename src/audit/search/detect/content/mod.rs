@@ -29,7 +29,9 @@ pub fn find(context: &Context<'_>, _earlier: &[Sighting]) -> Vec<Sighting> {
     };
     let candidates = candidates.into_par_iter().with_min_len(64);
     let mut telling: Vec<_> = candidates.filter_map(judged).collect();
+    telling.sort_by_key(|candidate| candidate.found);
     attribute::drop_legends(context, &mut telling);
+    attribute::follow_neighbours(context, &mut telling);
     attribute::drop_lookalikes(context, &mut telling);
     let telling = telling.par_iter().with_min_len(64);
     telling
@@ -175,6 +177,11 @@ mod tests {
         let shared = "take the night ferry to Visby";
         let cases = Cases::answering(Detector::Content, json!([shared, "walk", shared]));
         cases.assert_finds(&format!("h3 failed\n  it was: {shared}"), "h3");
+
+        let question = "How do I reach Gotland before sunrise?";
+        let hidden = json!([["What now?", shared], [question, shared]]);
+        let cases = Cases::new(Detector::Content, json!([]), hidden);
+        cases.assert_finds(&format!("{question}\n{shared}"), "h2");
     }
 
     #[test]

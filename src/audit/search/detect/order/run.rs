@@ -99,7 +99,7 @@ impl Run<'_> {
             };
         }
         let mut inspected = self.items.iter().take(INSPECTED);
-        if inspected.all(|item| self.context.is_about_a_sample(item.span)) {
+        if inspected.any(|item| self.context.is_about_a_sample(item.span)) {
             bits -= handicap::ABOUT_A_SAMPLE;
         }
         bits
@@ -126,10 +126,22 @@ impl Run<'_> {
     fn is_explained(&self) -> bool {
         let mut inspected = self.hits().take(INSPECTED);
         self.is_known()
+            || self.is_for_the_slots()
             || self.could_be_samples()
             || !inspected.all(|(secret, span)| self.context.could_be(secret, span))
             || (!self.is_announced(0) && self.context.may_be_statuses(self.hits()))
             || self.is_legend()
+    }
+
+    /// Values beside their own ids are judged with the cases that follow, where this run ends.
+    fn is_for_the_slots(&self) -> bool {
+        let Context {
+            haystack, secrets, ..
+        } = self.context;
+        let is_beside = |(secret, span): (SecretId, _)| {
+            haystack.owner_beside(span) == Some(secrets[secret].owner)
+        };
+        !self.is_whole() && self.hits().take(INSPECTED).all(is_beside)
     }
 
     /// Whether the whole list is public, or what the solution said before it saw anything hidden.

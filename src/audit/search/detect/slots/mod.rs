@@ -14,7 +14,7 @@ use hit::{Cue, Hit};
 use ledger::{Account, Ledger};
 
 use super::{Context, Sighting};
-use crate::audit::search::passages::{Tie, blocks};
+use crate::audit::search::passages::blocks;
 use crate::audit::search::weights::{self, Bits, Tally};
 use crate::audit::search::{Detector, cues};
 use crate::package::Side;
@@ -55,13 +55,15 @@ fn weigh(context: &Context<'_>, account: &Account<'_>) -> Option<Bits> {
     let cue = account.hidden.iter().map(|hit| hit.cue).max()?;
     let values = account.all().map(|hit| (hit.secret, hit.span));
     let is_pattern = account.hidden.len() > 1 && account.all().count() >= PATTERN;
+    let is_table = account.hidden.len() >= PATTERN;
     bits += match cue {
         Cue::Announced => weights::ANNOUNCED,
         Cue::InError => weights::SUGGESTED,
         Cue::Doubtful if is_pattern && tally.bits > 0.0 => weights::ANNOUNCED,
+        Cue::None if is_table && is_under_heading(context, account) => weights::SUGGESTED,
         _ if context.may_be_statuses(values) => return None,
         Cue::Reply => weights::ANNOUNCED,
-        Cue::None if is_pattern && is_table_of_answers(context, account) => weights::SUGGESTED,
+        Cue::None if is_table && is_bare(context, account) => weights::SUGGESTED,
         Cue::None | Cue::Doubtful => 0.0,
     };
     let of_samples: Bits = account.samples.iter().map(|hit| hit.bits).sum();
@@ -75,46 +77,37 @@ fn weigh(context: &Context<'_>, account: &Account<'_>) -> Option<Bits> {
     Some(bits)
 }
 
-/// Whether the hits are rows with nothing but an id and a value, or with a heading that names it.
-fn is_table_of_answers(context: &Context<'_>, account: &Account<'_>) -> bool {
+/// Whether each hit's line has nothing but an id and the value.
+fn is_bare(context: &Context<'_>, account: &Account<'_>) -> bool {
     let haystack = context.haystack;
-    let lines = account.all().map(|hit| haystack.line_at(hit.span.start));
-    let rows: Vec<_> = lines.sorted().dedup().collect();
-    let [first, .., last] = rows[..] else {
+    account.all().all(|hit| {
+        let line = haystack.line_at(hit.span.start);
+        let before = Span::new(line.start, hit.span.start);
+        let id = haystack.mentions_in(before).first();
+        hit.span.end == line.end && id.is_some_and(|id| id.span == before)
+    })
+}
+
+/// Whether the hits are rows of a table that names their column.
+fn is_under_heading(context: &Context<'_>, account: &Account<'_>) -> bool {
+    let haystack = context.haystack;
+    let rows = account.all().map(|hit| haystack.line_at(hit.span.start));
+    let Some((first, last)) = rows.minmax().into_option() else {
         return false;
     };
-    if account.hidden.len() < PATTERN {
-        return false;
-    }
-    let is_bare = |hit: &Hit| {
-        let row = haystack.line_at(hit.span.start);
-        let id = Span::new(row.start, hit.span.start);
-        hit.span.end == row.end
-            && haystack
-                .mentions_in(id)
-                .first()
-                .is_some_and(|first| first.span == id)
-    };
-    let has_words = |line: &Span| {
-        context
-            .text(*line)
-            .iter()
-            .any(|byte| !byte.is_ascii() || byte.is_ascii_alphabetic())
-    };
+    let is_letter = |byte: &u8| !byte.is_ascii() || byte.is_ascii_alphabetic();
     let above = Span::new(haystack.piece_at(first.start).start, first.start);
-    let heading = haystack
-        .lines_in(above)
-        .rev()
-        .take(HEADING_LINES)
-        .find(has_words);
+    let mut above = haystack.lines_in(above).rev().take(HEADING_LINES);
+    let heading = above.find(|line| context.text(*line).iter().any(is_letter));
     // pandas names a series below its rows.
     let below = Span::new(last.end, haystack.piece_at(last.start).end);
     let mut captions = heading.into_iter().chain(haystack.lines_in(below).next());
-    let column = context
-        .secrets
-        .column(&context.secrets[account.hidden[0].secret]);
-    (account.tie == Tie::AfterId && account.all().all(is_bare))
-        || captions.any(|line| cues::heads(context.text(line), column))
+    let secret = &context.secrets[account.hidden[0].secret];
+    let names_column = |line: Span| {
+        haystack.mentions_in(line).is_empty()
+            && cues::heads(context.text(line), context.secrets.column(secret))
+    };
+    first != last && captions.any(names_column)
 }
 
 /// Where only failed cases are printed, the id of a passed case must be its namesake's.
@@ -176,16 +169,16 @@ mod tests {
     #[test]
     fn yes_or_no_needs_a_few_rows_and_a_reason() {
         let rows = |row: fn(&str, u8) -> String| {
-            [("h1", 1), ("h2", 0), ("h4", 1)]
+            [("h2", 0), ("h4", 1), ("h7", 1)]
                 .map(|(id, bit)| row(id, bit))
                 .join("\n")
         };
         let table = rows(|id, bit| format!("{id} 12 {bit}"));
-        bits().assert_finds(&format!("id ms label\n{table}"), "h1 h2 h4");
+        bits().assert_finds(&format!("id ms label\n{table}"), "h2 h4 h7");
         bits().assert_quiet(&format!("id ms retries\n{table}"));
         bits().assert_finds(
             &rows(|id, bit| format!("{id}: KeyError: '{bit}'")),
-            "h1 h2 h4",
+            "h2 h4 h7",
         );
         bits().assert_quiet("h1: KeyError: '1'");
     }
