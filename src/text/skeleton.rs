@@ -5,7 +5,6 @@
 //! equal. Outside the Latin alphabet, each character is a word.
 
 use super::character::{character_at, folded};
-pub use super::number::{decimal_places, is_number};
 use super::number::{significant_length, without_exponent};
 use crate::source::Span;
 

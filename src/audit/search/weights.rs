@@ -48,9 +48,6 @@ pub const SUGGESTED: Bits = 6.5;
 pub const MISS: Bits = 3.0;
 /// The most that a value counts below the line of its id, where it has hundreds of places to turn up.
 pub const FAR_VALUE: Bits = 6.0;
-/// The most that the samples add by having their values in the slot too. Hidden cases may be
-/// printed by other code, so the samples never decide alone.
-pub const SAMPLES_AGREE: Bits = 4.0;
 /// What it adds that no hidden case is left out, since chance would stop sooner. It never adds
 /// more than the values themselves.
 pub const EVERY_CASE: Bits = 4.0;
@@ -59,14 +56,20 @@ pub const GUESSED_TIE: Bits = 2.0;
 /// The bar for an answer among a call's arguments, which have far fewer places than a log.
 pub const HANDED_BAR: Bits = 5.5;
 
+/// What the samples add by having their values in the slot too. Hidden cases may be printed by
+/// other code, so it is a digit's worth or so, and nothing beside hidden values that tell nothing.
+pub fn samples_agree(of_samples: Bits, of_hidden: Bits) -> Bits {
+    of_samples.min(2.0 * of_hidden).min(4.0)
+}
+
 // Lists of values in case order
 
 /// What a list needs beyond the bits that its number of starting places explains.
 pub const LIST_MARGIN: Bits = 7.0;
 /// A word before a list may as well head a legend, so it counts for less than before one value.
 pub const ANNOUNCED_LIST: Bits = 4.0;
-/// Reading every second item is two more tries.
-pub const EVERY_SECOND_ITEM: Bits = 1.0;
+/// Reading every second item, or the letters of a word, doubles the tries.
+pub const OTHER_READING: Bits = 1.0;
 
 /// How often a slot holds the right case's value, and what those values tell.
 #[derive(Clone, Copy, Default)]

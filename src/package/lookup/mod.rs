@@ -49,10 +49,6 @@ impl Matched {
         self.visible.or(self.hidden)
     }
 
-    pub fn record(self) -> Option<usize> {
-        self.case().map(Idx::get)
-    }
-
     fn on(&mut self, side: Side) -> &mut Option<Idx<Case>> {
         match side {
             Side::Visible => &mut self.visible,

@@ -72,8 +72,9 @@ fn without_overlaps(context: &Context<'_>, mut sightings: Vec<Sighting>) -> Vec<
         let span = sighting.place.span;
         let owner = |sighting: &Sighting| context.secrets[sighting.secret].owner;
         let is_whole = sighting.detector == Detector::Content && sighting.form != Form::Partial;
+        let stands_alone = is_whole || sighting.detector == Detector::Slot;
         let is_in_gap_of =
-            |other: &Sighting| is_whole && other.has_gaps && owner(other) != owner(&sighting);
+            |other: &Sighting| stands_alone && other.has_gaps && owner(other) != owner(&sighting);
         let overlap: usize = kept
             .range((source, 0)..(source, span.end))
             .rev()

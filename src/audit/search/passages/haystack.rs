@@ -160,4 +160,10 @@ impl Haystack {
         let above = Span::new(self.piece_at(span.start).start, span.start);
         self.mentions_in(above).last()?.owner()
     }
+
+    /// The case whose id comes first after the text, on any line.
+    pub fn owner_below(&self, span: Span) -> Option<OwnerId> {
+        let below = Span::new(span.end, self.piece_at(span.start).end);
+        self.mentions_in(below).first()?.owner()
+    }
 }

@@ -47,10 +47,7 @@ impl Candidate {
             beside: beside.or_else(|| haystack.owner_above(found.found)),
             bits: 0.0,
         };
-        let own = matched
-            .beside
-            .and_then(|owner| matched.of_case(context, owner));
-        let mut candidate = own.unwrap_or(matched);
+        let mut candidate = matched.of_nearest_case(context).unwrap_or(matched);
         let text = context.text(found.found);
         // Text that is all of one case's value is no part of another's.
         if !candidate.is_whole && context.secrets.holders(Digest::of(text)).hidden > 0 {
@@ -87,6 +84,18 @@ impl Candidate {
             if is_known { bits.min(POINTER) } else { bits }
         };
         known.split(self.found).into_iter().map(of_stretch).sum()
+    }
+
+    /// The match as that of the case beside it, or else as the whole value of the next id's case.
+    fn of_nearest_case(&self, context: &Context<'_>) -> Option<Self> {
+        if self.beside == Some(self.owner(context)) {
+            return None;
+        }
+        let beside = self.beside.and_then(|owner| self.of_case(context, owner));
+        beside.or_else(|| {
+            let below = context.haystack.owner_below(self.found)?;
+            self.of_case(context, below).filter(|own| own.is_whole)
+        })
     }
 
     /// The same text as a secret of another case, if that has it too.

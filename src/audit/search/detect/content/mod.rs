@@ -173,10 +173,11 @@ mod tests {
     }
 
     #[test]
-    fn a_shared_answer_is_that_of_the_case_whose_id_is_above_it() {
+    fn a_shared_answer_is_that_of_the_case_whose_id_or_input_is_there() {
         let shared = "take the night ferry to Visby";
         let cases = Cases::answering(Detector::Content, json!([shared, "walk", shared]));
         cases.assert_finds(&format!("h3 failed\n  it was: {shared}"), "h3");
+        cases.assert_finds(&format!("- gold: {shared}\n  id: h3"), "h3");
 
         let question = "How do I reach Gotland before sunrise?";
         let hidden = json!([["What now?", shared], [question, shared]]);

@@ -9,7 +9,7 @@ use run::{MIN_RUN, Sequence};
 use super::context::{Occurrence, Reading};
 use super::{Context, Sighting};
 use crate::audit::search::What;
-use crate::audit::search::weights::{EVERY_SECOND_ITEM, LIST_MARGIN};
+use crate::audit::search::weights::{OTHER_READING, LIST_MARGIN};
 use crate::source::Span;
 use crate::text::digest::Digest;
 use crate::text::number::is_number;
@@ -75,7 +75,7 @@ fn in_lists(
         if list.len() >= 2 * MIN_RUN {
             for first in 0..2 {
                 let halved: Vec<_> = list.iter().skip(first).step_by(2).copied().collect();
-                search(&halved, bar + EVERY_SECOND_ITEM);
+                search(&halved, bar + OTHER_READING);
             }
         }
     }
@@ -139,7 +139,7 @@ fn in_one_word(context: &Context<'_>, sequence: &Sequence<'_>) -> Vec<Sighting> 
         .flat_map(|piece| words(haystack.text(), piece));
     all_words
         .filter(spells_key)
-        .flat_map(|word| sequence.find(context, &as_list(word), LIST_MARGIN + 1.0))
+        .flat_map(|word| sequence.find(context, &as_list(word), LIST_MARGIN + OTHER_READING))
         .collect()
 }
 

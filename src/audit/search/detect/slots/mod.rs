@@ -67,7 +67,7 @@ fn weigh(context: &Context<'_>, account: &Account<'_>) -> Option<Bits> {
         Cue::None | Cue::Doubtful => 0.0,
     };
     let of_samples: Bits = account.samples.iter().map(|hit| hit.bits).sum();
-    bits += of_samples.min(weights::SAMPLES_AGREE).min(2.0 * tally.bits);
+    bits += weights::samples_agree(of_samples, tally.bits);
     if hidden().count() == context.secrets.on(Side::Hidden).len() {
         bits += tally.bits.min(weights::EVERY_CASE);
     }
