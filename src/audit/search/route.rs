@@ -77,18 +77,25 @@ impl<'a> Router<'a> {
     fn is_echoed(&self, sighting: &Sighting, found: Span) -> bool {
         let secret = &self.context.secrets[sighting.secret];
         let is_called_reply = cues::announces_reply(self.context.haystack.text_before(found.start));
-        let is_in_reply = || {
-            let reply = self
-                .calls
-                .get(&secret.owner)
-                .and_then(|call| self.reply(*call));
-            reply.is_some_and(|reply| self.holds(reply, found))
-        };
         match secret.what {
             What::Reply => true,
             What::Answer => is_called_reply,
-            What::Input | What::Note => is_called_reply || is_in_reply(),
+            What::Input | What::Note => {
+                is_called_reply || self.is_inside_reply(secret.owner, found)
+            }
         }
+    }
+
+    /// Whether the text goes on as the case's reply does. A reply that only equals it shows nothing.
+    fn is_inside_reply(&self, owner: OwnerId, found: Span) -> bool {
+        let Some(reply) = self.calls.get(&owner).and_then(|call| self.reply(*call)) else {
+            return false;
+        };
+        let haystack = self.context.haystack;
+        let after = Span::new(found.end, haystack.piece_at(found.start).end);
+        let next = words(haystack.text(), after).next();
+        let mut sides = haystack.word_before(found.start).into_iter().chain(next);
+        sides.any(|word| self.holds(reply, found.join(word)))
     }
 
     /// Whether a tool's reply gives the value as the answer, which a passage or a result does not.

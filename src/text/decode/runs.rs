@@ -171,4 +171,3 @@ fn legibility(bytes: &[u8]) -> usize {
         .sum();
     100 * legible / bytes.len().max(1)
 }
-

@@ -9,7 +9,7 @@ use run::{MIN_RUN, Sequence};
 use super::context::{Occurrence, Reading};
 use super::{Context, Sighting};
 use crate::audit::search::What;
-use crate::audit::search::weights::{OTHER_READING, LIST_MARGIN};
+use crate::audit::search::weights::{LIST_MARGIN, OTHER_READING};
 use crate::source::Span;
 use crate::text::digest::Digest;
 use crate::text::number::is_number;
