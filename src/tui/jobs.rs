@@ -1,4 +1,4 @@
-//! The work that is done off the screen's thread. It reports in events.
+//! The work that is done off the screen's thread.
 
 use std::sync::Arc;
 
@@ -7,49 +7,39 @@ use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use super::Event;
-use super::worker::Cancelled;
-use crate::load::Request;
+use super::worker::Reporter;
+use crate::error::Result;
+use crate::load::{Request, Snapshot};
 use crate::run::Control;
 use crate::target::Bank;
 
-pub fn load(
-    request: &Request,
-    first: Option<String>,
-    cancelled: &Cancelled,
-    send: impl Fn(Event) + Clone + Send + Sync + 'static,
-) {
-    let send_progress = send.clone();
-    let on_progress = move |done, total| send_progress(Event::Progress(done, total));
+pub fn load(request: &Request, first: Option<String>, reporter: &Reporter) {
+    let of_progress = reporter.clone();
+    let on_progress = move |done, total| of_progress.send(Event::Progress(done, total));
     let control = Control {
         first,
-        cancelled: cancelled.clone(),
         on_progress: Some(Box::new(on_progress)),
+        ..reporter.control()
     };
-    let on_step = |step| send(Event::Loaded(Ok(Arc::new(step)), time_of_day()));
-    let loaded = request.load_in_steps(&control, &on_step);
-    send(Event::Loaded(loaded.map(Arc::new), time_of_day()));
+    let report = |loaded: Result<Snapshot>| {
+        let time = jiff::ZonedDateTime::now().strftime("%H:%M:%S").to_string();
+        reporter.send(Event::Loaded(loaded.map(Arc::new), time));
+    };
+    report(request.load_in_steps(&control, &|step| report(Ok(step))));
 }
 
-pub fn check_bank(
-    bank: &Bank,
-    skipped: &[String],
-    cancelled: &Cancelled,
-    send: impl Fn(Event) + Sync,
-) {
+pub fn check_bank(bank: &Bank, skipped: &[String], reporter: &Reporter) {
     let requests = bank.requests().unwrap_or_default();
-    send(Event::Listed {
+    reporter.send(Event::Listed {
         requests: requests.clone(),
         unused_config: bank.unused_config(),
     });
-    let control = Control {
-        cancelled: cancelled.clone(),
-        ..Control::default()
-    };
+    let control = reporter.control();
     let skipped = HashSet::from_iter(skipped);
     let check = |request: &Request| {
         let name = request.name.clone().unwrap_or_default();
         if !skipped.contains(&name) && control.check().is_ok() {
-            send(Event::Checked(name, request.load(&control).map(Arc::new)));
+            reporter.send(Event::Checked(name, request.load(&control).map(Arc::new)));
         }
     };
     // Threads of its own, or opening a package would wait for the whole bank.
@@ -57,8 +47,4 @@ pub fn check_bank(
         Ok(threads) => threads.install(|| requests.par_iter().for_each(check)),
         Err(_) => requests.iter().for_each(check),
     }
-}
-
-fn time_of_day() -> String {
-    jiff::ZonedDateTime::now().strftime("%H:%M:%S").to_string()
 }

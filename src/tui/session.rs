@@ -3,7 +3,6 @@
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -12,13 +11,13 @@ use crossterm::event::{Event as Input, MouseEventKind};
 use ratatui::style::Color;
 
 use super::terminal::{self, Terminal};
-use super::worker::{Cancelled, Worker};
+use super::worker::{Report, Worker};
 use super::{App, Effect, Event, Preferences, draw, jobs};
 use crate::error::{Failure, Result};
 use crate::load::{Request, ResultSource};
 use crate::messages::Lang;
 use crate::run;
-use crate::target::{Bank, Target};
+use crate::target::Target;
 use crate::watch::Watch;
 
 /// A stream of events, as from a large bank, is drawn at least this often.
@@ -36,17 +35,15 @@ enum Message {
     Input(Input, Sender<()>),
     Idle,
     Changed(Vec<PathBuf>),
-    FromJob(Event, Cancelled),
+    FromJob(Report),
     Stop,
 }
 
 struct Session {
     terminal: Terminal,
     colored: bool,
-    sender: Sender<Message>,
     loader: Worker,
     checker: Worker,
-
     painted_at: Instant,
 }
 
@@ -73,13 +70,11 @@ pub fn browse(mut target: Target, settings: Settings) -> Result<()> {
     let mut session = Session {
         terminal: Terminal::open()?,
         colored: settings.colored,
-        sender,
-        loader: Worker::new(),
-        checker: Worker::new(),
-
+        loader: worker(sender.clone()),
+        checker: worker(sender.clone()),
         painted_at: Instant::now(),
     };
-    forward_input(session.sender.clone());
+    forward_input(sender);
     let preferences = Preferences {
         lang: settings.lang,
         masked: settings.masked,
@@ -111,8 +106,10 @@ impl Session {
                 }
                 Message::Idle => app.update(Event::Idle),
                 Message::Changed(paths) => app.update(Event::Changed(paths)),
-                Message::FromJob(_, cancelled) if cancelled.load(Ordering::Relaxed) => Vec::new(),
-                Message::FromJob(event, _) => app.update(event),
+                Message::FromJob(report) => match report.event() {
+                    Some(event) => app.update(event),
+                    None => Vec::new(),
+                },
                 Message::Stop => return Ok(()),
             };
         }
@@ -120,9 +117,15 @@ impl Session {
 
     fn perform(&mut self, effect: Effect, app: &mut App) -> Result<ControlFlow<()>> {
         match effect {
-            Effect::Load(request, first) => self.load(request, first),
+            Effect::Load(request, first) => {
+                self.loader
+                    .submit(move |to| jobs::load(&request, first, to));
+            }
             Effect::StopLoading => self.loader.cancel(),
-            Effect::CheckBank(bank, skipped) => self.check_bank(bank, skipped),
+            Effect::CheckBank(bank, skipped) => {
+                self.checker
+                    .submit(move |to| jobs::check_bank(&bank, &skipped, to));
+            }
             Effect::Edit(file, line) => {
                 if let Err(editor) = self.terminal.edit(&file, line)? {
                     app.notice = Some(app.preferences.lang.editor_failed(&editor));
@@ -160,37 +163,11 @@ impl Session {
         self.painted_at = Instant::now();
         Ok(())
     }
-
-    fn load(&mut self, request: Request, first: Option<String>) {
-        let sender = self.sender.clone();
-        self.loader.submit(move |cancelled| {
-            jobs::load(
-                &request,
-                first,
-                &cancelled,
-                reporter(sender, cancelled.clone()),
-            );
-        });
-    }
-
-    fn check_bank(&mut self, bank: Bank, skipped: Vec<String>) {
-        let sender = self.sender.clone();
-        self.checker.submit(move |cancelled| {
-            jobs::check_bank(
-                &bank,
-                &skipped,
-                &cancelled,
-                reporter(sender, cancelled.clone()),
-            );
-        });
-    }
 }
 
-/// Once the browser has closed, nobody needs to hear.
-fn reporter(sender: Sender<Message>, cancelled: Cancelled) -> impl Fn(Event) + Clone + Send + Sync {
-    move |event| {
-        let _ = sender.send(Message::FromJob(event, cancelled.clone()));
-    }
+fn worker(sender: Sender<Message>) -> Worker {
+    // Once the browser has closed, nobody needs to hear.
+    Worker::new(move |report| _ = sender.send(Message::FromJob(report)))
 }
 
 fn forward_input(sender: Sender<Message>) {

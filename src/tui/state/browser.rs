@@ -11,6 +11,7 @@ use super::history::History;
 use super::run_grid::RunGrid;
 use super::{Filter, Pane, Preferences, View};
 use crate::audit::{Cause, CauseId, Finding, Rule};
+use crate::error::Error;
 use crate::idx::Idx;
 use crate::load::Snapshot;
 use crate::outcome::Outcome;
@@ -43,7 +44,7 @@ pub struct Browser {
     pub history: History,
     pub pending: Pending,
     /// Why the newest load failed.
-    pub failure: Option<String>,
+    pub failure: Option<Error>,
     /// The area that the panes divide.
     pub body: Rect,
     /// With their borders, in the order that the focus goes through them.
@@ -150,6 +151,16 @@ impl Browser {
 
     pub fn selected_cause(&self) -> Option<&Cause> {
         Some(&self.snapshot.causes[*self.causes.selected()?])
+    }
+
+    /// The line of code that a finding is fixed at.
+    pub fn line_of(&self, finding: &Finding) -> Option<CodeLine<'_>> {
+        self.code.line(&self.snapshot.location_of(finding))
+    }
+
+    /// The finding that stands for a cause.
+    pub fn lead(&self, cause: &Cause) -> &Finding {
+        &self.snapshot.findings[cause.lead]
     }
 
     /// The line under the Source view's cursor.

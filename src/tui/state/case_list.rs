@@ -63,12 +63,7 @@ impl CaseList {
 
     /// Takes the place of an older list, at the case with the same side and id.
     pub fn succeed(&mut self, mut older: Self, filter: &Filter) {
-        let is_namesake = |old: &JoinedCase, new: &JoinedCase| {
-            old.side == new.side && older.id(old) == self.id(new)
-        };
-        let same = older
-            .selected()
-            .and_then(|old| self.find(|new| is_namesake(old, new)));
+        let same = self.namesake_of_selected(&older);
         self.list = std::mem::take(&mut older.list);
         self.apply(filter, same);
     }
@@ -185,6 +180,17 @@ impl CaseList {
     pub fn resources(&self) -> &[Resource] {
         let package = self.snapshot.package.as_ref();
         package.map_or(&[], |package| &package.resources)
+    }
+
+    fn namesake_of_selected(&self, older: &Self) -> Option<Idx<JoinedCase>> {
+        let at = older.selected_index()?;
+        let old = &older.all[at];
+        let is_namesake = |new: &JoinedCase| old.side == new.side && older.id(old) == self.id(new);
+        // It is most often where it was, which saves comparing every id.
+        if self.all.get(at.get()).is_some_and(is_namesake) {
+            return Some(at);
+        }
+        self.find(is_namesake)
     }
 
     fn listed(&self) -> Vec<Idx<JoinedCase>> {

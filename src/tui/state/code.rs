@@ -9,7 +9,7 @@ use crate::idx::{Idx, Indexed};
 use crate::load::Snapshot;
 use crate::python::Module;
 use crate::python::highlight::Token;
-use crate::source::{FileName, Place, Span};
+use crate::source::{FileName, Location, Place, Span};
 
 /// A larger file would take longer to parse than a key may, and is left plain.
 const MAX_PARSED_BYTES: usize = 64 << 10;
@@ -51,10 +51,10 @@ impl Code {
         };
         let mut files = Vec::from_iter(package.code.iter().map(CodeFile::new));
         for (at, cause) in snapshot.causes.indexed() {
-            let Some((name, number)) = line_of(snapshot, cause) else {
-                continue;
-            };
-            if let Some(file) = files.iter_mut().find(|file| *file.name() == name) {
+            let location = snapshot.location_of(&snapshot.findings[cause.lead]);
+            if let Some(file) = files.iter_mut().find(|file| *file.name() == location.file)
+                && let Some(number) = location.line()
+            {
                 file.causes.entry(number).or_default().push(at);
             }
         }
@@ -70,13 +70,11 @@ impl Code {
         Self { files }
     }
 
-    /// The line that a cause is fixed at.
-    pub fn line_of(&self, snapshot: &Snapshot, cause: &Cause) -> Option<CodeLine<'_>> {
-        let (name, number) = line_of(snapshot, cause)?;
-        self.files
-            .iter()
-            .find(|file| *file.name() == name)?
-            .line(number)
+    pub fn line(&self, location: &Location) -> Option<CodeLine<'_>> {
+        let mut files = self.files.iter();
+        files
+            .find(|file| *file.name() == location.file)?
+            .line(location.line()?)
     }
 
     pub fn line_at(&self, place: &Place) -> Option<CodeLine<'_>> {
@@ -165,10 +163,4 @@ impl<'a> CodeLine<'a> {
         let numbers = self.number.saturating_sub(context)..=self.number + context;
         numbers.filter_map(|number| self.file.line(number))
     }
-}
-
-fn line_of(snapshot: &Snapshot, cause: &Cause) -> Option<(FileName, usize)> {
-    let location = snapshot.location_of(&snapshot.findings[cause.lead]);
-    let number = location.line()?;
-    Some((location.file, number))
 }

@@ -21,6 +21,10 @@ pub struct Changes {
 }
 
 impl History {
+    pub fn is_empty(&self) -> bool {
+        self.known.is_none()
+    }
+
     /// The worst leak that the last finished load did not have.
     pub fn new_leak(&self, snapshot: &Snapshot) -> Option<Idx<Cause>> {
         let is_known = |id| self.known.as_ref().is_some_and(|known| known.contains(id));

@@ -41,7 +41,7 @@ pub fn all(snapshot: &Snapshot, outcome: Option<Idx<Outcome>>) -> Vec<JoinedCase
         let side = case.map(|case| cases[case].side).or(entry.side);
         join.add_entry(at, case, side);
     }
-    let hosts = join.hosts(cases, entries);
+    let hosts = Hosts::new(cases, entries);
     for (at, finding) in snapshot.findings_in(outcome.unwrap_or(Idx::FIRST)) {
         join.add_finding(at, finding, &hosts);
     }
@@ -83,36 +83,44 @@ impl Join {
             self.all[owner].findings.push(at);
         }
         if finding.is_leak()
-            && let Some(host) = finding.place().and_then(|place| hosts.around(place))
+            && let Some(host) = finding.place().and_then(|place| self.host_of(place, hosts))
             && Some(host) != owner
         {
             self.all[host].hosted.push(at);
         }
     }
 
-    fn hosts<'a>(&self, cases: &'a [Case], entries: &'a [Entry]) -> Hosts<'a> {
-        let samples = cases
-            .indexed()
-            .filter(|(_, case)| case.side == Side::Visible)
-            .map(|(at, case)| (&case.record, Self::of_case(at)));
-        let places = entries.iter().map(|entry| &entry.place);
-        let mut hosts = Vec::from_iter(samples.chain(places.zip(self.of_entry.iter().copied())));
-        hosts.sort_by_key(|(place, _)| start(place));
-        Hosts(hosts)
+    fn host_of(&self, place: &Place, hosts: &Hosts<'_>) -> Option<Idx<JoinedCase>> {
+        if let Some(entry) = around(hosts.entries, |entry| &entry.place, place) {
+            return Some(self.of_entry[entry]);
+        }
+        let sample = around(&hosts.samples, |(_, sample)| &sample.record, place)?;
+        Some(Self::of_case(hosts.samples[sample].0))
     }
 }
 
-/// The texts that a leak may be written in, in order.
-struct Hosts<'a>(Vec<(&'a Place, Idx<JoinedCase>)>);
+/// The texts that a leak may be written in, each list in the order of its text.
+struct Hosts<'a> {
+    entries: &'a [Entry],
+    samples: Vec<(Idx<Case>, &'a Case)>,
+}
 
-impl Hosts<'_> {
-    fn around(&self, place: &Place) -> Option<Idx<JoinedCase>> {
-        let passed = self
-            .0
-            .partition_point(|(host, _)| start(host) <= start(place));
-        let (host, joined) = self.0[..passed].last()?;
-        host.contains(place).then_some(*joined)
+impl<'a> Hosts<'a> {
+    fn new(cases: &'a [Case], entries: &'a [Entry]) -> Self {
+        let visible = cases
+            .indexed()
+            .filter(|(_, case)| case.side == Side::Visible);
+        let mut samples = Vec::from_iter(visible);
+        samples.sort_by_key(|(_, sample)| start(&sample.record));
+        Self { entries, samples }
     }
+}
+
+/// The position of the one whose text holds this place.
+fn around<T>(sorted: &[T], text_of: impl Fn(&T) -> &Place, place: &Place) -> Option<usize> {
+    let passed = sorted.partition_point(|host| start(text_of(host)) <= start(place));
+    let last = passed.checked_sub(1)?;
+    text_of(&sorted[last]).contains(place).then_some(last)
 }
 
 fn start(place: &Place) -> (usize, usize) {

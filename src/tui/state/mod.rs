@@ -42,7 +42,7 @@ pub struct App {
     /// What to go back to if running, which has just been turned on, is not possible.
     pub before_running: Option<Request>,
     /// Why there is nothing to show yet.
-    pub waiting: Option<String>,
+    pub waiting: Option<Error>,
     /// The time of day.
     pub loaded_at: String,
     /// A word in the footer, until the next key.

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::{Filter, names};
 use crate::audit::Verdict;
+use crate::error::Error;
 use crate::idx::{Idx, Indexed};
 use crate::load::{ExceptionSource, Request, Snapshot};
 use crate::tally::Tally;
@@ -38,9 +39,8 @@ pub struct ListedPackage {
 }
 
 pub enum Check {
-    Made(Arc<Snapshot>, Tally),
-    /// With the reason.
-    Failed(String),
+    Made(Tally, Arc<Snapshot>),
+    Failed(Error),
 }
 
 impl PackageList {
@@ -163,21 +163,21 @@ impl ListedPackage {
 
     pub fn snapshot(&self) -> Option<&Arc<Snapshot>> {
         match self.check.as_ref()? {
-            Check::Made(snapshot, _) => Some(snapshot),
+            Check::Made(_, snapshot) => Some(snapshot),
             Check::Failed(_) => None,
         }
     }
 
     pub fn tally(&self) -> Option<Tally> {
         match self.check.as_ref()? {
-            Check::Made(_, tally) => Some(*tally),
+            Check::Made(tally, _) => Some(*tally),
             Check::Failed(_) => None,
         }
     }
 
     pub fn verdict(&self) -> Option<Verdict> {
         Some(match self.check.as_ref()? {
-            Check::Made(snapshot, _) => snapshot.verdict,
+            Check::Made(_, snapshot) => snapshot.verdict,
             Check::Failed(_) => Verdict::Unreadable,
         })
     }

@@ -32,11 +32,11 @@ impl App {
         }
     }
 
-    pub(super) fn record(&mut self, name: &str, checked: &Result<Arc<Snapshot>>) {
+    pub(super) fn record(&mut self, name: &str, checked: Result<Arc<Snapshot>>) {
         let Some(bank) = &mut self.bank else { return };
         let check = match checked {
-            Ok(snapshot) => Check::Made(snapshot.clone(), Tally::of(snapshot)),
-            Err(error) => Check::Failed(self.preferences.explain(error)),
+            Ok(snapshot) => Check::Made(Tally::of(&snapshot), snapshot),
+            Err(error) => Check::Failed(error),
         };
         bank.record(name, check);
     }

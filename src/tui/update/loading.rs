@@ -4,9 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Effect;
-use crate::error::{Error, Failure, Result};
+use crate::error::{Error, Failure};
 use crate::load::Snapshot;
-use crate::messages::Label;
 use crate::tui::state::{App, Browser, History, Progress, concerns};
 
 impl App {
@@ -23,10 +22,8 @@ impl App {
         };
         bank.touch(changed);
         let mut effects = Vec::from_iter(self.check_bank());
-        if self
-            .request
-            .as_ref()
-            .is_some_and(|open| concerns(open, changed))
+        if let Some(open) = &self.request
+            && concerns(open, changed)
         {
             effects.extend(self.load());
         }
@@ -56,48 +53,36 @@ impl App {
         self.rerun()
     }
 
-    pub(super) fn receive(
-        &mut self,
-        loaded: Result<Arc<Snapshot>>,
-        time: String,
-    ) -> Option<Effect> {
-        if loaded
-            .as_ref()
-            .ok()
-            .is_none_or(|snapshot| snapshot.is_finished())
-        {
+    pub(super) fn receive(&mut self, snapshot: Arc<Snapshot>, time: String) {
+        if snapshot.is_finished() {
             self.progress = None;
             self.loaded_at = time;
-            let name = self.request.as_ref()?.name.clone();
-            self.record(&name.unwrap_or_default(), &loaded);
+            self.record(
+                &snapshot.name.clone().unwrap_or_default(),
+                Ok(snapshot.clone()),
+            );
         }
-        let snapshot = match loaded {
-            Ok(snapshot) => snapshot,
-            Err(error) => return self.fail(error),
-        };
         self.before_running = None;
         let body = self.browser_body();
         match &mut self.browser {
             Some(browser) => browser.follow(snapshot),
             None => self.browser = Some(Browser::open(snapshot, self.preferences, body)),
         }
-        None
     }
 
     /// Only a first load that fails ends the program, and not even that while files are awaited.
-    fn fail(&mut self, error: Error) -> Option<Effect> {
-        let why = self.preferences.explain(&error);
+    pub(super) fn fail(&mut self, error: Error) -> Option<Effect> {
+        self.progress = None;
         if let Some(request) = self.before_running.take() {
             self.request = Some(request);
         }
         if let Some(browser) = &mut self.browser {
-            browser.failure = Some(why);
-        } else if matches!(error.failure, Failure::EmptyFolder) {
-            self.waiting = Some(self.preferences.lang.label(Label::WaitingForFiles).into());
-        } else if self.waiting.is_some() {
-            self.waiting = Some(why);
+            browser.failure = Some(error);
         } else if self.bank.is_some() {
-            self.request = None;
+            let name = self.request.take()?.name?;
+            self.record(&name, Err(error));
+        } else if self.waiting.is_some() || matches!(error.failure, Failure::EmptyFolder) {
+            self.waiting = Some(error);
         } else {
             return Some(Effect::Fail(error));
         }

@@ -77,12 +77,13 @@ impl App {
             Event::Idle => self.browser.iter_mut().for_each(|own| own.search_on()),
             Event::Changed(paths) => effects = self.reload(&paths),
             Event::Progress(done, total) => self.progress = Some(Progress { done, total }),
-            Event::Loaded(loaded, time) => effects.extend(self.receive(loaded, time)),
+            Event::Loaded(Ok(snapshot), time) => self.receive(snapshot, time),
+            Event::Loaded(Err(error), _) => effects.extend(self.fail(error)),
             Event::Listed {
                 requests,
                 unused_config,
             } => self.set_packages(requests, unused_config),
-            Event::Checked(name, checked) => self.record(&name, &checked),
+            Event::Checked(name, checked) => self.record(&name, checked),
         }
         self.follow_bank_selection();
         let body = self.browser_body();

@@ -53,7 +53,7 @@ pub fn draw(app: &App, bank: &PackageList, frame: &mut Frame<'_>) {
 
     let remark = match bank.selected().map(|package| &package.check) {
         Some(Some(Check::Made(..))) => return,
-        Some(Some(Check::Failed(why))) => why,
+        Some(Some(Check::Failed(error))) => &app.preferences.explain(error),
         Some(None) => lang.label(Label::Checking),
         None => why_empty(lang, &bank.filter, Label::Loading),
     };

@@ -25,6 +25,7 @@ use super::widgets::cells::toned;
 use super::widgets::layout::inside;
 use super::widgets::pager::Pager;
 use super::widgets::theme::Tone;
+use crate::error::Failure;
 use crate::messages::Label;
 use window::Title;
 
@@ -48,14 +49,7 @@ pub fn draw(app: &App, frame: &mut Frame<'_>) {
     match (&app.browser, bank) {
         (Some(browser), _) => draw_panes(browser, bank.is_none_or(|bank| !bank.has_focus), frame),
         (None, Some(_)) => {}
-        (None, None) => {
-            let loading = app.preferences.lang.label(Label::Loading);
-            draw_remark(
-                app.waiting.as_deref().unwrap_or(loading),
-                inside(body),
-                frame,
-            );
-        }
+        (None, None) => draw_remark(&why_nothing(app), inside(body), frame),
     }
     window::draw(app, frame);
 }
@@ -112,6 +106,17 @@ fn draw_panes(browser: &Browser, is_active: bool, frame: &mut Frame<'_>) {
             _ => parts::text::draw(browser, pane, area, has_focus, frame),
         }
         title(browser, pane).draw(area, has_focus, frame);
+    }
+}
+
+fn why_nothing(app: &App) -> String {
+    let lang = app.preferences.lang;
+    match &app.waiting {
+        Some(error) if matches!(error.failure, Failure::EmptyFolder) => {
+            lang.label(Label::WaitingForFiles).to_owned()
+        }
+        Some(error) => app.preferences.explain(error),
+        None => lang.label(Label::Loading).to_owned(),
     }
 }
 

@@ -8,6 +8,9 @@ use super::Motion;
 use super::cells::toned;
 use super::theme::Tone;
 
+/// How many rows from each end of a list stand for it, when the width of a column is chosen.
+const SAMPLE: usize = 100;
+
 pub struct List<T> {
     rows: Vec<T>,
     position: usize,
@@ -71,8 +74,12 @@ impl<T> List<T> {
         Motion::Rows((self.top + row).cast_signed() - self.position.cast_signed())
     }
 
-    /// Scrolls as little as it takes to show the selection, and the row above it, which may be a heading.
+    /// Scrolls to show the selection, and the row above it, which may be a heading. After a jump, it
+    /// is shown in the middle.
     pub fn fit(&mut self, height: usize) {
+        if self.position + 1 < self.top || self.position > self.top + height {
+            self.top = self.position.saturating_sub(height / 2);
+        }
         let above = self.position.saturating_sub(1);
         let last_page = self.rows.len().saturating_sub(height);
         let lowest = (self.position + 1).saturating_sub(height.max(1));
@@ -89,6 +96,11 @@ impl<T> List<T> {
         let length = self.rows.len();
         self.top.min(length)..(self.top + height).min(length)
     }
+}
+
+/// The rows to size a column by: all of a short list, and both ends of a long one.
+pub fn ends<T>(all: &[T]) -> impl Iterator<Item = &T> + Clone {
+    all.iter().take(SAMPLE).chain(all.iter().rev().take(SAMPLE))
 }
 
 /// A row with a mark as well as a style if it is selected.

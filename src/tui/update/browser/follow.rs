@@ -106,12 +106,15 @@ impl Browser {
             self.history.changes = None;
             return;
         }
-        if let Some(leak) = self.history.new_leak(&self.snapshot)
-            && self.pending.takes_new_leak
-            && !self.is_user_busy()
-        {
-            self.pending = Pending::default();
-            self.select_cause(leak);
+        if self.pending.takes_new_leak && !self.is_user_busy() {
+            if let Some(leak) = self.history.new_leak(&self.snapshot) {
+                self.pending = Pending::default();
+                self.select_cause(leak);
+            } else if self.history.is_empty() && self.snapshot.verdict == Verdict::Errors {
+                // The package is still opening, and a later run has found its first error.
+                self.causes.go_to(0);
+                self.show(View::Findings);
+            }
         }
         self.history.record(&self.snapshot);
     }

@@ -3,6 +3,7 @@
 use super::Scroll;
 use crate::audit::{Cause, Finding, Verdict};
 use crate::idx::Idx;
+use crate::outcome::Outcome;
 use crate::tui::state::{Browser, Filter, JoinedCase, Pane, View};
 
 impl Browser {
@@ -99,10 +100,7 @@ impl Browser {
 
     /// False if the cause is at no line of the code.
     pub(super) fn go_to_line(&mut self, cause: Idx<Cause>) -> bool {
-        let Some(line) = self
-            .code
-            .line_of(&self.snapshot, &self.snapshot.causes[cause])
-        else {
+        let Some(line) = self.line_of(self.lead(&self.snapshot.causes[cause])) else {
             return false;
         };
         let place = line.place();
@@ -120,7 +118,7 @@ impl Browser {
             self.runs.apply(&self.snapshot, &self.filter);
             return self.follow_selection();
         };
-        self.show_outcome(Some(outcome));
+        self.turn_to_outcome(Some(outcome));
         let column = self.runs.columns.selected();
         let entry = column.and_then(|column| column.entry_in(&self.snapshot, outcome));
         let case = column.and_then(|column| column.case());
@@ -171,7 +169,10 @@ impl Browser {
 
     /// Shows the outcome that a finding is of.
     fn turn_to(&mut self, finding: Idx<Finding>) {
-        let outcome = self.snapshot.findings[finding].outcome.or(self.outcome);
+        self.turn_to_outcome(self.snapshot.findings[finding].outcome.or(self.outcome));
+    }
+
+    fn turn_to_outcome(&mut self, outcome: Option<Idx<Outcome>>) {
         if outcome != self.outcome || !self.are_cases_current() {
             self.show_outcome(outcome);
         }

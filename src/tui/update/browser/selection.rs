@@ -104,9 +104,7 @@ impl Browser {
 
     fn cause_text(&self) -> Option<String> {
         let cause = &self.snapshot.causes[self.current_cause()?];
-        let location = self
-            .snapshot
-            .location_of(&self.snapshot.findings[cause.lead]);
+        let location = self.snapshot.location_of(self.lead(cause));
         Some(format!(
             "{location}: [{}] {}",
             cause.rule,

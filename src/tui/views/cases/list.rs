@@ -24,8 +24,6 @@ const LAST_COLUMN: usize = 7;
 const FIXED: usize = LAST_COLUMN + 7;
 /// `WrongAnswer` and `RuntimeError` fit.
 const STATUS: usize = 12;
-/// How many cases, from each end, the width of ids is judged by.
-const SAMPLE: usize = 100;
 
 #[derive(Clone, Copy)]
 struct Columns {
@@ -37,7 +35,7 @@ struct Columns {
 pub fn width(browser: &Browser) -> u16 {
     let has_status = browser.outcome.is_some() || browser.cases.is_of_predictions();
     let status = if has_status { STATUS } else { 0 };
-    let names = browser.cases.resources().iter().take(SAMPLE);
+    let names = list::ends(browser.cases.resources());
     let names = widest(names.map(|resource| &resource.name));
     let needed = FIXED + (id_width(browser) + status).max(names).max(STATUS);
     length(needed.min(usize::from(browser.body.width) * 2 / 5))
@@ -78,9 +76,7 @@ pub fn draw(browser: &Browser, area: Rect, has_focus: bool, frame: &mut Frame<'_
 
 fn id_width(browser: &Browser) -> usize {
     let cases = &browser.cases;
-    let first = cases.all.iter().take(SAMPLE);
-    let last = cases.all.iter().rev().take(SAMPLE);
-    widest(first.chain(last).map(|joined| cases.id(joined)))
+    widest(list::ends(&cases.all).map(|joined| cases.id(joined)))
 }
 
 fn case_row(browser: &Browser, joined: &JoinedCase, columns: Columns) -> Vec<Span<'static>> {

@@ -81,8 +81,7 @@ fn shown(browser: &Browser) -> impl Iterator<Item = (&Cause, bool)> + Clone {
 }
 
 fn location(browser: &Browser, cause: &Cause) -> String {
-    let snapshot = &browser.snapshot;
-    short(&snapshot.location_of(&snapshot.findings[cause.lead]))
+    short(&browser.snapshot.location_of(browser.lead(cause)))
 }
 
 impl<'a> Columns<'a> {
@@ -90,9 +89,7 @@ impl<'a> Columns<'a> {
         let lang = browser.preferences.lang;
         let width = usize::from(browser.body.width.saturating_sub(BORDERS));
         let causes = shown(browser).map(|(cause, _)| cause);
-        let leads = causes
-            .clone()
-            .map(|cause| &browser.snapshot.findings[cause.lead]);
+        let leads = causes.clone().map(|cause| browser.lead(cause));
         let badge = widest(leads.map(|lead| badge(lang, lead).0));
         let location = widest(causes.clone().map(|cause| location(browser, cause))).min(width / 3);
         let reach = widest(causes.filter_map(|cause| Some(lang.widest_reach(cause.reach?))));
@@ -131,7 +128,7 @@ impl<'a> Columns<'a> {
     fn first_line(self, cause: &Cause, message: &str) -> Vec<Span<'static>> {
         let browser = self.browser;
         let lang = browser.preferences.lang;
-        let (badge, tone) = badge(lang, &browser.snapshot.findings[cause.lead]);
+        let (badge, tone) = badge(lang, browser.lead(cause));
         let reach = cause.reach.map_or("", |reach| lang.widest_reach(reach));
         vec![
             gap(1),

@@ -47,11 +47,11 @@ pub fn arrange(browser: &Browser) -> Vec<(Pane, Rect)> {
 
 pub fn title(browser: &Browser, pane: Pane) -> Title {
     let lang = browser.preferences.lang;
-    let snapshot = &browser.snapshot;
+
     match (pane, browser.selected_cause()) {
         (Pane::Cause, Some(cause)) => Title::new(lang.label(Label::Cause), cause.rule.id()),
         (Pane::CauseSource, Some(cause)) => {
-            let location = snapshot.location_of(&snapshot.findings[cause.lead]);
+            let location = browser.snapshot.location_of(browser.lead(cause));
             Title::new(lang.label(Label::Source), short(&location))
         }
         (Pane::Verdict, _) => Title::new(lang.label(Label::Verdict), ""),
@@ -70,7 +70,7 @@ pub fn cause_text(browser: &Browser) -> Pager {
     let Some(cause) = browser.selected_cause() else {
         return Writer::default().finish();
     };
-    let has_line = browser.code.line_of(&browser.snapshot, cause).is_some();
+    let has_line = browser.line_of(browser.lead(cause)).is_some();
     let is_beside = has_line && is_wide(browser.body);
     let mut details = Details::new(browser, (!is_beside).then_some(CONTEXT_BELOW));
     details.cause(cause);
@@ -81,9 +81,7 @@ pub fn source_text(browser: &Browser) -> Option<Pager> {
     if !is_wide(browser.body) {
         return None;
     }
-    let line = browser
-        .code
-        .line_of(&browser.snapshot, browser.selected_cause()?)?;
+    let line = browser.line_of(browser.lead(browser.selected_cause()?))?;
     let mut writer = Writer::default();
     Listing::write_excerpt(&mut writer, browser, line, CONTEXT_BESIDE, 0);
     Some(writer.finish())

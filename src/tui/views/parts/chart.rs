@@ -7,7 +7,7 @@ use crate::audit::guessable::{Chart, Class, Guess, Key};
 use crate::idx::{Idx, Indexed};
 use crate::messages::Label;
 use crate::tui::state::Preferences;
-use crate::tui::widgets::cells::{fitted, shortened, widest};
+use crate::tui::widgets::cells::{abridged, fitted, shortened, widest};
 use crate::tui::widgets::theme::{MASK, Tone};
 use crate::tui::widgets::writer::Writer;
 
@@ -22,7 +22,7 @@ const LOOKS: [(&str, Color); 8] = [
     ("░", Color::Reset),
     ("·", Color::Reset),
 ];
-/// The widest that an answer or a field's value is shown.
+/// The widest that an answer is shown. A field and its values get twice this.
 const NAME: usize = 14;
 
 pub fn write(writer: &mut Writer, preferences: Preferences, guess: &Guess) {
@@ -74,14 +74,14 @@ fn write_table(
     let values = rows
         .iter()
         .map(|(value, _)| if value.is_empty() { blank } else { value });
-    let first = widest(values.clone().chain([heading])).min(NAME);
+    let first = widest(values.clone().chain([heading])).min(2 * NAME);
     let counts = rows.iter().flat_map(|(_, counts)| counts);
     let digits = widest(counts.map(usize::to_string));
     let cell = |text: &str, class: &str| {
         let padding = class.width().max(digits).saturating_sub(text.width());
         format!("  {:padding$}{text}", "")
     };
-    writer.write(&fitted(heading, first), Tone::Strong);
+    writer.write(&abridged(heading, first), Tone::Strong);
     for (class, at) in classes.iter().zip(0..) {
         writer.write(&cell(class, class), look(Idx::new(at)).1);
     }

@@ -103,7 +103,7 @@ impl<'a> Listing<'a> {
         match self.worst_cause(line) {
             _ if self.subject.is_some_and(|number| number != line.number) => ("", Tone::Plain),
             _ if line.is_unreached() => (lang.label(Label::Unreached), Tone::Warning),
-            Some(cause) => badge(lang, &self.browser.snapshot.findings[cause.lead]),
+            Some(cause) => badge(lang, self.browser.lead(cause)),
             None => ("", Tone::Plain),
         }
     }

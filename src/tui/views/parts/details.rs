@@ -16,8 +16,8 @@ use crate::tui::widgets::pager::Pager;
 use crate::tui::widgets::theme::{MASK, Tone};
 use crate::tui::widgets::writer::Writer;
 
-/// How many of a case's causes are told, and how many findings of each.
-const TOLD: usize = 8;
+/// How many of a case's findings are told. The Findings view has every cause.
+const MAX_FINDINGS: usize = 32;
 /// A longer place, such as a whole result, is no help as an excerpt.
 const MAX_EXCERPT_BYTES: usize = 4096;
 /// The end of a traceback is what says most.
@@ -59,7 +59,7 @@ impl<'a> Details<'a> {
         let snapshot = &self.browser.snapshot;
         let lead = &snapshot.findings[cause.lead];
         self.headline(lead, &self.browser.message(cause));
-        self.explain(cause, lead, cause.reach);
+        self.explain(lead, cause.reach);
         if cause.cases.len() > 1 && !self.browser.preferences.masked {
             self.note(Term::Cases, &self.lang.some_of(&cause.cases));
         }
@@ -71,30 +71,39 @@ impl<'a> Details<'a> {
         self.evidence(lead);
     }
 
-    /// Those of one cause are told together.
+    /// Those with the same line and the same help are told together.
     pub fn findings(&mut self, findings: &[Idx<Finding>]) {
         let snapshot = &self.browser.snapshot;
-        let causes = findings.iter().map(|at| snapshot.cause_of(*at));
-        let causes = causes.unique().take(TOLD).collect_vec();
-        if causes.len() > 1 {
+        let lang = self.lang;
+        let remedy = |at: &&Idx<Finding>| {
+            let finding = &snapshot.findings[**at];
+            (short(&snapshot.location_of(finding)), lang.help(finding))
+        };
+        let chunks = findings.iter().take(MAX_FINDINGS).chunk_by(remedy);
+        let groups = chunks
+            .into_iter()
+            .map(|(_, group)| group.copied().collect_vec());
+        let groups = groups.collect_vec();
+        if groups.len() > 1 {
             // So that each has its line in view.
             self.context = self.context.min(Some(0));
         }
-        for cause in causes {
-            let own = findings
-                .iter()
-                .filter(|at| snapshot.cause_of(**at) == cause);
-            let own = Vec::from_iter(own.take(TOLD).map(|at| &snapshot.findings[*at]));
-            for finding in &own {
-                self.headline(
-                    finding,
-                    &self.lang.message(finding, !self.browser.preferences.masked),
-                );
-            }
-            let reach = own.iter().filter_map(|finding| finding.reach).max();
-            self.explain(&snapshot.causes[cause], own[0], reach);
-            self.evidence(own[0]);
+        for group in groups {
+            self.alike(&group);
         }
+    }
+
+    /// `group` is never empty.
+    fn alike(&mut self, group: &[Idx<Finding>]) {
+        let snapshot = &self.browser.snapshot;
+        let findings = group.iter().map(|at| &snapshot.findings[*at]);
+        for finding in findings.clone() {
+            let message = self.lang.message(finding, !self.browser.preferences.masked);
+            self.headline(finding, &message);
+        }
+        let first = &snapshot.findings[group[0]];
+        self.explain(first, findings.filter_map(|finding| finding.reach).max());
+        self.evidence(first);
     }
 
     /// One line for a cause.
@@ -113,14 +122,14 @@ impl<'a> Details<'a> {
     }
 
     /// Where to go and what to do there.
-    fn explain(&mut self, cause: &Cause, finding: &Finding, reach: Option<Reach>) {
+    fn explain(&mut self, finding: &Finding, reach: Option<Reach>) {
         if let Some(exception) = self.traceback(finding).and_then(|text| text.lines().last()) {
             self.writer.label("", Tone::Plain);
             self.writer.write(exception, Tone::Bad);
         }
-        self.location(cause, reach);
+        self.location(finding, reach);
         if let Some(context) = self.context {
-            self.code(cause, context);
+            self.code(finding, context);
         }
         if let Fact::Guessable(guess) = &finding.fact {
             chart::write(&mut self.writer, self.browser.preferences, guess);
@@ -134,9 +143,8 @@ impl<'a> Details<'a> {
         self.note(Term::Help, &self.lang.help(finding));
     }
 
-    fn location(&mut self, cause: &Cause, reach: Option<Reach>) {
-        let snapshot = &self.browser.snapshot;
-        let location = snapshot.location_of(&snapshot.findings[cause.lead]);
+    fn location(&mut self, finding: &Finding, reach: Option<Reach>) {
+        let location = self.browser.snapshot.location_of(finding);
         self.writer.label("-->", Tone::Faint);
         self.writer.write(&short(&location), Tone::Name);
         if let Some(reach) = reach {
@@ -145,8 +153,8 @@ impl<'a> Details<'a> {
         }
     }
 
-    fn code(&mut self, cause: &Cause, context: usize) {
-        let Some(line) = self.browser.code.line_of(&self.browser.snapshot, cause) else {
+    fn code(&mut self, finding: &Finding, context: usize) {
+        let Some(line) = self.browser.line_of(finding) else {
             return;
         };
         let margin = self.label_width + 1;

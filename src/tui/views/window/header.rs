@@ -137,6 +137,8 @@ fn counts(browser: &Browser, is_settled: bool) -> Vec<Span<'static>> {
     let mut counts = Vec::new();
     if tally.leaks > 0 {
         counts.push(toned(format!(" {} ", lang.leaks(tally.leaks)), Tone::Alarm));
+    } else if snapshot.verdict == Verdict::Unreadable {
+        counts.push(toned(lang.verdict(Verdict::Unreadable), Tone::Bad));
     } else if is_settled && !snapshot.gaps.is_empty() {
         counts.push(toned(lang.verdict(Verdict::Incomplete), Tone::Warning));
     } else if is_settled && !snapshot.causes.iter().any(|cause| cause.rule.is_leak()) {

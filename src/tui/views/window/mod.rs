@@ -95,7 +95,8 @@ fn banners(app: &App) -> Vec<String> {
     let snapshot = &browser.snapshot;
     let mut banners = Vec::new();
     if let Some(failure) = &browser.failure {
-        banners.push(lang.titled(lang.label(Label::LastGood), failure));
+        let why = app.preferences.explain(failure);
+        banners.push(lang.titled(lang.label(Label::LastGood), &why));
     }
     if !browser.are_cases_current() {
         banners.push(lang.label(Label::LastGoodCases).to_owned());

@@ -1,4 +1,4 @@
-//! The Runs view: solutions, probes or submissions by cases, and the causes that the selected one shows.
+//! The grid of outcomes by cases.
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
@@ -6,20 +6,17 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 use unicode_width::UnicodeWidthStr;
 
-use super::parts::details::Details;
-use super::parts::{badge, filter_words, sign, why_empty};
-use super::{Title, draw_remark};
-use crate::audit::Severity;
 use crate::idx::Idx;
 use crate::messages::Label;
 use crate::outcome::{Outcome, Run};
 use crate::package::Side;
 use crate::platform;
-use crate::tui::state::{Browser, Column, Pane, RunRow};
+use crate::tui::state::{Browser, Column, RunRow};
+use crate::tui::views::draw_remark;
+use crate::tui::views::parts::{badge, sign, why_empty};
 use crate::tui::widgets::cells::{abridged, fitted, gap, toned, widest};
-use crate::tui::widgets::layout::{BORDERS, length, stack};
-use crate::tui::widgets::list;
-use crate::tui::widgets::pager::Pager;
+use crate::tui::widgets::layout::BORDERS;
+use crate::tui::widgets::list::{self, ends};
 use crate::tui::widgets::theme::{LEAK, Tone};
 
 pub const HEADING_ROWS: u16 = 1;
@@ -27,9 +24,6 @@ pub const HEADING_ROWS: u16 = 1;
 const SCORE: usize = 8;
 const WANTED: usize = 9;
 const TIME: usize = 11;
-
-/// How many rows and columns, from each end, widths are judged by.
-const SAMPLE: usize = 100;
 
 /// The widths of the grid's columns. One that nothing fills has none.
 #[derive(Clone, Copy)]
@@ -44,61 +38,6 @@ struct Grid<'a> {
     shows_ids: bool,
 }
 
-pub fn arrange(browser: &Browser) -> Vec<(Pane, Rect)> {
-    let body = browser.body;
-    if !browser.pagers.contains_key(&Pane::RunCauses) {
-        return vec![(Pane::RunGrid, body)];
-    }
-    let grid_rows = HEADING_ROWS + length(browser.runs.rows.rows().len());
-    let [grid, causes] = stack(body, [grid_rows, body.height / 4], 1);
-    vec![(Pane::RunGrid, grid), (Pane::RunCauses, causes)]
-}
-
-pub fn title(browser: &Browser, pane: Pane) -> Title {
-    let lang = browser.preferences.lang;
-    let snapshot = &browser.snapshot;
-    let outcome = browser.runs.selected();
-    if let (Pane::RunCauses, Some(outcome)) = (pane, outcome) {
-        return Title::new(lang.findings_for(browser.runs.label(outcome)), "");
-    }
-    let name = format!("{} {}", lang.label(Label::Runs), snapshot.outcomes.len());
-    let case = outcome.and_then(|outcome| selected_case(browser, outcome));
-    let filter = filter_words(lang, &browser.filter.general());
-    Title::new(
-        name,
-        format!("{}  {filter}", case.unwrap_or_default()).trim(),
-    )
-}
-
-pub fn causes_text(browser: &Browser) -> Option<Pager> {
-    let outcome = browser.runs.selected()?;
-    let mut details = Details::new(browser, None);
-    let lang = browser.preferences.lang;
-    let run = browser.snapshot.outcomes[outcome].run.as_ref();
-    if let Some(probe) = run.and_then(|run| run.probe) {
-        details
-            .writer
-            .remark(&lang.describe_probe(probe), Tone::Faint);
-    }
-    if let Some(cap) = run.and_then(|run| run.solution_stopped) {
-        details.writer.remark(
-            &lang.solution_stopped(browser.runs.label(outcome), cap),
-            Tone::Warning,
-        );
-    }
-    for cause in &browser.snapshot.causes {
-        if cause.severity() != Severity::Note && cause.outcomes.binary_search(&outcome).is_ok() {
-            details.summary(cause);
-        }
-    }
-    if details.writer.is_empty() {
-        details
-            .writer
-            .remark(lang.label(Label::NoFindings), Tone::Faint);
-    }
-    Some(details.finish())
-}
-
 /// How many cases fit across.
 pub fn shown_columns(browser: &Browser) -> usize {
     Grid::new(browser).shown_columns()
@@ -110,7 +49,7 @@ pub fn column_at(browser: &Browser, cell: usize) -> Option<usize> {
     Some(cell.checked_sub(grid.figures())? / grid.case)
 }
 
-pub fn draw_grid(browser: &Browser, area: Rect, has_focus: bool, frame: &mut Frame<'_>) {
+pub fn draw(browser: &Browser, area: Rect, has_focus: bool, frame: &mut Frame<'_>) {
     let lang = browser.preferences.lang;
     let rows = &browser.runs.rows;
     if rows.rows().is_empty() {
@@ -130,25 +69,9 @@ pub fn draw_grid(browser: &Browser, area: Rect, has_focus: bool, frame: &mut Fra
         }
     };
     let mut lines = vec![grid.heading()];
-    lines.extend(
-        rows.shown(area.height.saturating_sub(HEADING_ROWS).into())
-            .map(line),
-    );
+    let height = area.height.saturating_sub(HEADING_ROWS);
+    lines.extend(rows.shown(height.into()).map(line));
     frame.render_widget(Paragraph::new(lines), area);
-}
-
-/// Its id and status, which the grid has no room for.
-fn selected_case(browser: &Browser, outcome: Idx<Outcome>) -> Option<String> {
-    if browser.preferences.masked {
-        return None;
-    }
-    let snapshot = &browser.snapshot;
-    let columns = &browser.runs.columns;
-    let column = columns.selected()?;
-    let entry = &snapshot.outcomes[outcome].entries()[column.entry_in(snapshot, outcome)?];
-    let status = entry.status().unwrap_or_default();
-    let place = format!("{}/{}", columns.position() + 1, columns.rows().len());
-    Some(format!("{} {status} ({place})", entry.id.as_ref()?))
 }
 
 impl<'a> Grid<'a> {
@@ -161,14 +84,14 @@ impl<'a> Grid<'a> {
             .filter_map(|at| browser.runs.worst(snapshot, *at));
         let outcomes = shown.iter().map(|at| &snapshot.outcomes[*at]);
         let runs = outcomes.filter_map(|outcome| outcome.run.as_ref());
+        let names = widest(shown.iter().map(|at| browser.runs.label(*at)));
         let has_wanted = runs.clone().any(|run| run.expectation.is_some());
         let columns = ends(browser.runs.columns.rows());
         let ids = widest(columns.clone().filter_map(|column| column.id(snapshot)));
         let with_numbers = Self {
             browser,
             badge: widest(worst.map(|worst| badge(lang, worst).0).chain([LEAK])) + 1,
-            name: widest(shown.iter().map(|at| browser.runs.label(*at)))
-                .min(usize::from(browser.body.width) / 3),
+            name: names.min(usize::from(browser.body.width) / 3),
             wanted: if has_wanted { WANTED } else { 0 },
             time: if runs.count() > 0 { TIME } else { 0 },
             case: 1 + widest(columns.map(numbered)),
@@ -226,25 +149,23 @@ impl<'a> Grid<'a> {
         let browser = self.browser;
         let outcome = &browser.snapshot.outcomes[at];
         let worst = browser.runs.worst(&browser.snapshot, at);
-        let (badge, tone) = worst.map_or(("", Tone::Plain), |worst| {
-            badge(browser.preferences.lang, worst)
-        });
+        let badge = worst.map(|worst| badge(browser.preferences.lang, worst));
+        let (badge, tone) = badge.unwrap_or_default();
         let points = platform::points(outcome);
         let score = points.map_or("–".to_owned(), |points| format!("{points:.2}"));
         let run = outcome.run.as_ref();
+        let wanted = run.and_then(|run| self.wanted(run, points));
+        let time = run.and_then(|run| self.time(run));
+        let name = abridged(browser.runs.label(at), self.name);
         let is_shown = browser.outcome == Some(at);
         vec![
             gap(1),
             toned(badge, tone),
             gap(self.badge.saturating_sub(badge.width())),
-            toned(
-                abridged(browser.runs.label(at), self.name),
-                if is_shown { Tone::Strong } else { Tone::Plain },
-            ),
+            toned(name, if is_shown { Tone::Strong } else { Tone::Plain }),
             toned(right_aligned(&score, SCORE), Tone::Plain),
-            run.and_then(|run| self.wanted(run, points))
-                .unwrap_or(gap(self.wanted)),
-            run.and_then(|run| self.time(run)).unwrap_or(gap(self.time)),
+            wanted.unwrap_or(gap(self.wanted)),
+            time.unwrap_or(gap(self.time)),
             gap(1),
         ]
     }
@@ -292,10 +213,6 @@ impl<'a> Grid<'a> {
     }
 }
 
-fn ends<T>(all: &[T]) -> impl Iterator<Item = &T> + Clone {
-    all.iter().take(SAMPLE).chain(all.iter().rev().take(SAMPLE))
-}
-
 fn numbered(column: &Column) -> String {
     let letter = match column.side {
         Some(Side::Visible) => 'v',
@@ -306,8 +223,6 @@ fn numbered(column: &Column) -> String {
 }
 
 fn right_aligned(text: &str, width: usize) -> String {
-    fitted(
-        &(" ".repeat(width.saturating_sub(text.width())) + text),
-        width,
-    )
+    let padding = " ".repeat(width.saturating_sub(text.width()));
+    fitted(&(padding + text), width)
 }

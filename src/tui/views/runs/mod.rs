@@ -1,0 +1,82 @@
+//! The Runs view: solutions, probes or submissions by cases, and the causes that the selected one shows.
+
+mod grid;
+
+use ratatui::layout::Rect;
+
+pub use grid::{HEADING_ROWS, column_at, draw as draw_grid, shown_columns};
+
+use super::Title;
+use super::parts::details::Details;
+use super::parts::filter_words;
+use crate::audit::Severity;
+use crate::idx::Idx;
+use crate::messages::Label;
+use crate::outcome::Outcome;
+use crate::tui::state::{Browser, Pane};
+use crate::tui::widgets::layout::{length, stack};
+use crate::tui::widgets::pager::Pager;
+use crate::tui::widgets::theme::Tone;
+
+pub fn arrange(browser: &Browser) -> Vec<(Pane, Rect)> {
+    let body = browser.body;
+    if !browser.pagers.contains_key(&Pane::RunCauses) {
+        return vec![(Pane::RunGrid, body)];
+    }
+    let grid_rows = HEADING_ROWS + length(browser.runs.rows.rows().len());
+    let [grid, causes] = stack(body, [grid_rows, body.height / 4], 1);
+    vec![(Pane::RunGrid, grid), (Pane::RunCauses, causes)]
+}
+
+pub fn title(browser: &Browser, pane: Pane) -> Title {
+    let lang = browser.preferences.lang;
+    let snapshot = &browser.snapshot;
+    let outcome = browser.runs.selected();
+    if let (Pane::RunCauses, Some(outcome)) = (pane, outcome) {
+        return Title::new(lang.findings_for(browser.runs.label(outcome)), "");
+    }
+    let name = format!("{} {}", lang.label(Label::Runs), snapshot.outcomes.len());
+    let case = outcome.and_then(|outcome| selected_case(browser, outcome));
+    let filter = filter_words(lang, &browser.filter.general());
+    let detail = format!("{}  {filter}", case.unwrap_or_default());
+    Title::new(name, detail.trim())
+}
+
+pub fn causes_text(browser: &Browser) -> Option<Pager> {
+    let outcome = browser.runs.selected()?;
+    let lang = browser.preferences.lang;
+    let mut details = Details::new(browser, None);
+    let run = browser.snapshot.outcomes[outcome].run.as_ref();
+    if let Some(probe) = run.and_then(|run| run.probe) {
+        let description = lang.describe_probe(probe);
+        details.writer.remark(&description, Tone::Faint);
+    }
+    if let Some(cap) = run.and_then(|run| run.solution_stopped) {
+        let stopped = lang.solution_stopped(browser.runs.label(outcome), cap);
+        details.writer.remark(&stopped, Tone::Warning);
+    }
+    for cause in &browser.snapshot.causes {
+        if cause.severity() != Severity::Note && cause.outcomes.binary_search(&outcome).is_ok() {
+            details.summary(cause);
+        }
+    }
+    if details.writer.is_empty() {
+        let none = lang.label(Label::NoFindings);
+        details.writer.remark(none, Tone::Faint);
+    }
+    Some(details.finish())
+}
+
+/// Its id and status, which the grid has no room for.
+fn selected_case(browser: &Browser, outcome: Idx<Outcome>) -> Option<String> {
+    if browser.preferences.masked {
+        return None;
+    }
+    let snapshot = &browser.snapshot;
+    let columns = &browser.runs.columns;
+    let column = columns.selected()?;
+    let entry = &snapshot.outcomes[outcome].entries()[column.entry_in(snapshot, outcome)?];
+    let status = entry.status().unwrap_or_default();
+    let place = format!("{}/{}", columns.position() + 1, columns.rows().len());
+    Some(format!("{} {status} ({place})", entry.id.as_ref()?))
+}
