@@ -55,7 +55,6 @@ pub fn choices(rows: &[Row<'_>]) -> Option<Vec<Choice>> {
         options_among(&inputs.collect_vec(), false)
     });
     let options: Vec<_> = options.collect::<Option<_>>()?;
-    let answers = rows.iter().map(Row::label).collect_vec();
     let by_notation = |notation: Notation| {
         let choice = |(row, options): (&Row<'_>, _)| Choice::new(options, &row.label(), notation);
         rows.iter().zip(&options).map(choice).collect()
