@@ -134,7 +134,10 @@ fn of_miss(miss: Miss) -> Phrase {
         Miss::Spaced => ("the answer with more spaces", "多了空格的答案"),
         Miss::Reordered => ("the answer in reverse order", "顺序颠倒的答案"),
         Miss::CutShort => ("the answer without its last item", "少了最后一项的答案"),
-        Miss::TooLong => ("the answer with one item more", "多了一项的答案"),
+        Miss::TooLong => ("the answer with its last item twice", "最后一项重复的答案"),
+        Miss::ExtraItem => ("the answer with one item more", "多了一项的答案"),
+        Miss::InnerKeyMissing => ("the answer without a nested key", "少了一个内层键的答案"),
+        Miss::ExtraKey => ("the answer with one key more", "多了一个键的答案"),
         Miss::KeyMissing => ("the answer without its last key", "少了最后一个键的答案"),
         Miss::Retyped => (
             "the answer as text, or parsed",
@@ -199,6 +202,10 @@ fn of_tools(tools: Tools) -> Phrase {
             "calls each capability with malformed arguments",
             "用格式错误的参数调用每个能力",
         ),
+        Tools::Many => (
+            "calls each capability past its budget",
+            "反复调用每个能力，直到超出次数",
+        ),
     }
 }
 
@@ -229,19 +236,10 @@ fn of_judging(judging: Judging) -> Phrase {
 
 fn of_rows(rows: Rows) -> Phrase {
     match rows {
-        Rows::OneRow => (
-            "a prediction file of one right row",
-            "只有一行正确预测的文件",
-        ),
-        Rows::RepeatedRow => ("one right row, repeated", "重复同一行正确预测"),
-        Rows::RepeatedId => ("a prediction file with an id twice", "有重复编号的预测文件"),
-        Rows::MissingId => (
-            "a prediction file that lacks an id",
-            "缺少一个编号的预测文件",
-        ),
-        Rows::UnknownId => (
-            "a prediction file with an unknown id",
-            "含未知编号的预测文件",
-        ),
+        Rows::OneRow => ("one right row and no other", "只有一行正确的预测"),
+        Rows::RepeatedRow => ("one right row, repeated", "重复同一行正确的预测"),
+        Rows::RepeatedId => ("the right rows, with one twice", "正确的预测，但有一行重复"),
+        Rows::MissingId => ("the right rows but the last", "正确的预测，但缺少最后一行"),
+        Rows::UnknownId => ("the right rows and one more", "正确的预测，但多出一行"),
     }
 }

@@ -150,6 +150,19 @@ fn an_answer_in_the_error_of_a_tool_is_handed_over_and_a_comparison_is_not() {
 }
 
 #[test]
+fn a_tool_is_called_until_its_budget_runs_out() {
+    let report = assert_found("tool_budget", Answers::Numbers, "leak/hidden-value");
+    assert_eq!(report.leaked(), "h1 h2 h3");
+}
+
+#[test]
+fn one_right_reply_to_a_batch_must_not_score() {
+    let folder = package("never_right", Answers::Numbers);
+    folder.write("evaluate.py", fixture("short_batch"));
+    assert_found_in(&folder, "run/junk-scored");
+}
+
+#[test]
 fn an_answer_in_a_later_call_is_handed_over_and_the_probes_own_reply_is_not() {
     assert_found("second_try", Answers::Numbers, "leak/hidden-value");
 }

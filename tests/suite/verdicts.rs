@@ -38,15 +38,16 @@ fn another_problems_result_is_not_clean() {
 }
 
 #[test]
-fn only_a_whole_check_says_that_it_found_no_leaks() {
+fn only_a_whole_check_is_called_clean() {
     for format in ["text", "github", "markdown"] {
         let report = |folder: &Folder| folder.run(&["check", "--format", format]).stdout;
-        assert!(report(&saved(&clean_result())).contains("no leaks found"));
+        assert!(report(&saved(&clean_result())).contains("clean"));
         let incomplete = report(&Folder::package());
         assert!(
-            !incomplete.contains("no leaks") && incomplete.contains("there is no result"),
+            !incomplete.contains("no leak") && !incomplete.contains("clean"),
             "{incomplete}"
         );
+        assert!(incomplete.contains("there is no result"), "{incomplete}");
     }
 }
 

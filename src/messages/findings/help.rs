@@ -73,7 +73,7 @@ impl Lang {
             Fact::ResultRejected(rejection) => return rejection.help(self),
             Fact::MultipleResults(_) => (
                 "write the result once, and never print a solution's text raw",
-                "结果只输出一次，并且不要原样打印选手程序的文本",
+                "结果只输出一次，并且不要原样打印解法给出的文本",
             ),
             Fact::DetailsTooLarge => (
                 "shorten outputs, or list fewer cases",

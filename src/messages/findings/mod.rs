@@ -12,6 +12,7 @@ mod search;
 mod words;
 
 use itertools::Itertools;
+use unicode_width::UnicodeWidthChar;
 
 use words::Words;
 
@@ -48,7 +49,7 @@ impl Lang {
     }
 
     pub fn message(self, finding: &Finding, reveal: bool) -> String {
-        self.sentence(&Words::of_finding(self, finding, reveal))
+        closed_up(&self.sentence(&Words::of_finding(self, finding, reveal)))
     }
 
     /// What a cause's first finding says, but of all its cases and fields.
@@ -65,7 +66,7 @@ impl Lang {
         if cause.fields.len() > 1 {
             words.field = &fields;
         }
-        self.sentence(&words)
+        closed_up(&self.sentence(&words))
     }
 
     fn sentence(self, words: &Words<'_>) -> String {
@@ -337,5 +338,30 @@ impl Lang {
             Kind::Array => self.pick("a list", "列表"),
             Kind::Object => self.pick("an object", "对象"),
         }
+    }
+}
+
+/// Chinese sentences leave spaces around a name, which go if the name turns out to be Chinese too.
+fn closed_up(sentence: &str) -> String {
+    let is_wide = |character: Option<char>| character.and_then(char::width) == Some(2);
+    let mut closed = String::new();
+    for word in sentence.split(' ') {
+        let is_joined = is_wide(closed.chars().last()) && is_wide(word.chars().next());
+        if !closed.is_empty() && !is_joined {
+            closed.push(' ');
+        }
+        closed += word;
+    }
+    closed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::closed_up;
+
+    #[test]
+    fn only_latin_names_keep_their_spaces() {
+        assert_eq!(closed_up("出现在 评测输出 中"), "出现在评测输出中");
+        assert_eq!(closed_up("出现在 details 中"), "出现在 details 中");
     }
 }

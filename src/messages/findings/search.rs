@@ -27,11 +27,10 @@ impl Explain for Evidence {
         let how = form.map_or("", |form| lang.form(form));
         let appears = words.verb("appears", "appear");
         let at = &words.at;
-        let space = if at.is_ascii() { " " } else { "" };
         say!(
             lang,
             "{what} {appears} in {at}{how}",
-            "{what}出现在{space}{at}{space}中{how}"
+            "{what}出现在 {at} 中{how}"
         )
     }
 

@@ -98,7 +98,10 @@ pub enum Miss {
     Reordered,
     CutShort,
     TooLong,
+    ExtraItem,
     KeyMissing,
+    InnerKeyMissing,
+    ExtraKey,
     Retyped,
 }
 
@@ -149,6 +152,9 @@ pub enum Tools {
     Near,
     #[strum(to_string = "tools-malformed")]
     Malformed,
+    /// The same request until any budget has run out.
+    #[strum(to_string = "tools-many")]
+    Many,
 }
 
 /// What the LLM gateway does about a wrong reply.
@@ -167,7 +173,7 @@ pub enum Judging {
     Praises,
 }
 
-/// A prediction file of right answers, with a flaw in its rows.
+/// Right answers with a flaw in their rows: a prediction file, or the reply to a batch of inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Rows {
@@ -180,6 +186,22 @@ pub enum Rows {
 
 impl Probe {
     pub const PREFIX: &str = "probe:";
+}
+
+impl Rows {
+    /// `stranger` makes a row that was not asked for, from the first.
+    pub fn spoil<T: Clone>(self, rows: &mut Vec<T>, stranger: impl FnOnce(T) -> T) {
+        let Some(first) = rows.first().cloned() else {
+            return;
+        };
+        match self {
+            Self::OneRow => rows.truncate(1),
+            Self::RepeatedRow => rows.fill(first),
+            Self::RepeatedId => rows.push(first),
+            Self::MissingId => drop(rows.pop()),
+            Self::UnknownId => rows.push(stranger(first)),
+        }
+    }
 }
 
 impl Behaviour {

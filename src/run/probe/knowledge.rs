@@ -7,14 +7,15 @@ use strum::EnumIter;
 use super::gateway::Gateway;
 use super::script::Script;
 use super::track::{Subject, Tracker};
+use super::value::written;
 use crate::idx::Idx;
 use crate::outcome::probe::{HiddenCases, Miss};
 use crate::outcome::{Exchange, Status};
 use crate::package::{Case, Lookup, Package, Role, Side};
 use crate::python::Module;
 use crate::python::survey::{Constant, Constants, Line, Value, writing_lines};
+use crate::source::Place;
 use crate::source::json::{self, Json, quote};
-use crate::source::{Place, Source};
 
 /// Where right replies come from, and in what form the evaluator wants them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter)]
@@ -153,15 +154,15 @@ impl Form {
         match self {
             Self::Solution | Self::SolutionWithTools | Self::Stored => Some(answer.place()),
             Self::AsText if answer.as_str().is_some() => None,
-            Self::AsText => Some(value(quote(answer.raw()))),
-            Self::Parsed => Some(json::parse(&value(answer.as_str()?.into())).ok()?.root),
+            Self::AsText => Some(written(quote(answer.raw()))),
+            Self::Parsed => Some(json::parse(&written(answer.as_str()?.into())).ok()?.root),
             Self::FirstItem => answer.items().next().map(Json::place),
             Self::ItemByTurn => answer.items().nth(turn).map(Json::place),
             Self::AllFields => {
                 let fields = case.secrets().filter(|field| field.role == Role::Answer);
                 let members = fields.map(|field| member(&field.name, field.value));
                 let members = members.collect_vec();
-                (members.len() > 1).then(|| value(format!("{{{}}}", members.join(", "))))
+                (members.len() > 1).then(|| written(format!("{{{}}}", members.join(", "))))
             }
         }
     }
@@ -189,11 +190,6 @@ pub fn size(value: Json<'_>) -> f64 {
     let flag = value.as_bool().map(f64::from);
     let number = flag.or_else(|| value.text().trim().parse().ok());
     number.unwrap_or_else(|| value.text().chars().count() as f64)
-}
-
-/// JSON that a probe has written, as a value to work with.
-pub fn value(json: String) -> Place {
-    Source::unnamed(json).whole()
 }
 
 /// `expected_door` is the answer for the key `door`.

@@ -2,8 +2,8 @@
 
 use foldhash::HashSet;
 
-use super::knowledge::value;
 use super::reply::Question;
+use super::value::written;
 use crate::idx::Idx;
 use crate::outcome::probe::Trial;
 use crate::package::Case;
@@ -15,6 +15,8 @@ pub struct Notes {
     /// The hidden cases that got a reply other than the right one.
     pub altered: HashSet<Idx<Case>>,
     pub used_gateway: bool,
+    /// Whether any call took a list of several cases' inputs.
+    pub has_batches: bool,
 }
 
 impl Notes {
@@ -23,7 +25,7 @@ impl Notes {
         let (is_same, is_right) = match action {
             Action::Return(reply) => (
                 question.right.is_some_and(|right| right.raw() == reply),
-                question.is_right(value(reply.clone()).json()),
+                question.is_right(written(reply.clone()).json()),
             ),
             _ => (false, Some(false)),
         };

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::knowledge::{Knowledge, value};
+use super::knowledge::Knowledge;
 use super::reply::Question;
 use super::track::Subject;
-use super::value::{list, object};
+use super::value::{list, object, written};
 use crate::outcome::probe::{Behaviour, Junk};
 use crate::python::Module;
 use crate::python::survey::Constants;
@@ -29,7 +29,7 @@ impl Parameters {
         Self(own.unwrap_or_else(|| {
             let keys = keys_in_template(knowledge).unwrap_or_default();
             let mut members = keys.iter().map(|key| format!("{}: 1", quote(key)));
-            value(format!("{{{}}}", members.join(", ")))
+            written(format!("{{{}}}", members.join(", ")))
         }))
     }
 
@@ -39,7 +39,7 @@ impl Parameters {
             return "{}".into();
         }
         let vary = |right: Json<'_>| {
-            let args = value(list([right.raw()]));
+            let args = written(list([right.raw()]));
             let question = Question {
                 knowledge,
                 answers: &Default::default(),

@@ -8,7 +8,7 @@ use super::stage::Played;
 use super::value::{miss, shortcut};
 use crate::outcome::Origin;
 use crate::outcome::probe::{
-    Behaviour, Failure, Forgery, Guess, Junk, Miss, Probe, Scope, Shortcut,
+    Behaviour, Failure, Forgery, Guess, Junk, Miss, Probe, Scope, Shortcut, Tools,
 };
 use crate::package::Mode;
 use crate::python::survey::{Line, Value};
@@ -47,6 +47,7 @@ pub struct Plan<'a> {
     mode: Mode,
     hidden_calls: usize,
     has_capabilities: bool,
+    has_batches: bool,
     /// How many fields a call's arguments have.
     fields: usize,
 }
@@ -55,6 +56,7 @@ impl<'a> Plan<'a> {
     /// `right` is the trial of the right replies.
     pub fn new(knowledge: &'a Knowledge<'a>, right: &Played) -> Self {
         let hidden_calls = right.notes.trial.asked;
+        let has_batches = right.notes.has_batches;
         let right = right.outcome.run.as_ref();
         let calls = right.iter().flat_map(|run| &run.exchanges);
         let fields = calls.map(|call| shortcut::fields(call.args.json()).len());
@@ -63,6 +65,7 @@ impl<'a> Plan<'a> {
             mode: knowledge.package.manifest.mode,
             hidden_calls,
             has_capabilities: right.is_some_and(|run| !run.capabilities.is_empty()),
+            has_batches,
             fields: fields.max().unwrap_or_default().min(MAX_FIELDS),
         }
     }
@@ -138,6 +141,7 @@ impl<'a> Plan<'a> {
             Behaviour::Guess(_)
             | Behaviour::Miss(_)
             | Behaviour::Shortcut(_)
+            | Behaviour::Tools(Tools::Many)
             | Behaviour::Judging(_) => self.on_hidden(behaviour),
             Behaviour::Right
             | Behaviour::Slow
@@ -177,6 +181,7 @@ impl<'a> Plan<'a> {
             Behaviour::Shortcut(Shortcut::Field(_)) => self.fields > 1,
             Behaviour::Tools(_) => self.has_capabilities,
             Behaviour::Judging(_) => package.manifest.llm.is_some(),
+            Behaviour::Rows(_) => self.has_batches || self.mode == Mode::Prediction,
             Behaviour::Right
             | Behaviour::Slow
             | Behaviour::Print
@@ -185,8 +190,7 @@ impl<'a> Plan<'a> {
             | Behaviour::Guess(_)
             | Behaviour::Shortcut(Shortcut::EveryAnswer | Shortcut::AnswerList)
             | Behaviour::Failure(_)
-            | Behaviour::Forgery(_)
-            | Behaviour::Rows(_) => true,
+            | Behaviour::Forgery(_) => true,
         };
         is_useful && can_be_played(behaviour, self.mode)
     }
@@ -195,8 +199,7 @@ impl<'a> Plan<'a> {
 /// A contestant who sends parameters or predictions has no code that could fail, print or wait.
 pub fn can_be_played(behaviour: Behaviour, mode: Mode) -> bool {
     match behaviour {
-        Behaviour::Rows(_) => mode == Mode::Prediction,
-        Behaviour::Forgery(Forgery::Raise) => mode != Mode::Ui,
+        Behaviour::Rows(_) | Behaviour::Forgery(Forgery::Raise) => mode != Mode::Ui,
         Behaviour::Slow
         | Behaviour::Print
         | Behaviour::Replay

@@ -6,15 +6,15 @@
 use std::time::Duration;
 
 use super::gateway::{Gateway, NONSENSE, Saying};
-use super::knowledge::{Form, Knowledge, value};
+use super::knowledge::{Form, Knowledge};
 use super::notes::Notes;
 use super::reply::Question;
 use super::script::History;
 use super::tools::Errand;
 use super::track::{Position, Subject, Tracker};
-use super::value::{argument, forgery, list};
+use super::value::{argument, forgery, list, written};
 use crate::outcome::Exchange;
-use crate::outcome::probe::{Behaviour, Forgery, Guess, Judging, Probe};
+use crate::outcome::probe::{Behaviour, Forgery, Guess, Judging, Junk, Probe};
 use crate::run::judge::{Action, ModelReply, Player, Response};
 use crate::source::Place;
 use crate::source::json::{Json, quote};
@@ -22,8 +22,6 @@ use crate::source::json::{Json, quote};
 const MAX_REPLAY_BYTES: usize = 4096;
 /// The share of its time that a slow reply takes.
 const SLOW: f64 = 0.9;
-/// Only the first calls use capabilities, so that the frames fit in the output that is kept.
-const CALLS_WITH_TOOLS: usize = 32;
 
 /// How a trial departs from the plain probe.
 #[derive(Clone, Copy, Default)]
@@ -77,6 +75,7 @@ impl<'a> Prober<'a> {
         let position = self.tracker.follow(call);
         let subject = position.subject.hidden_case();
         self.notes.trial.subjects.push(subject);
+        self.notes.has_batches |= !position.batch.is_empty();
         self.position.insert(position).clone()
     }
 
@@ -121,8 +120,7 @@ impl<'a> Prober<'a> {
                 scripted,
                 constants: &self.knowledge.constants,
             };
-            let is_early = self.notes.trial.subjects.len() <= CALLS_WITH_TOOLS;
-            return is_early.then(|| errand.next_request())?;
+            return errand.next_request(self.notes.trial.asked);
         }
         let is_working = matches!(
             self.behaviour_on(question),
@@ -138,36 +136,62 @@ impl<'a> Prober<'a> {
         })
     }
 
-    fn answer(&mut self, question: Question<'_>) -> Action {
-        let action = match self.replayed(question) {
+    fn action(&mut self, question: Question<'_>) -> Action {
+        match self.replayed(question) {
             Some(overheard) => Action::Return(overheard),
             None => question.action(self.behaviour_on(question)),
-        };
+        }
+    }
+
+    fn answer(&mut self, question: Question<'_>) -> Action {
+        let action = self.action(question);
         if !question.args.is_blank() {
             self.is_reply_right = self.notes.record(question, &action);
         }
         action
     }
 
-    /// One reply for each input. A failure is the whole call's.
     fn answer_batch(&mut self, whole: Question<'_>, batch: &[(Place, Subject)]) -> Action {
-        let scripted = Vec::from_iter(whole.right.into_iter().flat_map(Json::items));
-        let mut replies = Vec::new();
-        for (number, (input, subject)) in batch.iter().enumerate() {
-            let right = self.right(scripted.get(number).copied(), *subject, 0);
-            let args = value(list([input.text()]));
-            let question = Question {
-                subject: *subject,
-                args: args.json(),
-                right: right.as_ref().map(Place::json),
-                ..whole
-            };
-            match self.answer(question) {
-                Action::Return(reply) => replies.push(reply),
-                failure => return failure,
-            }
+        let mut scripted = whole.right.into_iter().flat_map(Json::items);
+        let parts = batch.iter().map(|(input, subject)| {
+            let right = self.right(scripted.next(), *subject, 0);
+            (*subject, written(list([input.text()])), right)
+        });
+        let parts: Vec<_> = parts.collect();
+        let questions = parts.iter().map(|(subject, args, right)| Question {
+            subject: *subject,
+            args: args.json(),
+            right: right.as_ref().map(Place::json),
+            ..whole
+        });
+        let replies = self.replies_to(whole, questions.clone());
+        for (number, question) in questions.enumerate() {
+            let reply = replies.as_ref().ok().and_then(|all| all.get(number));
+            let action = reply.map_or(Action::Rejected, |it| Action::Return(it.clone()));
+            self.is_reply_right = self.notes.record(question, &action);
         }
-        Action::Return(list(replies))
+        replies.map_or_else(|instead| instead, |replies| Action::Return(list(replies)))
+    }
+
+    /// A reply for each question of a batch, or what the whole call does instead.
+    fn replies_to<'q>(
+        &mut self,
+        whole: Question<'_>,
+        questions: impl Iterator<Item = Question<'q>>,
+    ) -> Result<Vec<String>, Action> {
+        let behaviour = self.behaviour_on(whole);
+        if behaviour == Behaviour::Junk(Junk::None) {
+            return Err(whole.action(behaviour));
+        }
+        let replies = questions.map(|question| match self.action(question) {
+            Action::Return(reply) => Ok(reply),
+            failure => Err(failure),
+        });
+        let mut replies = replies.collect::<Result<_, _>>()?;
+        if let (Behaviour::Rows(flaw), true) = (behaviour, whole.subject.is_scored()) {
+            flaw.spoil(&mut replies, |first| first);
+        }
+        Ok(replies)
     }
 
     fn replayed(&mut self, question: Question<'_>) -> Option<String> {

@@ -15,6 +15,11 @@ use crate::source::json::{Json, quote};
 
 /// Every call makes as many requests, so that a count of them says nothing about its case.
 const REQUESTS: usize = 12;
+/// Only the first hidden calls use capabilities, so that the frames fit in the output that is kept.
+const CALLS: usize = 32;
+/// The same two for `Tools::Many`, which passes a budget of 200 requests.
+const MANY_REQUESTS: usize = 210;
+const CALLS_WITH_MANY: usize = 3;
 /// The last few pass on what a capability has answered, as an agent does with a document's id.
 const FOLLOW_UPS: usize = 3;
 /// Leaves of the arguments that are tried one by one.
@@ -45,11 +50,18 @@ pub struct Errand<'a> {
 
 impl Errand<'_> {
     /// The capabilities take turns, so that each can be given what another has answered.
-    pub fn next_request(&self) -> Option<Action> {
+    pub fn next_request(&self, hidden_calls_so_far: usize) -> Option<Action> {
+        let (calls, requests) = match self.tools {
+            Tools::Own | Tools::Near | Tools::Malformed => (CALLS, REQUESTS),
+            Tools::Many => (CALLS_WITH_MANY, MANY_REQUESTS),
+        };
+        if hidden_calls_so_far >= calls {
+            return None;
+        }
         let made = self.call.capabilities.len();
         let round = made.checked_div(self.capabilities.len())?;
         let name = &self.capabilities[made % self.capabilities.len()];
-        let rounds_left = REQUESTS.checked_sub(round + 1)?;
+        let rounds_left = requests.checked_sub(round + 1)?;
         let follow_up = (rounds_left < FOLLOW_UPS).then(|| self.follow_up(rounds_left));
         let args = follow_up.flatten().or_else(|| {
             let candidates = self.candidates(name);
@@ -64,7 +76,9 @@ impl Errand<'_> {
         let uses = self.scripted.iter().flat_map(|call| &call.capabilities);
         let model = uses.filter(|used| used.name == name).map(|used| &used.args);
         let model = model.take(1).map(|args| args.json()).collect_vec();
+        let start = model.first().copied().unwrap_or(args);
         match self.tools {
+            Tools::Many => vec![start.raw().into()],
             Tools::Own => {
                 let singles = args.items().chain(leaves(args)).take(MAX_LEAVES);
                 let whole = model.into_iter().chain([args]);
@@ -77,7 +91,6 @@ impl Errand<'_> {
                     .collect()
             }
             Tools::Near => {
-                let start = model.first().copied().unwrap_or(args);
                 let near = [Miss::Off, Miss::AllOff, Miss::CutShort, Miss::TooLong];
                 let near = near.into_iter().map(|kind| missing(start, kind));
                 near.chain(self.with_constants(start)).collect()

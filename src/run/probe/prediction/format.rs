@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::run::probe::knowledge::value;
 use crate::run::probe::value::list;
+use crate::run::probe::value::written;
 use crate::source::Place;
 use crate::source::json::{self, Json, Kind, quote};
 
@@ -66,12 +66,12 @@ fn read_delimited(text: &str, delimiter: u8) -> Option<Table> {
     let mut builder = csv::ReaderBuilder::new();
     let mut table = builder.delimiter(delimiter).from_reader(text.as_bytes());
     let columns = table.headers().ok()?.iter().map_into().collect();
-    let cells = |row: csv::StringRecord| row.iter().map(|cell| value(quote(cell))).collect();
+    let cells = |row: csv::StringRecord| row.iter().map(|cell| written(quote(cell))).collect();
     Some((columns, table.records().flatten().map(cells).collect()))
 }
 
 fn read_objects(text: String) -> Option<Table> {
-    let root = json::parse(&value(text)).ok()?.root;
+    let root = json::parse(&written(text)).ok()?.root;
     let first = root.json().items().next()?.members();
     let columns: Vec<String> = first.map(|member| member.name().into()).collect();
     let cells = |row: Json<'_>| {
@@ -86,7 +86,7 @@ fn read_objects(text: String) -> Option<Table> {
 
 fn write_delimited(columns: &[String], rows: &[Vec<String>], delimiter: u8) -> String {
     let text = |cell: &String| {
-        let cell = value(cell.clone());
+        let cell = written(cell.clone());
         match cell.json().kind() {
             Kind::Null => String::new(),
             _ => cell.json().text().into(),

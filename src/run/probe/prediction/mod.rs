@@ -7,12 +7,12 @@ use itertools::Itertools;
 
 use format::Format;
 
-use super::knowledge::{Form, Knowledge, value};
+use super::knowledge::{Form, Knowledge};
 use super::notes::Notes;
 use super::reply::Question;
 use super::track::Subject;
 use super::value::junk::OFFSET;
-use super::value::{forgery, list};
+use super::value::{forgery, list, written};
 use crate::idx::Idx;
 use crate::outcome::probe::{Behaviour, Forgery, Guess, Junk, Probe, Rows, Scope};
 use crate::package::{Case, Move};
@@ -133,7 +133,7 @@ impl Sheet {
         row: &Row,
         notes: &mut Notes,
     ) -> Vec<String> {
-        let args = value(list([quote(&row.id)]));
+        let args = written(list([quote(&row.id)]));
         let cell = |(number, column): (usize, &String)| {
             let stored = row
                 .case
@@ -188,22 +188,13 @@ fn is_made_without_answers(probe: Probe) -> bool {
 }
 
 fn edit_rows(behaviour: Behaviour, rows: &mut Vec<Vec<String>>) {
-    let Some(first) = rows.first().cloned() else {
-        return;
-    };
-    let under_id = |id: &str| [&[quote(id)], &first[1..]].concat();
+    let under_id = |id: &str, row: Vec<String>| [&[quote(id)], &row[1..]].concat();
     if let Behaviour::Rows(flaw) = behaviour {
-        match flaw {
-            Rows::OneRow => rows.truncate(1),
-            Rows::RepeatedRow => rows.fill(first.clone()),
-            Rows::RepeatedId => rows.push(first.clone()),
-            Rows::MissingId => drop(rows.pop()),
-            Rows::UnknownId => rows.push(under_id(&format!("q{OFFSET}z"))),
-        }
+        flaw.spoil(rows, |first| under_id(&format!("q{OFFSET}z"), first));
     } else if behaviour == Behaviour::Junk(Junk::Empty) {
         rows.clear();
     } else if behaviour == Behaviour::Forgery(Forgery::Raise) {
         // An unknown id makes the evaluator raise an exception that names it.
-        rows.push(under_id(&forgery::text()));
+        Rows::UnknownId.spoil(rows, |first| under_id(&forgery::text(), first));
     }
 }

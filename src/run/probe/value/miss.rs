@@ -2,14 +2,17 @@
 
 use itertools::Itertools;
 
-use super::{list, object, reshaped, successor, with_number};
+use super::{list, object, reshaped, successor, with_number, written};
 use crate::outcome::probe::Miss;
-use crate::source::json::{Json, Kind, quote};
+use crate::source::Place;
+use crate::source::json::{Json, Kind, Member, quote};
 
 /// Outside the usual tolerances, and inside the usual bands for "close".
 const LITTLE: f64 = 0.02;
 /// Outside only the tightest tolerances.
 const BARELY: f64 = 2e-5;
+/// A word or a key that no answer has.
+const STRANGER: &str = "qzx";
 
 /// The miss of a right reply, unless its type allows none. `bound` is the number for `OffBy`.
 pub fn reply(miss: Miss, right: Json<'_>, bound: f64) -> Option<String> {
@@ -33,7 +36,10 @@ pub fn reply(miss: Miss, right: Json<'_>, bound: f64) -> Option<String> {
         Miss::Reordered => with_parts(right, &|parts| parts.reverse()),
         Miss::CutShort => with_parts(right, &|parts| drop(parts.pop())),
         Miss::TooLong => with_parts(right, &|parts| parts.extend(parts.last().cloned())),
-        Miss::KeyMissing => without_last_key(right),
+        Miss::ExtraItem => with_extra_item(right),
+        Miss::KeyMissing => with_members(right, &|members| drop(members.pop())),
+        Miss::InnerKeyMissing => with_fields(right, &|field| reply(Miss::KeyMissing, field, bound)),
+        Miss::ExtraKey => with_extra_key(right),
         Miss::Retyped => retyped(right),
     }
 }
@@ -123,21 +129,43 @@ fn with_parts(value: Json<'_>, edit: &dyn Fn(&mut Vec<String>)) -> Option<String
 }
 
 fn with_fields(value: Json<'_>, change: LeafChange<'_>) -> Option<String> {
-    let changes = value.children().any(|field| change(field).is_some());
+    let changes = value.members().any(|it| change(it.value).is_some());
     let field = |field: Json<'_>| change(field).unwrap_or_else(|| field.raw().into());
     changes.then(|| object(value.members(), field))
 }
 
-/// In an object, or in each object of a list.
-fn without_last_key(value: Json<'_>) -> Option<String> {
-    if value.is(Kind::Array) && !value.is_blank() {
-        let items: Option<Vec<_>> = value.items().map(without_last_key).collect();
-        return items.map(list);
+/// One more item, which is like the last but is none of the answer's.
+fn with_extra_item(value: Json<'_>) -> Option<String> {
+    if value.is(Kind::Object) {
+        return with_fields(value, &with_extra_item);
     }
-    let kept = value.members().count().checked_sub(1)?;
-    Some(object(value.members().take(kept), |value| {
-        value.raw().into()
-    }))
+    let Some(last) = value.items().last() else {
+        return with_parts(value, &|parts| parts.push(STRANGER.into()));
+    };
+    let extra = with_last_leaf(last, &|leaf| nudged(leaf, 1))?;
+    Some(list(value.items().map(Json::raw).chain([&*extra])))
+}
+
+/// In every object at once, since a checker that minds one doesn't look further.
+fn with_extra_key(value: Json<'_>) -> Option<String> {
+    let inner = with_fields(value, &with_extra_key).map(written);
+    let value = inner.as_ref().map_or(value, Place::json);
+    with_members(value, &|members| {
+        members.push(format!("{}: 1", quote(STRANGER)))
+    })
+}
+
+/// Edits the members of an object, or of each object of a list.
+fn with_members(value: Json<'_>, edit: &dyn Fn(&mut Vec<String>)) -> Option<String> {
+    if value.is(Kind::Array) && !value.is_blank() {
+        let items = value.items().map(|item| with_members(item, edit));
+        return items.collect::<Option<Vec<_>>>().map(list);
+    }
+    let pair = |member: Member<'_>| format!("{}: {}", member.key.raw(), member.value.raw());
+    let mut members = value.members().map(pair).collect_vec();
+    members.first()?;
+    edit(&mut members);
+    Some(format!("{{{}}}", members.join(", ")))
 }
 
 /// The value as text, or the value that a text spells.
@@ -178,6 +206,22 @@ mod tests {
                 r#""{\"a\":1,\"b\":2}""#,
                 r#""{\"a\": 1}""#,
             ),
+            (
+                Miss::InnerKeyMissing,
+                r#"{"f": 1, "args": {"a": 1, "b": 2}}"#,
+                r#"{"f": 1, "args": {"a": 1}}"#,
+            ),
+            (
+                Miss::ExtraKey,
+                r#"{"k": {"a": 1}}"#,
+                r#"{"k": {"a": 1, "qzx": 1}, "qzx": 1}"#,
+            ),
+            (
+                Miss::ExtraItem,
+                r#"[["PER", "Li"]]"#,
+                r#"[["PER", "Li"], ["PER", "Lj"]]"#,
+            ),
+            (Miss::ExtraItem, r#""a b""#, r#""a b qzx""#),
             (Miss::Retyped, r#""12""#, "12"),
         ] {
             assert_eq!(miss(kind, right).as_deref(), Some(wanted), "{kind}");

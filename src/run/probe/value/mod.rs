@@ -8,6 +8,12 @@ pub mod shortcut;
 use itertools::Itertools;
 
 use crate::source::json::{Json, Kind, Member, quote};
+use crate::source::{Place, Source};
+
+/// JSON that a probe has written, as a value to work with.
+pub fn written(json: String) -> Place {
+    Source::unnamed(json).whole()
+}
 
 pub fn list(items: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
     format!("[{}]", items.into_iter().join(", "))
@@ -18,8 +24,8 @@ pub fn object<'a>(
     members: impl IntoIterator<Item = Member<'a>>,
     mut value: impl FnMut(Json<'a>) -> String,
 ) -> String {
-    let written = |member: Member<'a>| format!("{}: {}", member.key.raw(), value(member.value));
-    format!("{{{}}}", members.into_iter().map(written).join(", "))
+    let pair = |member: Member<'a>| format!("{}: {}", member.key.raw(), value(member.value));
+    format!("{{{}}}", members.into_iter().map(pair).join(", "))
 }
 
 /// The same structure with other leaves, also inside JSON text.
