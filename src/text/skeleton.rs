@@ -24,17 +24,45 @@ pub struct Cursor {
 
 impl Cursor {
     /// Appends the next word of `text` to `out`, and says where in `text` it was.
-    #[inline]
+    #[inline(always)]
     pub fn read_word(&mut self, text: &[u8], out: &mut Vec<u8>) -> Option<Span> {
-        loop {
-            if let Some(word) = self.plain_word(text, out) {
-                return Some(word);
+        self.usual_word(text, out)
+            .or_else(|| self.any_word(text, out))
+    }
+
+    /// Reads a Chinese character, or a short word with a space after it, with no branch for each letter.
+    #[inline(always)]
+    fn usual_word(&mut self, text: &[u8], out: &mut Vec<u8>) -> Option<Span> {
+        let block: &[u8; 16] = text.get(self.at..)?.first_chunk()?;
+        let start = self.at;
+        let length = if let [0xE4..=0xE9, second, third, next, ..] = *block {
+            out.extend_from_slice(&[block[0], second, third, b' ']);
+            self.at += 3 + usize::from(next == b' ');
+            3
+        } else {
+            let length = leading_lower_case_or_digits(*block);
+            if length == 0 || block.get(length) != Some(&b' ') {
+                return None;
             }
+            let kept = out.len() + length + 1;
+            out.extend_from_slice(block);
+            out.truncate(kept);
+            self.at += length + 1;
+            length
+        };
+        Some(Span::new(start, start + length))
+    }
+
+    fn any_word(&mut self, text: &[u8], out: &mut Vec<u8>) -> Option<Span> {
+        loop {
             let start = self.at;
             let byte = *text.get(start)?;
             self.at += 1;
             let is_word = match byte {
-                b' ' => false,
+                b' ' => match self.usual_word(text, out) {
+                    None => false,
+                    word => return word,
+                },
                 b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' => self.latin_word(text, start, out),
                 // The main block of Chinese characters needs no decoding.
                 0xE4..=0xE9 if start + 3 <= text.len() => {
@@ -53,22 +81,6 @@ impl Cursor {
                 return Some(Span::new(start, self.at));
             }
         }
-    }
-
-    /// Reads the usual word, which is short and has a space after it, with no branch for each letter.
-    #[inline]
-    fn plain_word(&mut self, text: &[u8], out: &mut Vec<u8>) -> Option<Span> {
-        let block: [u8; 16] = *text.get(self.at..)?.first_chunk()?;
-        let length = leading_lower_case_or_digits(block);
-        if length == 0 || block.get(length) != Some(&b' ') {
-            return None;
-        }
-        let kept = out.len() + length + 1;
-        out.extend_from_slice(&block);
-        out.truncate(kept);
-        let word = Span::new(self.at, self.at + length);
-        self.at = word.end + 1;
-        Some(word)
     }
 
     /// Reads a word of letters and digits, or a number.
