@@ -32,7 +32,7 @@ fn the_sheet_in_each_language() {
     let sheets = (sheet("en") + &sheet("zh"))
         .replace(&today, "DATE")
         .replace(env!("CARGO_PKG_VERSION"), "VERSION");
-    assert!(!sheets.contains("otters"));
+    assert!(!sheets.to_lowercase().contains("otters"));
     insta::assert_snapshot!(sheets);
 }
 

@@ -77,9 +77,17 @@ pub fn assert_evaluates(folder: &Folder, code: &str, flags: &[&str]) {
 
 #[test]
 fn nothing_runs_without_a_flag() {
-    let folder = runnable("open('ran', 'w')");
+    // Outside the package, since a run writes only to a copy of that.
+    let elsewhere = Folder::new();
+    let mark = elsewhere.join("ran");
+    let folder = runnable(&format!("open({}, 'w')", json!(mark)));
     assert_eq!(folder.check(&[]).0["summary"]["runs"], 0);
-    assert!(!folder.join("ran").exists());
+    folder.run(&["check", "--no-sandbox"]);
+    assert!(!mark.exists());
+    if can_run() {
+        folder.run(&["check", "--no-sandbox", "--run"]);
+        assert!(mark.exists());
+    }
 }
 
 #[test]
