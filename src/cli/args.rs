@@ -52,7 +52,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    Check(Check),
+    Check(Box<Check>),
     Show {
         #[arg(value_name = "RESULT")]
         saved: PathBuf,

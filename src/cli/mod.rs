@@ -69,7 +69,7 @@ fn dispatch(cli: Cli, lang: Lang) -> Result<Exit> {
     let mut out = anstream::stdout();
     let written = match cli.command {
         None => return browse(cli, lang).map(|()| Exit::Clean),
-        Some(Command::Check(arguments)) => return check::check(arguments, lang),
+        Some(Command::Check(arguments)) => return check::check(*arguments, lang),
         Some(Command::Show {
             saved,
             viewer,

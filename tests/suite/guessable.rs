@@ -120,7 +120,8 @@ fn an_id_may_give_the_answer_by_its_letters_or_its_number() {
 
 #[test]
 fn the_longest_or_shortest_option_is_found_however_the_question_is_written() {
-    let forms: [fn(&[String], usize) -> (Value, Value); 4] = [
+    type Form = fn(&[String], usize) -> (Value, Value);
+    let forms: [Form; 4] = [
         |all, right| case(json!({"options": all}), &"ABCD"[right..=right]),
         |all, right| case(json!({"options": all}), right + 1),
         |all, right| case(json!({"options": all}), &*all[right]),

@@ -74,7 +74,9 @@ impl<'a> Twins<'a> {
     /// With its control, and only if the result changes.
     pub fn trade_verdicts(&self, played: &Played) -> Result<Vec<Twin>> {
         let knowledge = &self.stage.knowledge;
-        let cycles: Vec<Cycle> = self.mover.across(|case| knowledge.rank(case) % 2 == 0);
+        let cycles: Vec<Cycle> = self
+            .mover
+            .across(|case| knowledge.rank(case).is_multiple_of(2));
         let twin = self.twin(played, Variation::Verdicts, moves(&cycles))?;
         let is_in_result = |twin: &Twin| {
             let mut changed = self.changed(&played.outcome, &twin.outcome).into_iter();
