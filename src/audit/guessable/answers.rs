@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::options::{self, Choice};
-use super::{Class, bars};
+use super::{Class, bars, columns};
 use crate::audit::public::Value;
 use crate::idx::Idx;
 use crate::package::{Case, Mode, Package, Side};
@@ -67,8 +67,9 @@ impl<'a> Answers<'a> {
         for class in &classes {
             counts[class.get()] += 1;
         }
+        let width = columns::values(rows[0].case).len();
         let sample =
-            fastrand::Rng::with_seed(0).choose_multiple(0..rows.len(), bars::SCREENED_CASES);
+            fastrand::Rng::with_seed(0).choose_multiple(0..rows.len(), bars::screened_cases(width));
         Some(Self {
             sample,
             rows,
@@ -120,6 +121,10 @@ pub fn label(value: Value<'_>) -> Cow<'_, str> {
         Cow::Borrowed(text) => without_padding(text).into(),
         Cow::Owned(text) => without_padding(&text).to_owned().into(),
     }
+}
+
+pub fn is_number(text: &str) -> bool {
+    text.parse::<f64>().is_ok()
 }
 
 fn without_padding(text: &str) -> &str {

@@ -1,5 +1,7 @@
 //! Every bar that a shortcut must clear, with its reason.
 
+use std::ops::RangeInclusive;
+
 /// One answer is too common at this share: a line of code then passes for a fair solution.
 pub const CONSTANT_PERCENT: usize = 70;
 /// A smaller set is a handful of chosen cases, which nobody balances.
@@ -22,12 +24,30 @@ pub const ORDERED_CASES: usize = 16;
 /// length. Shorter rounds cover patterns such as A, A, B, and the id's last digit.
 pub const LONGEST_ROUND: usize = 10;
 
-/// Shortcuts are first tried on this many cases, drawn by lot, where any lead above shows
-/// clearly. Only those that lead there are tried in full.
-pub const SCREENED_CASES: usize = 2000;
+/// Shortcuts are first tried on cases drawn by lot, and only those that lead there are tried in
+/// full. Any lead above shows in the fewest, and in the most even among hundreds of categories.
+const SCREENED_CASES: RangeInclusive<usize> = 500..=2000;
+/// The sample is held in memory, so a table as wide as an image gets a smaller one.
+const SCREENED_VALUES: usize = 400_000;
 /// A sample may fall short of the whole, so this share of the lead is enough there.
 pub const SCREENED_SHARE: f64 = 0.5;
 /// Lists longer than this are the task's data, so only their first items are tried.
 pub const LIST_ITEMS: usize = 4;
 /// More options than this are a list to search, and no multiple choice.
 pub const MOST_OPTIONS: usize = 10;
+
+/// How many cases to screen, if each has so many values.
+pub fn screened_cases(width: usize) -> usize {
+    (SCREENED_VALUES / width.max(1)).clamp(*SCREENED_CASES.start(), *SCREENED_CASES.end())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_very_wide_table_is_screened_on_fewer_cases() {
+        let widths = [0, 200, 400, 100_000];
+        assert_eq!(widths.map(screened_cases), [2000, 2000, 1000, 500]);
+    }
+}

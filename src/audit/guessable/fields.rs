@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::answers::{Answers, Scale, label, number};
+use super::answers::{Answers, Scale, is_number, label, number};
 use super::attempt::{Attempts, Group, Guesses};
 use super::columns::{self, Column};
 use super::{Class, Key, Picture, Shortcut, bars, order};
@@ -290,8 +290,4 @@ fn shown_path(package: &Package, column: &Column<'_>, rows: usize) -> String {
 
 fn stem(name: &str) -> String {
     name.replace(|character: char| character.is_ascii_digit(), "")
-}
-
-fn is_number(text: &str) -> bool {
-    text.parse::<f64>().is_ok()
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use itertools::Itertools;
 use strum::{EnumIter, IntoEnumIterator};
 
-use super::answers::{Row, label, number};
+use super::answers::{Row, is_number, label, number};
 use super::attempt::{Attempts, Guesses};
 use super::{Picture, Shortcut, bars, columns};
 use crate::audit::public::Value;
@@ -47,19 +47,10 @@ type Named<'a> = (Cow<'a, str>, Value<'a>);
 
 /// Each row's question, if they all have options and an answer that picks one.
 pub fn choices(rows: &[Row<'_>]) -> Option<Vec<Choice>> {
-    let options = rows.iter().map(|row| {
-        let values = columns::values(row.case).into_iter();
-        let inputs = values
-            .filter(|it| it.role == Role::Input)
-            .map(|it| (it.name, it.value));
-        options_among(&inputs.collect_vec(), false)
-    });
-    let options: Vec<_> = options.collect::<Option<_>>()?;
-    let by_notation = |notation: Notation| {
-        let choice = |(row, options): (&Row<'_>, _)| Choice::new(options, &row.label(), notation);
-        rows.iter().zip(&options).map(choice).collect()
-    };
-    Notation::iter().find_map(by_notation)
+    Notation::iter().find_map(|notation| {
+        let choice = |row: &Row<'_>| Choice::new(&options_of(row)?, &row.label(), notation);
+        rows.iter().map(choice).collect()
+    })
 }
 
 pub fn try_lengths(attempts: &mut Attempts<'_>) {
@@ -113,6 +104,14 @@ impl Choice {
     }
 }
 
+fn options_of<'a>(row: &Row<'a>) -> Option<Options<'a>> {
+    let values = columns::values(row.case).into_iter();
+    let inputs = values
+        .filter(|it| it.role == Role::Input)
+        .map(|it| (it.name, it.value));
+    options_among(&inputs.collect_vec(), false)
+}
+
 /// Options are fields in a series, a list, or lettered parts of a text, here or one level down.
 fn options_among<'a>(fields: &[Named<'a>], is_nested: bool) -> Option<Options<'a>> {
     let in_field = |(name, value): &Named<'a>| match value.kind() {
@@ -139,7 +138,12 @@ fn in_series<'a>(fields: &[Named<'a>]) -> Option<Options<'a>> {
     };
     let series_from = |stem: &str, first: char| {
         let names = (first..).map(|last| format!("{stem}{last}"));
-        enough(names.map_while(text_named))
+        let options = enough(names.map_while(text_named))?;
+        // In a CSV every cell is text, the measurements `x1`, `x2` too.
+        let are_features = first.is_ascii_digit()
+            && options.iter().all(|text| is_number(text))
+            && !is_name_of_options(stem);
+        (!are_features).then_some(options)
     };
     ['A', 'a', '0', '1'].into_iter().find_map(|first| {
         let mut stems = fields
@@ -151,13 +155,17 @@ fn in_series<'a>(fields: &[Named<'a>]) -> Option<Options<'a>> {
 
 /// A list by itself is something to work on, such as words to find the longest of.
 fn listed<'a>(name: &str, list: Value<'a>, has_question: bool) -> Option<Options<'a>> {
-    let name = name.to_lowercase();
-    let is_named_so = OPTION_WORDS.iter().any(|word| name.contains(word));
-    if is_named_so || (has_question && list.items().all(|item| item.kind() == Kind::String)) {
+    let are_texts = || list.items().all(|item| item.kind() == Kind::String);
+    if is_name_of_options(name) || (has_question && are_texts()) {
         enough(list.items().map(label))
     } else {
         None
     }
+}
+
+fn is_name_of_options(name: &str) -> bool {
+    let name = name.to_lowercase();
+    OPTION_WORDS.iter().any(|word| name.contains(word))
 }
 
 /// The parts of a text after `A.`, `(B)`, `C、` and so on, each to the end of its line.
@@ -229,5 +237,12 @@ mod tests {
     fn a_list_to_work_on_is_no_choice() {
         assert_eq!(options(r#"["elm", "oak tree"]"#), "");
         assert_eq!(options(r#"{"k": 1, "numbers": [7, 1024]}"#), "");
+    }
+
+    #[test]
+    fn numbered_measurements_are_no_choice_unless_they_are_called_one() {
+        assert_eq!(options(r#"{"x1": "7", "x2": "10.5"}"#), "");
+        assert_eq!(options(r#"{"option1": "7", "option2": "10"}"#), "7|10");
+        assert_eq!(options(r#"{"A": "7", "B": "10"}"#), "7|10");
     }
 }
