@@ -27,15 +27,15 @@ pub fn run(folder: &Path) -> Result {
     let peak = peak_mebibytes(&large)?;
     row(
         "100,000 + 100,000 rows of 20 columns",
-        format!(" {of_large:.0} ms"),
+        format!("{of_large:.0} ms"),
     );
     row(
         "  beside a tenth of the rows",
-        format!("{:.1}x", of_large / of_small),
+        format!("{:.1}×", of_large / of_small),
     );
     row(
         "  peak memory",
-        format!("{peak:.0} MiB, {:.1}x the data", peak / mebibytes),
+        format!("{peak:.0} MiB, {:.1}× the data", peak / mebibytes),
     );
     Ok(())
 }

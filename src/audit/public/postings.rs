@@ -13,8 +13,15 @@ pub struct Key(u32);
 pub struct Postings<T> {
     /// In order.
     entries: Vec<(Key, T)>,
-    /// Where each equal range of keys starts, and the last ends. This spares most of a search.
-    starts: Vec<u32>,
+    /// One for each equal range of keys, and one for the end. They spare most of a search.
+    shelves: Vec<Shelf>,
+}
+
+#[derive(Clone, Copy)]
+struct Shelf {
+    start: u32,
+    /// The marks of its keys. Most lookups find nothing, and end here without a cache miss.
+    marks: u32,
 }
 
 /// The part of a key that [`Key::then`] keeps.
@@ -39,6 +46,10 @@ impl Key {
     pub fn share_of(self, ranges: usize) -> usize {
         ((u64::from(self.0) * ranges as u64) >> u32::BITS) as usize
     }
+
+    fn mark(self) -> u32 {
+        1 << (self.0 % u32::BITS)
+    }
 }
 
 impl<T: Copy + Ord + Send> Postings<T> {
@@ -46,28 +57,50 @@ impl<T: Copy + Ord + Send> Postings<T> {
         entries.par_sort_unstable();
         entries.dedup();
         let ranges = entries.len() / 4 + 1;
-        let mut starts = Vec::with_capacity(ranges + 1);
+        let starting_at = |start: usize| Shelf {
+            start: start as u32,
+            marks: 0,
+        };
+        let mut shelves = Vec::with_capacity(ranges + 1);
         for (position, (key, _)) in entries.iter().enumerate() {
-            starts.resize(key.share_of(ranges) + 1, position as u32);
+            let shelf = key.share_of(ranges);
+            shelves.resize(shelf + 1, starting_at(position));
+            shelves[shelf].marks |= key.mark();
         }
-        starts.resize(ranges + 1, entries.len() as u32);
-        Self { entries, starts }
+        shelves.resize(ranges + 1, starting_at(entries.len()));
+        Self { entries, shelves }
     }
 
     /// In order.
     pub fn get(&self, key: Key) -> impl ExactSizeIterator<Item = T> {
-        self.within(key..=key)
+        let is_marked = self.shelves[self.shelf_of(key)].marks & key.mark() != 0;
+        values(if is_marked {
+            self.entries(key..=key)
+        } else {
+            &[]
+        })
     }
 
     pub fn within(&self, keys: RangeInclusive<Key>) -> impl ExactSizeIterator<Item = T> {
-        let ranges = self.starts.len() - 1;
-        let start = self.starts[keys.start().share_of(ranges)] as usize;
-        let end = self.starts[keys.end().share_of(ranges) + 1] as usize;
+        values(self.entries(keys))
+    }
+
+    fn entries(&self, keys: RangeInclusive<Key>) -> &[(Key, T)] {
+        let start = self.shelves[self.shelf_of(*keys.start())].start as usize;
+        let end = self.shelves[self.shelf_of(*keys.end()) + 1].start as usize;
         let near = &self.entries[start..end];
         let first = near.partition_point(|(key, _)| key < keys.start());
         let last = near.partition_point(|(key, _)| key <= keys.end());
-        near[first..last].iter().map(|(_, value)| *value)
+        &near[first..last]
     }
+
+    fn shelf_of(&self, key: Key) -> usize {
+        key.share_of(self.shelves.len() - 1)
+    }
+}
+
+fn values<T: Copy>(entries: &[(Key, T)]) -> impl ExactSizeIterator<Item = T> {
+    entries.iter().map(|(_, value)| *value)
 }
 
 #[cfg(test)]
