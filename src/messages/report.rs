@@ -306,8 +306,8 @@ impl Lang {
             "" => say!(self, "was at {place}", "原位于 {place}"),
             cases => say!(
                 self,
-                "was at {place}, for {cases}",
-                "原位于 {place}，涉及 {cases}"
+                "was at {place} (cases: {cases})",
+                "原位于 {place}（用例：{cases}）"
             ),
         }
     }

@@ -11,13 +11,13 @@ impl Explain for Difference {
             return say!(
                 words.lang,
                 "the order of the cases in {at} depends on the contents of {hidden}",
-                "{at} 中用例的顺序取决于{hidden}的内容"
+                "{at} 中用例的顺序取决于 {hidden}的内容"
             );
         }
         say!(
             words.lang,
             "{at} shows something computed from {hidden}",
-            "{at} 中有由{hidden}算出的内容"
+            "{at} 中有由 {hidden}算出的内容"
         )
     }
 

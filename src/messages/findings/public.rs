@@ -18,7 +18,7 @@ impl Explain for Overlap {
             "选手可读的 {file} "
         );
         if let Some(Problems { hiding, publishing }) = &self.problems {
-            hidden = say!(lang, "{hidden} of {hiding}", "题目 {hiding} 的{hidden}");
+            hidden = say!(lang, "{hidden} of {hiding}", "题目 {hiding} 的 {hidden}");
             public = say!(
                 lang,
                 "{file}, which {publishing} makes public",
@@ -41,12 +41,12 @@ impl Explain for Overlap {
             ),
             Way::Column(_) => say!(
                 lang,
-                "the {answer} of {hidden} {is} in a column of {public}",
+                "the {answer} to {hidden} {is} in a column of {public}",
                 "{hidden}的答案就在{public}的某一列中"
             ),
             Way::BesideId | Way::Listed | Way::Answer => say!(
                 lang,
-                "the {answer} of {hidden} {is} in {public}",
+                "the {answer} to {hidden} {is} in {public}",
                 "{hidden}的答案出现在{public}中"
             ),
         }

@@ -108,7 +108,7 @@ fn what(what: What, words: &Words<'_>) -> String {
             say!(
                 lang,
                 "the solution's {reply} to {hidden}",
-                "解法对{hidden}的返回值"
+                "解法对 {hidden}的返回值"
             )
         }
     }
