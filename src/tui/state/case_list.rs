@@ -19,7 +19,7 @@ use crate::tui::widgets::query::Query;
 /// How many cases one thread searches at a time.
 const BATCH: usize = 256;
 /// How many cases are searched between two frames, so that a key never waits for a whole large package.
-const STEP: usize = 64 * BATCH;
+const STEP: usize = 16 * BATCH;
 
 pub struct CaseList {
     pub snapshot: Arc<Snapshot>,
