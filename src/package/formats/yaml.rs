@@ -29,7 +29,9 @@ pub(super) fn read(source: &Arc<Source>, bare_name: &str) -> Result<Contents> {
     };
     let mut derived = Derived::of(source);
     let mut spans = Vec::new();
-    for document in &documents {
+    // An empty document is no case. The parser drops only those that have no tag.
+    let is_filled = |document: &&Spanned<Node>| !matches!(document.value, Node::Word("null"));
+    for document in documents.iter().filter(is_filled) {
         let start = derived.offset();
         write(document, source, &mut derived);
         spans.push(Span::new(start, derived.offset()));
