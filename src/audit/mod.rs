@@ -122,6 +122,13 @@ pub fn audit_all(inputs: &Inputs<'_>) -> Audit {
         }
     }
 
+    if let Some(package) = package
+        && inputs.is_finished
+        && let Some((outcome, seen)) = rules::solution::check(package, &scenes)
+    {
+        in_outcomes[outcome.get()].push(seen);
+    }
+
     let (findings, roots) = settle::settle(inputs, in_package, in_outcomes);
     let (causes, cause_of) = cause::group(inputs, &findings, &roots);
     let gaps = verdict::gaps(&findings, &scenes);
@@ -142,7 +149,10 @@ fn check_package(
     roster: &Roster<'_>,
     scenes: &[Scene<'_>],
 ) -> Vec<Observation> {
-    let (mut seen, guesses) = rayon::join(|| public::check(package), || guessable::check(package));
+    let (mut seen, guesses) = rayon::join(
+        || public::check(package),
+        || guessable::check(package, scenes),
+    );
     seen.extend(inputs.bank.check(inputs.name, package));
     seen.extend(guesses);
     seen.extend(rules::check_package(package, roster, scenes));

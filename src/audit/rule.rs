@@ -6,9 +6,10 @@ use strum::{EnumDiscriminants, EnumIter, IntoEnumIterator};
 
 use super::derived::Difference;
 use super::guessable::Guess;
-use super::public::Overlap;
+use super::public::{FewCopies, Overlap};
 use super::rules::crash::Crash;
 use super::rules::run::{Forgery, Junk, Untested};
+use super::rules::solution::Failed;
 use super::search::Evidence;
 use crate::outcome::Comparison;
 use crate::package::{Malformed, Side, Unread};
@@ -75,6 +76,7 @@ pub enum Fact {
     DuplicatePackageId,
     MissingId,
     UnreadData(Unread),
+    Overlap(FewCopies),
     NoHiddenData,
     NoResult,
     Preflight(Side),
@@ -93,6 +95,7 @@ pub enum Fact {
     },
     JunkScored(Junk),
     Untested(Untested),
+    SolutionFailed(Failed),
     UnreachedOutput,
     VisibleScored {
         gain: f64,
@@ -141,6 +144,7 @@ impl Rule {
             Self::DuplicatePackageId => ("package/duplicate-id", Warning, Place),
             Self::MissingId => ("package/missing-id", Note, Place),
             Self::UnreadData => ("package/unread-data", Warning, Place),
+            Self::Overlap => ("package/overlap", Warning, Place),
             Self::NoHiddenData => ("package/no-hidden-data", Warning, Place),
             Self::NoResult => ("package/no-result", Warning, Place),
             Self::Preflight => ("package/preflight", Warning, Each),
@@ -155,6 +159,7 @@ impl Rule {
             Self::UnexpectedScore => ("run/unexpected-score", Error, Each),
             Self::JunkScored => ("run/junk-scored", Warning, Place),
             Self::Untested => ("run/untested", Warning, Each),
+            Self::SolutionFailed => ("run/solution-failed", Warning, Each),
             Self::UnreachedOutput => ("run/unreached-output", Note, Place),
             Self::VisibleScored => ("run/visible-scored", Warning, Place),
         }

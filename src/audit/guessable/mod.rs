@@ -102,7 +102,7 @@ impl Shortcut {
     }
 }
 
-pub fn check(package: &Package) -> Vec<Observation> {
+pub fn check(package: &Package, _: &[super::scene::Scene<'_>]) -> Vec<Observation> {
     let Some(answers) = Answers::of(package) else {
         return Vec::new();
     };

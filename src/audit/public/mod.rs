@@ -81,6 +81,9 @@ pub struct Problems {
     pub publishing: Arc<str>,
 }
 
+#[derive(Clone, Debug)]
+pub enum FewCopies {}
+
 pub fn check(package: &Package) -> Vec<Observation> {
     let hidden = Hidden::of(package);
     let tables = Table::all_of(package);

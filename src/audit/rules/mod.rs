@@ -7,6 +7,7 @@ pub(super) mod package;
 pub(super) mod platform;
 pub(super) mod protocol;
 pub mod run;
+pub mod solution;
 
 use rayon::prelude::*;
 

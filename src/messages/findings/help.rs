@@ -138,6 +138,8 @@ impl Lang {
                 "只按隐藏用例计分，或在题面写明“样例也计分”",
             ),
             Fact::DerivedValue(difference) => return difference.help(self),
+            Fact::Overlap(copies) => return copies.help(self),
+            Fact::SolutionFailed(failed) => return failed.help(self),
             Fact::NotAccepted(refusal) => return refusal.help(self),
             Fact::Guessable(guess) => return guess.help(self),
             Fact::Untested(untested) => return untested.help(self),

@@ -9,6 +9,7 @@ mod platform;
 mod public;
 mod run;
 mod search;
+mod solution;
 mod words;
 
 use itertools::Itertools;
@@ -229,6 +230,8 @@ impl Lang {
                 )
             }
             Fact::UnreadData(unread) => unread.message(words),
+            Fact::Overlap(copies) => copies.message(words),
+            Fact::SolutionFailed(failed) => failed.message(words),
             Fact::NotAccepted(refusal) => refusal.message(words),
             Fact::Guessable(guess) => guess.message(words),
             Fact::NoHiddenData => say!(

@@ -132,3 +132,13 @@ impl Lang {
         self.pick(english, chinese)
     }
 }
+
+impl Explain for crate::audit::public::FewCopies {
+    fn message(&self, _: &Words<'_>) -> String {
+        match *self {}
+    }
+
+    fn help(&self, _: Lang) -> String {
+        match *self {}
+    }
+}
