@@ -46,7 +46,6 @@ pub enum Failure {
     NoPython,
     NotAnSdk,
     NoEvaluator,
-    JudgedWithoutEvaluator,
     NoSolution,
     BadExpectation,
     BadParameters,

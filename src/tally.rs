@@ -33,15 +33,20 @@ impl Tally {
             snapshot
                 .causes
                 .iter()
-                .map(|cause| (cause.rule, cause.accepted)),
+                .map(|cause| (cause.rule, cause.severity(), cause.accepted)),
         )
     }
 
     /// Counts findings, as the JSON report's `summary` does.
     pub fn in_detail(snapshot: &Snapshot) -> Self {
         let findings = snapshot.distinct_findings();
-        Self::covered(snapshot)
-            .with(findings.map(|finding| (finding.rule(), finding.accepted.is_some())))
+        Self::covered(snapshot).with(findings.map(|finding| {
+            (
+                finding.rule(),
+                finding.severity(),
+                finding.accepted.is_some(),
+            )
+        }))
     }
 
     fn covered(snapshot: &Snapshot) -> Self {
@@ -67,10 +72,10 @@ impl Tally {
     }
 
     /// Counts in each rule, with whether it was accepted.
-    pub fn with(mut self, fired: impl Iterator<Item = (Rule, bool)>) -> Self {
-        for (rule, is_accepted) in fired {
+    fn with(mut self, fired: impl Iterator<Item = (Rule, Severity, bool)>) -> Self {
+        for (rule, severity, is_accepted) in fired {
             self.leaks += usize::from(rule.is_leak() && !is_accepted);
-            match rule.severity() {
+            match severity {
                 _ if is_accepted => self.accepted += 1,
                 Severity::Error => self.errors += 1,
                 Severity::Warning => self.warnings += 1,

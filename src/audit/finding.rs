@@ -25,6 +25,8 @@ pub struct Finding {
     pub origin: Option<Origin>,
     /// An earlier outcome shows the same thing.
     pub repeat: bool,
+    /// It comes of a solution's run against the mock LLM.
+    pub is_mocked: bool,
     /// The reason that an exception gives for it.
     pub accepted: Option<String>,
 }
@@ -42,7 +44,7 @@ impl Finding {
     }
 
     pub fn severity(&self) -> Severity {
-        self.rule().severity()
+        self.fact.severity()
     }
 
     pub fn is_leak(&self) -> bool {

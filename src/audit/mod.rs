@@ -2,6 +2,7 @@
 
 pub mod calls;
 mod cause;
+pub mod checks;
 pub mod coverage;
 pub mod derived;
 mod finding;
@@ -20,6 +21,8 @@ use rayon::prelude::*;
 
 use calls::Calls;
 pub use cause::{Cause, CauseId, Signature, line_at, name_inside};
+use checks::Grounds;
+pub use checks::{Asked, Check, CheckName, Depth, NotRun, Provenance, State};
 use coverage::Coverage;
 pub use finding::{Finding, Reach};
 pub use observation::{Exposure, Observation, Site, Subject};
@@ -41,8 +44,7 @@ pub struct Inputs<'a> {
     pub outcomes: &'a [Outcome],
     /// What the other problems of its bank make public.
     pub bank: &'a public::Bank,
-    /// No more outcomes are to come, so what none of them shows is worth saying.
-    pub is_finished: bool,
+    pub provenance: &'a Provenance,
     /// The reason that an exception gives for a finding.
     pub reason_for: &'a (dyn Fn(&Finding) -> Option<String> + Sync),
 }
@@ -60,6 +62,9 @@ pub struct Audit {
     pub calls: Vec<Calls>,
     /// None unless the evaluator was run.
     pub coverage: Option<Coverage>,
+    /// All eight, in order.
+    pub checks: Vec<Check>,
+    pub verdict: Verdict,
     pub gaps: Vec<Gap>,
 }
 
@@ -70,7 +75,7 @@ pub fn audit(package: Option<&Package>, outcomes: &[Outcome]) -> Audit {
         package,
         outcomes,
         bank: &public::Bank::default(),
-        is_finished: true,
+        provenance: &Provenance::default(),
         reason_for: &|_| None,
     })
 }
@@ -112,7 +117,7 @@ pub fn audit_all(inputs: &Inputs<'_>) -> Audit {
     };
     let (mut in_package, mut in_outcomes) = rayon::join(of_package, of_outcomes);
     if let Some(package) = package
-        && inputs.is_finished
+        && !inputs.provenance.is_unfinished
     {
         for (outcome, seen) in rules::run::check_together(package, outcomes, &in_outcomes) {
             match outcome {
@@ -123,23 +128,35 @@ pub fn audit_all(inputs: &Inputs<'_>) -> Audit {
     }
 
     if let Some(package) = package
-        && inputs.is_finished
+        && !inputs.provenance.is_unfinished
         && let Some((outcome, seen)) = rules::solution::check(package, &scenes)
     {
         in_outcomes[outcome.get()].push(seen);
     }
 
+    let (assessments, warnings) = checks::assess(&Grounds {
+        package,
+        outcomes,
+        scenes: &scenes,
+        provenance: inputs.provenance,
+        in_package: &in_package,
+        in_outcomes: &in_outcomes,
+    });
+    in_package.extend(warnings);
+
     let (findings, roots) = settle::settle(inputs, in_package, in_outcomes);
     let (causes, cause_of) = cause::group(inputs, &findings, &roots);
-    let gaps = verdict::gaps(&findings, &scenes);
+    let checks = checks::conclude(assessments, &findings, &cause_of);
     Audit {
+        verdict: Verdict::of(inputs, &checks, &findings),
+        gaps: verdict::gaps(inputs, &checks, &findings),
+        checks,
         findings,
         causes,
         cause_of,
         pairings,
         calls,
         coverage: package.and_then(|package| Coverage::of(package, outcomes)),
-        gaps,
     }
 }
 

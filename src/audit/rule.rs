@@ -2,8 +2,11 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
 use strum::{EnumDiscriminants, EnumIter, IntoEnumIterator};
 
+use super::CheckName;
+use super::checks::output::{NoResult, Stale};
 use super::derived::Difference;
 use super::guessable::Guess;
 use super::public::{FewCopies, Overlap};
@@ -16,7 +19,10 @@ use crate::package::{Malformed, Side, Unread};
 use crate::platform::{Refusal, Rejection};
 use crate::source::json::Kind;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+/// From here a worthless submission ranks with the best ones.
+const JUNK_ERROR_POINTS: f64 = 90.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,
@@ -78,7 +84,8 @@ pub enum Fact {
     UnreadData(Unread),
     Overlap(FewCopies),
     NoHiddenData,
-    NoResult,
+    NoResult(NoResult),
+    StaleResult(Stale),
     Preflight(Side),
     NotInResult,
     NotInPackage,
@@ -105,6 +112,14 @@ pub enum Fact {
 impl Fact {
     pub fn rule(&self) -> Rule {
         self.into()
+    }
+
+    /// Its rule's, unless the rule's findings vary in how much harm they do.
+    pub fn severity(&self) -> Severity {
+        match self {
+            Self::JunkScored(junk) if junk.points < JUNK_ERROR_POINTS => Severity::Warning,
+            _ => self.rule().severity(),
+        }
     }
 }
 
@@ -147,17 +162,18 @@ impl Rule {
             Self::Overlap => ("package/overlap", Warning, Place),
             Self::NoHiddenData => ("package/no-hidden-data", Warning, Place),
             Self::NoResult => ("package/no-result", Warning, Place),
+            Self::StaleResult => ("package/stale-result", Warning, Place),
             Self::Preflight => ("package/preflight", Warning, Each),
             Self::NotInResult => ("package/not-in-result", Warning, Place),
             Self::NotInPackage => ("package/not-in-package", Warning, Place),
-            Self::NotAccepted => ("package/not-accepted", Warning, Each),
+            Self::NotAccepted => ("package/not-accepted", Error, Each),
             Self::Guessable => ("package/guessable", Warning, Each),
             Self::MarkedHidden => ("package/marked-hidden", Warning, Place),
             Self::SamplesNotTested => ("package/samples-not-tested", Note, Place),
             Self::EvaluatorCrash => ("run/evaluator-crash", Error, Place),
             Self::ForgedResult => ("run/forged-result", Error, Place),
             Self::UnexpectedScore => ("run/unexpected-score", Error, Each),
-            Self::JunkScored => ("run/junk-scored", Warning, Place),
+            Self::JunkScored => ("run/junk-scored", Error, Place),
             Self::Untested => ("run/untested", Warning, Each),
             Self::SolutionFailed => ("run/solution-failed", Warning, Each),
             Self::UnreachedOutput => ("run/unreached-output", Note, Place),
@@ -169,8 +185,34 @@ impl Rule {
         self.row().0
     }
 
+    /// That of its usual finding.
     pub fn severity(self) -> Severity {
         self.row().1
+    }
+
+    /// The check that its findings count against. None for the rule that only says why a check stopped.
+    pub fn check(self) -> Option<CheckName> {
+        Some(match self {
+            Self::MalformedCase
+            | Self::DuplicatePackageId
+            | Self::MissingId
+            | Self::UnreadData
+            | Self::NoHiddenData => CheckName::Files,
+            Self::PublicFile | Self::Overlap | Self::Guessable => CheckName::Public,
+            Self::MarkedVisible
+            | Self::HiddenField
+            | Self::HiddenValue
+            | Self::NoResult
+            | Self::StaleResult
+            | Self::NotInResult
+            | Self::NotInPackage => CheckName::Output,
+            Self::UnexpectedScore | Self::SolutionFailed => CheckName::Solutions,
+            Self::DerivedValue | Self::UnreachedOutput => CheckName::Derived,
+            Self::ForgedResult | Self::JunkScored | Self::VisibleScored => CheckName::Points,
+            Self::SamplesNotTested => CheckName::Tests,
+            Self::Untested => return None,
+            _ => CheckName::Platform,
+        })
     }
 
     pub(super) fn grain(self) -> Grain {

@@ -1,10 +1,10 @@
 //! One word for a package, and what that word can't vouch for.
 
+use itertools::Itertools;
 use serde::Serialize;
 
-use super::scene::Scene;
-use super::{Cause, Finding, Rule, Severity};
-use crate::package::Side;
+use super::checks::output::NoResult;
+use super::{Check, CheckName, Fact, Finding, Inputs, Severity, State};
 
 /// Worst first. A package has the first that fits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -13,13 +13,14 @@ pub enum Verdict {
     Leaks,
     Errors,
     Unreadable,
+    /// A check is unchecked.
     Incomplete,
-    /// It would fail but for its exceptions.
+    /// It would be one of those but for its exceptions.
     Accepted,
     Clean,
 }
 
-/// Something that was not checked. An exception may accept its finding, but doesn't close it.
+/// Why some check could not be made, as the JSON report names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Gap {
@@ -31,24 +32,24 @@ pub enum Gap {
     Untested,
     /// A result seems to be another problem's.
     ForeignResult,
+    StaleResult,
     /// Runs are still going.
     Unfinished,
 }
 
 impl Verdict {
-    pub fn of(causes: &[Cause], findings: &[Finding], gaps: &[Gap]) -> Self {
-        let is_open_error = |cause: &Cause| !cause.accepted && cause.severity() == Severity::Error;
-        if causes.iter().any(Cause::is_open_leak) {
+    pub(super) fn of(inputs: &Inputs<'_>, checks: &[Check], findings: &[Finding]) -> Self {
+        let has = |state| checks.iter().any(|check| check.state == state);
+        if checks.iter().any(|check| check.found.leaks > 0) {
             Self::Leaks
-        } else if causes.iter().any(is_open_error) {
+        } else if has(State::Failed) {
             Self::Errors
-        } else if gaps.contains(&Gap::UnreadResult) {
+        } else if inputs.provenance.unread_results > 0 {
             Self::Unreadable
-        } else if !gaps.is_empty() {
+        } else if has(State::Unchecked) {
             Self::Incomplete
-        } else if findings
-            .iter()
-            .any(|finding| finding.severity() == Severity::Error)
+        } else if checks.iter().any(|check| check.is_stopped)
+            || findings.iter().any(|it| it.severity() == Severity::Error)
         {
             Self::Accepted
         } else {
@@ -57,39 +58,27 @@ impl Verdict {
     }
 }
 
-const GAPS_OF_RULES: [(Rule, Gap); 4] = [
-    (Rule::NoHiddenData, Gap::NoHiddenData),
-    (Rule::UnreadData, Gap::UnreadData),
-    (Rule::MalformedCase, Gap::UnreadData),
-    (Rule::Untested, Gap::Untested),
-];
-
-pub(super) fn gaps(findings: &[Finding], scenes: &[Scene<'_>]) -> Vec<Gap> {
-    let has_fired = |rule| findings.iter().any(|finding| finding.rule() == rule);
-    let mut gaps: Vec<_> = GAPS_OF_RULES
-        .into_iter()
-        .filter(|(rule, _)| has_fired(*rule))
-        .map(|(_, gap)| gap)
-        .collect();
-    if !scenes.iter().any(|scene| scene.outcome.result.is_some()) {
-        gaps.push(Gap::NoResult);
-    }
-    if scenes.iter().any(|scene| is_foreign(*scene)) {
-        gaps.push(Gap::ForeignResult);
-    }
-    gaps
-}
-
-/// A saved result that lists as many hidden cases as the package has, and none of the package's.
-fn is_foreign(scene: Scene<'_>) -> bool {
-    let hidden = || scene.pairs().filter(|pair| pair.is_hidden());
-    if scene.outcome.run.is_some() || hidden().any(|pair| pair.case().is_some()) {
-        return false;
-    }
-    let on_file = scene
-        .cases()
-        .iter()
-        .filter(|case| case.side == Side::Hidden)
-        .count();
-    on_file > 0 && hidden().count() >= on_file
+/// An exception may accept a gap's finding, but doesn't close it.
+pub(super) fn gaps(inputs: &Inputs<'_>, checks: &[Check], findings: &[Finding]) -> Vec<Gap> {
+    let of_obstacle = |finding: &Finding| match finding.fact {
+        Fact::NoResult(NoResult::Foreign) => Gap::ForeignResult,
+        Fact::StaleResult(_) => Gap::StaleResult,
+        Fact::NoHiddenData => Gap::NoHiddenData,
+        Fact::UnreadData(_) | Fact::MalformedCase(_) => Gap::UnreadData,
+        Fact::Untested(_) | Fact::SolutionFailed(_) | Fact::UnreachedOutput { .. } => Gap::Untested,
+        _ => Gap::NoResult,
+    };
+    let unexplained = |check: &Check| match check.name {
+        _ if inputs.package.is_none() => Gap::NoPackage,
+        CheckName::Files => Gap::UnreadData,
+        _ if inputs.provenance.is_unfinished => Gap::Unfinished,
+        CheckName::Output => Gap::UnreadResult,
+        _ => Gap::Untested,
+    };
+    let stopped = checks.iter().filter(|check| check.is_stopped);
+    let gaps = stopped.flat_map(|check| {
+        let obstacles = check.obstacles.iter().map(|at| of_obstacle(&findings[*at]));
+        obstacles.chain(check.obstacles.is_empty().then(|| unexplained(check)))
+    });
+    gaps.sorted().dedup().collect()
 }

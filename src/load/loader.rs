@@ -7,13 +7,13 @@ use std::time::Instant;
 use rayon::ThreadPoolBuilder;
 
 use super::results::Written;
-use super::{ExceptionSource, NotRun, PackageDigest, Remark, Request, ResultSource, Snapshot};
+use super::{ExceptionSource, PackageDigest, Remark, Request, ResultSource, Snapshot};
 use crate::audit::public::Published;
-use crate::audit::{self, Audit, Finding, Gap, Inputs, Verdict};
+use crate::audit::{self, Asked, Audit, Finding, Gap, Inputs, NotRun, Provenance};
 use crate::config::{self, Applied, Config, Exception};
 use crate::error::{Failure, Result};
 use crate::outcome::Outcome;
-use crate::package::{DataPaths, EVALUATOR, Hints, Package, Tree};
+use crate::package::{DataPaths, Hints, Package, Tree};
 use crate::run::{self, Control, Runner};
 
 type OnStep<'a> = Option<&'a (dyn Fn(Snapshot) + Sync)>;
@@ -24,7 +24,7 @@ pub(super) struct Loader<'a> {
     package: Option<Arc<Package>>,
     digest: Option<PackageDigest>,
     exceptions: Vec<Exception>,
-    remarks: Vec<Remark>,
+    provenance: Provenance,
 }
 
 /// What the configuration says for one package.
@@ -32,7 +32,7 @@ pub(super) struct Loader<'a> {
 struct Configured {
     data: DataPaths,
     exceptions: Vec<Exception>,
-    remark: Option<Remark>,
+    is_unread: bool,
 }
 
 impl<'a> Loader<'a> {
@@ -42,11 +42,24 @@ impl<'a> Loader<'a> {
         let (loader, written) = rayon::join(|| Self::new(request, tree.clone()), read_results);
         let mut loader = loader?;
         let written = match (&request.results, loader.package.clone()) {
-            (ResultSource::Run(runner), Some(package)) => {
-                let ran = loader.run(runner, &package, control, on_step);
-                loader.or_saved(ran, &package.tree)?
+            (ResultSource::Run(_), Some(package)) if !package.manifest.mode.has_evaluator() => {
+                Written::in_package(&package.tree)?
             }
-            (ResultSource::Exec(command), _) => run::exec(command, control)?.into(),
+            (ResultSource::Run(runner), Some(package)) => {
+                loader.provenance.asked = Asked {
+                    run: true,
+                    probe: runner.options.probe && runner.options.chosen_probe().is_none(),
+                };
+                loader.provenance.has_mock_llm =
+                    package.manifest.llm.is_some() && runner.options.llm.is_none();
+                let ran = loader.run(runner, &package, control, on_step);
+                loader.or_saved(ran, &package)?
+            }
+            (ResultSource::Exec(command), _) => {
+                let (outcomes, status) = run::exec(command, control)?;
+                loader.provenance.failed_command = (!status.success()).then(|| status.code());
+                outcomes.into()
+            }
             _ => written?,
         };
         control.check()?;
@@ -65,7 +78,10 @@ impl<'a> Loader<'a> {
             package: package.transpose()?.map(Arc::new),
             digest: digest.transpose()?,
             exceptions: configured.exceptions,
-            remarks: configured.remark.into_iter().collect(),
+            provenance: Provenance {
+                is_config_unread: configured.is_unread,
+                ..Provenance::default()
+            },
         })
     }
 
@@ -115,24 +131,27 @@ impl<'a> Loader<'a> {
     }
 
     /// A package that can't be run is checked with its saved result, so that the leaks in that aren't lost.
-    fn or_saved(&mut self, ran: Result<Vec<Outcome>>, tree: &Tree) -> Result<Written> {
+    fn or_saved(&mut self, ran: Result<Vec<Outcome>>, package: &Package) -> Result<Written> {
         let (mut outcomes, why, refusal) = match ran {
             Ok(outcomes) if outcomes.iter().any(|outcome| outcome.result.is_some()) => {
                 return Ok(outcomes.into());
             }
             Ok(outcomes) => (outcomes, NotRun::NoResult, None),
-            Err(error) => match NotRun::of(&error.failure) {
-                Some(why) => (Vec::new(), why, Some(error)),
-                None => return Err(error),
+            Err(error) => match error.failure {
+                Failure::NoEvaluator => (Vec::new(), NotRun::NoEvaluator, Some(error)),
+                Failure::NoSolution => (Vec::new(), NotRun::NoSolution, Some(error)),
+                _ => return Err(error),
             },
         };
-        let saved = Written::in_package(tree)?;
-        let has_saved = !saved.outcomes.is_empty();
-        match refusal {
-            Some(error) if !has_saved && !self.request.is_in_bank => return Err(error),
-            None if !has_saved => {}
-            _ => self.remarks.push(Remark::NotRun { why, has_saved }),
+        let saved = Written::in_package(&package.tree)?;
+        // A manifest is worth checking before there is an evaluator.
+        let is_worth_checking = !saved.outcomes.is_empty()
+            || self.request.is_in_bank
+            || (why == NotRun::NoEvaluator && package.manifest.file.is_some());
+        if let Some(error) = refusal.filter(|_| !is_worth_checking) {
+            return Err(error);
         }
+        self.provenance.not_run = Some(why);
         outcomes.extend(saved.outcomes);
         Ok(Written { outcomes, ..saved })
     }
@@ -147,6 +166,12 @@ impl<'a> Loader<'a> {
                 .rfind(|exception| exception.covers(finding, tree))?;
             Some(exception.reason.clone())
         };
+        let provenance = Provenance {
+            is_unfinished: !is_finished,
+            saved_at: written.saved_at,
+            unread_results: written.unread.len(),
+            ..self.provenance.clone()
+        };
         let Audit {
             findings,
             causes,
@@ -154,20 +179,17 @@ impl<'a> Loader<'a> {
             pairings,
             calls,
             coverage,
-            mut gaps,
+            checks,
+            verdict,
+            gaps,
         } = audit::audit_all(&Inputs {
             name: self.request.name.as_deref().unwrap_or_default(),
             package,
             outcomes: &written.outcomes,
             bank: &self.request.bank,
-            is_finished,
+            provenance: &provenance,
             reason_for: &reason_for,
         });
-        gaps.extend(package.is_none().then_some(Gap::NoPackage));
-        gaps.extend((!written.unread.is_empty()).then_some(Gap::UnreadResult));
-        gaps.extend((!is_finished).then_some(Gap::Unfinished));
-        gaps.sort();
-        gaps.dedup();
 
         let apply = |exception: &Exception| {
             let covered = findings
@@ -179,25 +201,20 @@ impl<'a> Loader<'a> {
             }
         };
         let exceptions: Vec<_> = self.exceptions.iter().map(apply).collect();
-        let mut remarks = self.remarks.clone();
-        if coverage
-            .as_ref()
-            .is_some_and(|coverage| coverage.swapped == Some(false))
-        {
-            remarks.push(Remark::NotSwapped);
-        }
-        let edited = tree.and_then(|tree| tree.find(EVALUATOR)?.modified);
-        if edited
-            .zip(written.modified)
-            .is_some_and(|(edited, written)| edited > written)
-        {
-            remarks.push(Remark::Stale);
-        }
+        let has_saved = written.outcomes.iter().any(|it| it.run.is_none());
+        let remarks = [
+            gaps.contains(&Gap::StaleResult).then_some(Remark::Stale),
+            (provenance.not_run)
+                .filter(|why| has_saved || *why != NotRun::NoResult)
+                .map(|why| Remark::NotRun { why, has_saved }),
+        ];
         Snapshot {
             name: self.request.name.clone(),
             package: self.package.clone(),
             digest: self.digest,
-            verdict: Verdict::of(&causes, &findings, &gaps),
+            provenance,
+            checks,
+            verdict,
             outcomes: written.outcomes,
             unread: written.unread,
             pairings,
@@ -208,7 +225,7 @@ impl<'a> Loader<'a> {
             cause_of,
             gaps,
             exceptions,
-            remarks,
+            remarks: remarks.into_iter().flatten().collect(),
         }
     }
 }
@@ -261,7 +278,7 @@ impl Configured {
                 }
             }
             Some(Err(error)) if is_trusted => return Err(error),
-            Some(Err(_)) => configured.remark = Some(Remark::ConfigNotRead),
+            Some(Err(_)) => configured.is_unread = true,
             None => {}
         }
         let name = request.name.as_deref().unwrap_or_default();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use itertools::Itertools;
+use foldhash::HashMap;
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
@@ -13,7 +13,7 @@ use crate::error::{Error, Failure, Result};
 use crate::outcome::Outcome;
 use crate::package::{SAVED_RESULTS, Tree, is_ignored};
 use crate::run::Runner;
-use crate::source::{Source, file};
+use crate::source::{FileName, Source, file};
 
 #[derive(Clone, Default)]
 pub enum ResultSource {
@@ -34,8 +34,8 @@ pub enum ResultSource {
 #[derive(Default)]
 pub(super) struct Written {
     pub outcomes: Vec<Outcome>,
-    /// When a lone result was written.
-    pub modified: Option<SystemTime>,
+    /// When each file was saved, where that is known.
+    pub saved_at: HashMap<FileName, SystemTime>,
     /// The files, among many, that could not be read.
     pub unread: Vec<Error>,
 }
@@ -73,15 +73,18 @@ impl Written {
     fn new(text: &Arc<Source>, modified: Option<SystemTime>) -> Result<Self> {
         Ok(Self {
             outcomes: Outcome::read(text)?,
-            modified,
+            saved_at: HashMap::from_iter(modified.map(|time| (text.file.clone(), time))),
             unread: Vec::new(),
         })
     }
 
     pub fn in_package(tree: &Tree) -> Result<Self> {
-        match SAVED_RESULTS.iter().find_map(|name| tree.find(name)) {
-            Some(saved) => Self::new(&tree.text(saved)?, saved.modified),
-            None => Ok(Self::default()),
+        let files = SAVED_RESULTS.iter().filter_map(|name| tree.find(name));
+        let read = files.map(|file| Self::new(&tree.text(file)?, file.modified));
+        match read.collect::<Vec<_>>() {
+            // What is wrong with one must not hide the leaks in the other.
+            both if both.len() > 1 => Ok(Self::together(both)),
+            mut lone => lone.pop().unwrap_or_else(|| Ok(Self::default())),
         }
     }
 
@@ -99,16 +102,30 @@ impl Written {
                 return Err(Failure::EmptyFolder.in_file(path));
             }
         }
-        let read: Vec<_> = files
-            .into_par_iter()
-            .map(|file| submission(&file?))
-            .collect();
-        let (outcomes, unread): (Vec<_>, _) = read.into_iter().partition_result();
-        Ok(Self {
-            outcomes: outcomes.into_iter().flatten().collect(),
-            modified: None,
-            unread,
-        })
+        let read = files.into_par_iter().map(|file| Self::in_file(&file?));
+        Ok(Self::together(read.collect()))
+    }
+
+    /// Among many results, each is known by its file.
+    fn together(files: Vec<Result<Self>>) -> Self {
+        let named = |outcome: Outcome| Outcome {
+            name: Some(match &outcome.name {
+                Some(solution) => format!("{}:{solution}", outcome.file),
+                None => outcome.file.to_string(),
+            }),
+            ..outcome
+        };
+        let mut all = Self::default();
+        for file in files {
+            match file {
+                Ok(file) => {
+                    all.outcomes.extend(file.outcomes.into_iter().map(named));
+                    all.saved_at.extend(file.saved_at);
+                }
+                Err(error) => all.unread.push(error),
+            }
+        }
+        all
     }
 }
 
@@ -126,22 +143,4 @@ fn files_under(path: &Path) -> impl Iterator<Item = Result<PathBuf>> {
             Some(Err(Failure::Io(io::Error::from(error)).in_file(&at)))
         }
     })
-}
-
-/// Among many results, each is known by its file.
-fn submission(path: &Path) -> Result<Vec<Outcome>> {
-    let named = |outcome: Outcome| {
-        let name = match &outcome.name {
-            Some(solution) => format!("{}:{solution}", outcome.file),
-            None => outcome.file.to_string(),
-        };
-        Outcome {
-            name: Some(name),
-            ..outcome
-        }
-    };
-    Ok(Outcome::read(&file::read_text(path)?)?
-        .into_iter()
-        .map(named)
-        .collect())
 }

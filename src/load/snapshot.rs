@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::PackageDigest;
 use crate::audit::calls::Calls;
 use crate::audit::coverage::Coverage;
-use crate::audit::{Cause, Finding, Gap, Pairing, Verdict};
+use crate::audit::{Cause, Check, Depth, Finding, Gap, NotRun, Pairing, Provenance, Verdict};
 use crate::config::{self, Applied};
-use crate::error::{Error, Failure};
+use crate::error::Error;
 use crate::idx::{Idx, Indexed};
 use crate::outcome::{Origin, Outcome};
 use crate::package::{Case, Package};
@@ -32,6 +32,9 @@ pub struct Snapshot {
     pub cause_of: Vec<Idx<Cause>>,
     /// None unless the evaluator was run.
     pub coverage: Option<Coverage>,
+    pub provenance: Provenance,
+    /// All eight, in order.
+    pub checks: Vec<Check>,
     pub verdict: Verdict,
     pub gaps: Vec<Gap>,
     pub exceptions: Vec<Applied>,
@@ -47,36 +50,15 @@ pub enum Remark {
         why: NotRun,
         has_saved: bool,
     },
-    /// The package's `caselens.toml` is broken. Its exceptions weren't wanted, but it may name data.
-    ConfigNotRead,
-    /// The hidden cases are not in files that probing could rewrite.
-    NotSwapped,
-}
-
-/// Why a run that was asked for came to nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NotRun {
-    JudgedWithoutEvaluator,
-    NoEvaluator,
-    NoSolution,
-    NoResult,
-}
-
-impl NotRun {
-    /// None if the fault is not the package's, or is one to be mended before any check.
-    pub(super) fn of(failure: &Failure) -> Option<Self> {
-        match failure {
-            Failure::JudgedWithoutEvaluator => Some(Self::JudgedWithoutEvaluator),
-            Failure::NoEvaluator => Some(Self::NoEvaluator),
-            Failure::NoSolution => Some(Self::NoSolution),
-            _ => None,
-        }
-    }
 }
 
 impl Snapshot {
     pub fn is_finished(&self) -> bool {
-        !self.gaps.contains(&Gap::Unfinished)
+        !self.provenance.is_unfinished
+    }
+
+    pub fn depth(&self) -> Depth {
+        Depth::of(&self.outcomes, self.provenance.asked)
     }
 
     pub fn cases(&self) -> &[Case] {
@@ -139,13 +121,16 @@ impl Snapshot {
         self.outcomes[finding.outcome?].name.as_deref()
     }
 
-    /// The score out of 100 of each solution or submission that has a name. One that ends as an error has none.
+    /// The solutions and submissions that have a name, and a probe that was asked for by itself.
+    pub fn scored(&self) -> impl Iterator<Item = (&str, &Outcome)> {
+        let is_probing = self.provenance.asked.probe;
+        let wanted = (self.outcomes.iter()).filter(move |it| !is_probing || it.probe().is_none());
+        wanted.filter_map(|outcome| Some((outcome.name.as_deref()?, outcome)))
+    }
+
+    /// Their scores out of 100. One that ends as an error has none.
     pub fn scores(&self) -> impl Iterator<Item = (&str, Option<f64>)> {
-        let solutions = self
-            .outcomes
-            .iter()
-            .filter(|outcome| outcome.probe().is_none());
-        solutions.filter_map(|outcome| Some((outcome.name.as_deref()?, platform::points(outcome))))
+        (self.scored()).map(|(name, outcome)| (name, platform::points(outcome)))
     }
 
     /// The text for `caselens.toml` that accepts a cause. It names the package if it is for a file that serves many.

@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind};
 
-use super::{Lang, Term};
+use super::Lang;
 use crate::error::{ConfigFault, Error, Failure, Limit};
 use crate::source::json::Syntax;
 use crate::source::{Location, printable};
@@ -168,7 +168,6 @@ impl Lang {
                 "there is no evaluate.py to run",
                 "没有可运行的 evaluate.py"
             ),
-            Failure::JudgedWithoutEvaluator => self.term(Term::NoEvaluatorToRun).to_owned(),
             Failure::NoSolution => say!(self, "there is no solution to run", "没有可运行的解法"),
             Failure::BadParameters => say!(
                 self,

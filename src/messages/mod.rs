@@ -30,6 +30,8 @@ macro_rules! phrases {
     };
 }
 
+mod browser;
+mod checks;
 mod errors;
 mod findings;
 mod labels;
@@ -43,6 +45,8 @@ mod verdict;
 
 use clap::ValueEnum;
 
+#[allow(unused_imports)]
+pub use browser::*;
 pub use labels::Label;
 pub use pages::Page;
 pub use report::Term;

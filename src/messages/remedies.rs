@@ -46,7 +46,10 @@ impl Lang {
                 "name one package, or save a result.txt in each",
                 "请指定一个评测包，或在每个评测包中保存 result.txt",
             ),
-            Failure::EmptyFolder => ("check the path, or try --demo", "请检查路径，或试试 --demo"),
+            Failure::EmptyFolder => (
+                "start a problem with `noj-cli problem init`, check the path, or try --demo",
+                "请用 `noj-cli problem init` 新建题目、检查路径，或试试 --demo",
+            ),
             Failure::PackageAsResult => (
                 "to check several packages, pass the folder that holds them",
                 "要检查多个评测包，请传入它们所在的目录",
@@ -103,7 +106,7 @@ impl Lang {
                 "pass the sdk folder of a checkout of the judge",
                 "请传入评测机源码中的 sdk 目录",
             ),
-            Failure::NoEvaluator | Failure::JudgedWithoutEvaluator => (
+            Failure::NoEvaluator => (
                 "check it with a saved result instead",
                 "请改用已保存的结果来检查",
             ),

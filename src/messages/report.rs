@@ -8,7 +8,9 @@ use itertools::Itertools;
 use super::Lang;
 use crate::audit::{Gap, Rule, Verdict};
 use crate::config::Applied;
+use crate::load::Snapshot;
 use crate::outcome::run::Cap;
+use crate::platform;
 use crate::source::{FileName, Location};
 use crate::tally::Tally;
 
@@ -31,6 +33,8 @@ phrases! {
     Accepted: "accepted", "已接受";
     Fixed: "fixed", "已修复";
     Scores: "scores", "得分";
+    MockLlm: "mock LLM", "模拟 LLM";
+    Checks: "checks", "检查项";
     Reason: "reason", "理由";
     Digest: "digest", "摘要";
     Verdict: "verdict", "结论";
@@ -56,7 +60,6 @@ phrases! {
     SheetKey: "A count is of causes, each of which one edit would fix. A verdict holds for the files with that digest.", "计数按起因统计，每个起因改一处即可。结论只对摘要相同的文件有效。";
 
     CommandFirst: "put the command before its paths and flags", "请把命令写在路径和选项之前";
-    NoEvaluatorToRun: "OI and objective problems have no evaluator to run", "OI 题和客观题没有可运行的评测脚本";
     NoPackageGiven: "no package was given, so only the result's own fields and calls were checked", "没有给出评测包，只检查了结果自身的字段和调用";
     ShallowerThanBaseline: "this check looked less far than the baseline did, so nothing is called fixed", "本次检查不如基线深入，因此不把任何起因算作已修复";
     ProbesHint: "The trials that --probe makes. `--solution probe:NAME` repeats one.", "--probe 所做的试验如下。`--solution probe:NAME` 可重现其中一个。";
@@ -132,7 +135,7 @@ impl Lang {
         self.list(counts)
     }
 
-    fn accepted(self, count: usize) -> Option<String> {
+    pub(super) fn accepted(self, count: usize) -> Option<String> {
         (count > 0).then(|| say!(self, "{count} accepted", "{count} 项已接受"))
     }
 
@@ -215,6 +218,31 @@ impl Lang {
                 "输出语句已执行 {reached}/{all} 行"
             )
         })
+    }
+
+    /// `reference 100`, or `reference 0 (mock LLM)`.
+    pub fn score(self, name: &str, points: Option<f64>, is_mocked: bool) -> String {
+        let mock = self.term(Term::MockLlm);
+        match points {
+            Some(points) if is_mocked => {
+                say!(
+                    self,
+                    "{name} {points} ({mock})",
+                    "{name} {points}（{mock}）"
+                )
+            }
+            Some(points) => format!("{name} {points}"),
+            None => say!(self, "{name} no score", "{name} 无得分"),
+        }
+    }
+
+    /// Each solution's or submission's, if there are any.
+    pub fn scores_of(self, snapshot: &Snapshot) -> Option<String> {
+        let scored = snapshot.scored().map(|(name, outcome)| {
+            let is_mocked = snapshot.provenance.is_mocked(outcome);
+            self.score(name, platform::points(outcome), is_mocked)
+        });
+        Some(self.first_of(&scored.collect_vec(), SCORES)).filter(|scores| !scores.is_empty())
     }
 
     pub fn scores(self, scores: &[(String, Option<f64>)]) -> String {

@@ -1,8 +1,8 @@
-//! The words for a verdict and for what it rests on.
+//! The words for a verdict and for how far it looked.
 
 use super::Lang;
-use crate::audit::{Gap, Verdict};
-use crate::load::{NotRun, Remark};
+use crate::audit::{Depth, Gap, Verdict};
+use crate::load::Remark;
 
 impl Lang {
     pub fn verdict(self, verdict: Verdict) -> &'static str {
@@ -29,15 +29,44 @@ impl Lang {
                 "the package or a result could not be read",
                 "评测包或结果无法读取",
             ),
-            Verdict::Incomplete => self.pick("not everything could be checked", "有内容未能检查"),
+            Verdict::Incomplete => self.pick(
+                "a check could not be made, so leaks may have been missed",
+                "有检查未能完成，可能漏掉了泄题",
+            ),
             Verdict::Accepted => {
                 self.pick("it passes only by its exceptions", "仅因例外才得以通过")
             }
             Verdict::Clean => self.pick(
-                "what it rests on shows no leak and no error",
-                "在所列依据范围内没有泄题或错误",
+                "every check that was asked for was made, and none failed",
+                "要求的各项检查都已完成，没有一项未通过",
             ),
         }
+    }
+
+    pub fn depth(self, depth: Depth) -> &'static str {
+        match depth {
+            Depth::Package => self.pick("package only", "仅评测包"),
+            Depth::Results => self.pick("saved result only", "仅已保存的结果"),
+            Depth::Runs => self.pick("run but not probed", "已运行，未探测"),
+            Depth::Probes => self.pick("run and probed", "已运行并探测"),
+        }
+    }
+
+    /// What a verdict is never shown without: `2 warnings, saved result only`.
+    pub fn caveats(self, warnings: usize, depth: Depth) -> String {
+        let warnings = match warnings {
+            0 => say!(self, "no warnings", "无警告"),
+            count => self.warnings(count),
+        };
+        self.list([warnings, self.depth(depth).to_owned()])
+    }
+
+    /// `clean, 2 warnings, saved result only`.
+    pub fn verdict_in_full(self, verdict: Verdict, warnings: usize, depth: Depth) -> String {
+        self.list([
+            self.verdict(verdict).to_owned(),
+            self.caveats(warnings, depth),
+        ])
     }
 
     pub fn gap(self, gap: Gap) -> &'static str {
@@ -47,13 +76,12 @@ impl Lang {
             Gap::NoResult => self.pick("there is no result", "没有评测结果"),
             Gap::NoHiddenData => self.pick("no hidden data was found", "没有找到隐藏数据"),
             Gap::UnreadData => self.pick("some data was not read", "有数据未被读取"),
-            Gap::Untested => {
-                self.pick("probing left hidden cases untested", "探测未能覆盖隐藏用例")
-            }
+            Gap::Untested => self.pick("the runs left something untested", "运行未能覆盖全部内容"),
             Gap::ForeignResult => self.pick(
                 "a result seems to be another problem's",
                 "有结果似乎属于另一道题",
             ),
+            Gap::StaleResult => self.pick("the result is stale", "结果已过期"),
             Gap::Unfinished => self.pick("runs are still going", "运行尚未结束"),
         }
     }
@@ -67,8 +95,8 @@ impl Lang {
         match remark {
             Remark::Stale => say!(
                 self,
-                "the result is stale: evaluate.py is newer",
-                "结果已过期：evaluate.py 比它更新"
+                "the result is stale: the evaluator or its data is newer",
+                "结果已过期：评测脚本或数据比它更新"
             ),
             Remark::NotRun {
                 why,
@@ -88,26 +116,6 @@ impl Lang {
                 let why = self.not_run(why);
                 say!(self, "not run, since {why}", "{why}，因此未运行")
             }
-            Remark::NotSwapped => self.swap_not_made(),
-            Remark::ConfigNotRead => say!(
-                self,
-                "caselens.toml can't be read, so any [data] in it was not used",
-                "caselens.toml 无法读取，其中的 [data] 未生效"
-            ),
-        }
-    }
-
-    fn not_run(self, why: NotRun) -> &'static str {
-        match why {
-            NotRun::JudgedWithoutEvaluator => self.pick(
-                "OI and objective problems have no evaluator to run",
-                "OI 题和客观题没有可运行的评测脚本",
-            ),
-            NotRun::NoEvaluator => {
-                self.pick("there is no evaluate.py to run", "没有可运行的 evaluate.py")
-            }
-            NotRun::NoSolution => self.pick("there is no solution to run", "没有可运行的解法"),
-            NotRun::NoResult => self.pick("no run gave a result", "所有运行都没有给出结果"),
         }
     }
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::json::SCHEMA;
-use crate::audit::{Cause, Reach, Rule, Severity};
+use crate::audit::{Cause, Depth, Reach, Rule, Severity};
 use crate::config::is_same_package;
 use crate::error::{Failure, Result};
 use crate::load::Snapshot;
@@ -18,17 +18,6 @@ pub struct Baseline {
     packages: BTreeMap<String, EarlierPackage>,
     /// The check now is of one package, so its name needn't be the one in the report.
     is_for_one: bool,
-}
-
-/// How far a check looked.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Depth {
-    #[default]
-    Package,
-    Results,
-    Runs,
-    Probes,
 }
 
 /// One package, then and now.
@@ -173,7 +162,7 @@ impl ThenAndNow<'_> {
 
     /// None if this check looked less far than the baseline did, and so can't tell.
     pub fn fixed(&self) -> Option<Vec<Fixed>> {
-        if Depth::of(self.snapshot) < self.depth {
+        if self.snapshot.depth() < self.depth {
             return None;
         }
         let gone = self.causes.iter().filter_map(|earlier| {
@@ -217,21 +206,6 @@ impl Fixed {
             None => file,
         };
         lang.was_at(&place, &self.cases)
-    }
-}
-
-impl Depth {
-    pub fn of(snapshot: &Snapshot) -> Self {
-        let graded = snapshot
-            .outcomes
-            .iter()
-            .filter(|outcome| outcome.result.is_some());
-        let depths = graded.map(|outcome| match &outcome.run {
-            None => Self::Results,
-            Some(_) if outcome.probe().is_none() => Self::Runs,
-            Some(_) => Self::Probes,
-        });
-        depths.max().unwrap_or_default()
     }
 }
 

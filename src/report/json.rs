@@ -5,11 +5,11 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::baseline::{Depth, Fixed};
+use super::baseline::Fixed;
 use super::cause::WordedCause;
 use super::finding::{WordedFinding, viewers};
 use super::{Report, Section};
-use crate::audit::{Gap, Severity, Verdict};
+use crate::audit::{Depth, Gap, Severity, Verdict};
 use crate::config::Applied;
 use crate::source::printable::printable_json;
 use crate::tally::Tally;

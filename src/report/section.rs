@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::baseline::{Depth, Fixed};
+use super::baseline::Fixed;
 use super::cause::WordedCause;
 use super::finding::WordedFinding;
 use super::{Format, ReportSettings, Wording};
-use crate::audit::{Gap, Verdict};
+use crate::audit::{Depth, Gap, Verdict};
 use crate::config::Applied;
 use crate::error::Error;
 use crate::idx::Idx;
@@ -80,7 +80,7 @@ impl Section {
             verdict: snapshot.verdict,
             gaps: snapshot.gaps.clone(),
             digest: snapshot.digest,
-            depth: Depth::of(snapshot),
+            depth: snapshot.depth(),
             tally: Tally::of(snapshot),
             detailed_tally: Tally::in_detail(snapshot),
             scores: snapshot

@@ -67,9 +67,15 @@ fn write_line(term: Term, text: &str, lang: Lang, out: &mut impl Write) -> io::R
     )
 }
 
-fn write_heading(rule: Rule, message: &str, lang: Lang, out: &mut impl Write) -> io::Result<()> {
-    let style = style_of(rule.severity());
-    let severity = lang.severity(rule.severity());
+fn write_heading(
+    rule: Rule,
+    severity: Severity,
+    message: &str,
+    lang: Lang,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let style = style_of(severity);
+    let severity = lang.severity(severity);
     writeln!(
         out,
         "{style}{severity}[{rule}]{style:#}{BOLD}: {}{BOLD:#}",
@@ -78,7 +84,7 @@ fn write_heading(rule: Rule, message: &str, lang: Lang, out: &mut impl Write) ->
 }
 
 fn write_cause(cause: &WordedCause, lang: Lang, out: &mut impl Write) -> io::Result<()> {
-    write_heading(cause.rule, &cause.message, lang, out)?;
+    write_heading(cause.rule, cause.severity, &cause.message, lang, out)?;
     writeln!(
         out,
         "  {MARGIN}-->{MARGIN:#} {}",
@@ -137,7 +143,7 @@ fn write_folded_notes(report: &Report, out: &mut impl Write) -> io::Result<()> {
         }
     }
     for (rule, places) in places {
-        write_heading(rule, lang.page(rule).what, lang, out)?;
+        write_heading(rule, Severity::Note, lang.page(rule).what, lang, out)?;
         writeln!(
             out,
             "  {MARGIN}-->{MARGIN:#} {}\n",

@@ -21,8 +21,8 @@ pub struct Finished {
     pub stderr: String,
 }
 
-/// Takes the result from a command's output.
-pub fn exec(line: &str, control: &Control) -> Result<Vec<Outcome>> {
+/// Takes the result from a command's output, however the command ended.
+pub fn exec(line: &str, control: &Control) -> Result<(Vec<Outcome>, ExitStatus)> {
     let finished = run_in_shell(line, "", None, control)?.ok_or(Failure::Cancelled)?;
     let stdout = file::decode(FileName::Output, &finished.stdout)?;
     let stderr = finished.stderr;
@@ -36,9 +36,9 @@ pub fn exec(line: &str, control: &Control) -> Result<Vec<Outcome>> {
     let is_raw_output = logs.any(|log| log.source.identity() == stdout.identity());
     if is_raw_output && !stderr.is_empty() {
         let output = format!("{}\n{STDERR_HEADING}\n{stderr}", stdout.text());
-        return Outcome::read(&Source::unnamed(output));
+        return Ok((Outcome::read(&Source::unnamed(output))?, finished.status));
     }
-    Ok(outcomes)
+    Ok((outcomes, finished.status))
 }
 
 /// Gives nothing if the command had to be ended at the deadline.

@@ -8,7 +8,7 @@ mod solution;
 mod variables;
 
 use std::cmp::Reverse;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -64,6 +64,13 @@ impl Control {
     }
 }
 
+impl Options {
+    /// The probe that `--solution` names, if it names one.
+    pub fn chosen_probe(&self) -> Option<Probe> {
+        probe::named(self.solution.as_deref()?.to_str()?)
+    }
+}
+
 impl Runner {
     pub fn new(options: Options) -> Self {
         Self {
@@ -116,14 +123,11 @@ impl Runner {
     /// The solutions to run, and the probe that `--solution` names, if it names one.
     fn select(&self, package: &Package) -> Result<(Vec<Solution>, Option<Probe>)> {
         let refusal = |failure: Failure| Err(failure.in_file(package.tree.root()));
-        if !package.manifest.mode.has_evaluator() {
-            return refusal(Failure::JudgedWithoutEvaluator);
-        }
         if package.tree.find(EVALUATOR).is_none() && package.manifest.command.contains(EVALUATOR) {
             return refusal(Failure::NoEvaluator);
         }
         let wanted = self.options.solution.as_deref();
-        if let Some(chosen) = wanted.and_then(Path::to_str).and_then(probe::named) {
+        if let Some(chosen) = self.options.chosen_probe() {
             if !probe::can_be_played(chosen.behaviour, package.manifest.mode) {
                 return refusal(Failure::UnknownSolution(chosen.to_string()));
             }

@@ -9,8 +9,10 @@ mod command_line;
 mod config;
 mod containment;
 mod evaluators;
+mod formats;
 mod fuzzed;
 mod guessable;
+mod influence;
 mod inputs;
 mod limits;
 mod probes;
@@ -22,6 +24,7 @@ mod runs;
 mod screens;
 mod sdk;
 mod search;
+mod strategies;
 mod support;
 mod tables;
 #[cfg(unix)]

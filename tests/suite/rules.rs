@@ -78,6 +78,11 @@ fn spoil(rule: Rule, folder: &Folder, result: &mut Value) -> &'static [&'static 
         Rule::UnreadData => _ = folder.write("final_round.csv", "id,input\n1,x\n"),
         Rule::NoHiddenData => _ = folder.write("hidden.jsonl", ""),
         Rule::NoResult => *result = Value::Null,
+        Rule::StaleResult => {
+            folder
+                .write("result.json", result.to_string())
+                .age("result.json");
+        }
         Rule::Preflight => {
             _ = folder
                 .write("visible_1.jsonl", folder.read("visible.jsonl"))

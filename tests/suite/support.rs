@@ -85,6 +85,14 @@ impl Folder {
         fs::read_to_string(self.join(name)).unwrap()
     }
 
+    /// Makes a file an hour old.
+    pub fn age(&self, name: &str) -> &Self {
+        let then = std::time::SystemTime::now() - std::time::Duration::from_secs(3600);
+        let file = fs::File::options().write(true).open(self.join(name));
+        file.unwrap().set_modified(then).unwrap();
+        self
+    }
+
     pub fn remove(&self, name: &str) -> &Self {
         fs::remove_file(self.join(name)).unwrap();
         self

@@ -20,6 +20,7 @@ pub struct Cause {
     pub id: CauseId,
     /// The first rule of the findings that count. Accepted ones count only if there are no others.
     pub rule: Rule,
+    severity: Severity,
     /// The finding that stands for the rest.
     pub lead: Idx<Finding>,
     /// Repeats included, worst first.
@@ -48,7 +49,7 @@ pub struct Signature(String);
 
 impl Cause {
     pub fn severity(&self) -> Severity {
-        self.rule.severity()
+        self.severity
     }
 
     /// A leak that no exception covers.
@@ -150,6 +151,7 @@ fn summarize(
     Cause {
         id: signature.id(package, rule),
         rule,
+        severity: findings[lead].severity(),
         lead,
         other_rules: counted().map(Finding::rule).dedup().skip(1).collect(),
         cases: cases.unique().cloned().collect(),

@@ -25,17 +25,13 @@ pub(super) fn check_package(
     roster: &Roster<'_>,
     scenes: &[Scene<'_>],
 ) -> Vec<Observation> {
-    let about_package = |fact: Fact| fact.in_file(package.tree.root().into());
     let mut seen = acceptance::check(package);
     seen.extend(package::check(package, roster));
     let has_hidden_calls = scenes
         .iter()
         .any(|scene| scene.calls.hidden().next().is_some());
     if package.cases_on(Side::Hidden).next().is_none() && !has_hidden_calls {
-        seen.push(about_package(Fact::NoHiddenData));
-    }
-    if scenes.is_empty() {
-        seen.push(about_package(Fact::NoResult));
+        seen.push(Fact::NoHiddenData.in_file(package.tree.root().into()));
     }
     seen
 }

@@ -52,8 +52,8 @@ pub(super) fn settle(
         in_outcomes.flat_map_iter(|(index, seen)| locate(inputs.outcomes, Idx::new(index), seen)),
     );
     located.sort_by_key(|located| {
-        let rule = located.seen.fact.rule();
-        (rule.severity(), !rule.is_leak())
+        let fact = &located.seen.fact;
+        (fact.severity(), !fact.rule().is_leak())
     });
 
     let roots = Roots::new(inputs);
@@ -119,6 +119,8 @@ impl Located {
             reach: self.reach,
             origin,
             repeat,
+            is_mocked: (self.outcome)
+                .is_some_and(|at| inputs.provenance.is_mocked(&inputs.outcomes[at])),
             accepted: None,
         };
         Finding {

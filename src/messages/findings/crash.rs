@@ -201,13 +201,13 @@ impl Lang {
             ),
             Trigger::Reply => say!(
                 self,
-                "check and compare each reply inside the try block; the browser shows the traceback",
-                "在 try 块内检查和比较每个返回值；浏览界面中可以查看报错堆栈"
+                "check and compare each reply inside the try block",
+                "在 try 块内检查和比较每个返回值"
             ),
             Trigger::Nothing => say!(
                 self,
-                "it fails before it looks at any submission; the browser shows the traceback",
-                "它在处理任何提交之前就已出错；浏览界面中可以查看报错堆栈"
+                "it fails before it looks at any submission, so mend the code that loads and prepares the data",
+                "它在处理任何提交之前就已出错，请修正读取和准备数据的代码"
             ),
         }
     }

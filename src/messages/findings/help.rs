@@ -106,10 +106,8 @@ impl Lang {
                 "name the data with --hidden, or use --run if the evaluator generates it",
                 "用 --hidden 指定数据；如果数据由评测脚本生成，请使用 --run",
             ),
-            Fact::NoResult => (
-                "pass a result, save one as result.txt in the package, or use --run",
-                "传入结果文件、把它保存为评测包中的 result.txt，或使用 --run",
-            ),
+            Fact::NoResult(why) => return why.help(self),
+            Fact::StaleResult(stale) => return stale.help(self),
             Fact::Preflight(_) => (
                 "keep visible.jsonl, and hidden.jsonl or hidden/, at the package's root",
                 "把 visible.jsonl 以及 hidden.jsonl 或 hidden/ 放在评测包根目录",

@@ -7,6 +7,7 @@ mod help;
 mod package;
 mod platform;
 mod public;
+mod result;
 mod run;
 mod search;
 mod solution;
@@ -239,13 +240,8 @@ impl Lang {
                 "no hidden data was found, so no values were searched for",
                 "没有找到隐藏数据，因此无法搜索泄露的内容"
             ),
-            Fact::NoResult => {
-                say!(
-                    self,
-                    "there is no result, so only the package was checked",
-                    "没有评测结果，只检查了评测包"
-                )
-            }
+            Fact::NoResult(why) => why.message(words),
+            Fact::StaleResult(stale) => stale.message(words),
             Fact::Preflight(side) => {
                 let files = if *side == Side::Visible {
                     "visible.jsonl"
@@ -291,6 +287,11 @@ impl Lang {
                 wanted: (comparison, wanted),
                 points,
             } => match points {
+                Some(points) if words.finding.is_mocked => say!(
+                    self,
+                    "the score is {points} with the mock LLM, but expect.json wants {comparison} {wanted}",
+                    "模拟 LLM 下的得分为 {points}，而 expect.json 要求 {comparison} {wanted}"
+                ),
                 Some(points) => say!(
                     self,
                     "the score is {points}, but expect.json wants {comparison} {wanted}",

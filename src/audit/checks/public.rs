@@ -1,0 +1,29 @@
+//! `public`: no hidden case is in public text, and the answers can't be guessed.
+
+use super::{Assessment, Evidence, Grounds};
+use crate::audit::Rule;
+use crate::package::{Package, Side};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Compared {
+    /// Those on file.
+    pub hidden: usize,
+    pub has_statement: bool,
+    pub visible: usize,
+    /// The template, and whatever else contestants get.
+    pub files: usize,
+}
+
+pub(super) fn assess(package: &Package, grounds: &Grounds<'_>) -> Assessment {
+    let compared = Compared {
+        hidden: package.cases_on(Side::Hidden).count(),
+        has_statement: !package.statement.is_empty(),
+        visible: package.cases_on(Side::Visible).count(),
+        files: package.handouts.len() + package.public.len(),
+    };
+    let evidence = Evidence::Public(compared);
+    if compared.hidden == 0 && !grounds.has_seen(|fact| fact.rule() == Rule::NoHiddenData) {
+        return Assessment::skipped(evidence);
+    }
+    Assessment::unless(evidence, grounds, |fact| fact.rule() == Rule::NoHiddenData)
+}

@@ -1,0 +1,1 @@
+//! Test data in each format that caselens reads.

@@ -1,0 +1,1 @@
+//! Output that depends on one hidden case.

@@ -1,0 +1,1 @@
+//! Replies that need no solving, and what they score.
