@@ -8,7 +8,7 @@ import os
 import sys
 from importlib.machinery import SourceFileLoader
 
-from . import crash, notes, output, result, settings, statements
+from . import crash, notes, output, result, runners, settings, statements
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ def watch() -> None:
     """The part of the setup that a server does once for all its trials."""
     statements.watch_imports()
     result.watch()
+    runners.watch()
     output.tag_streams()
     sys.excepthook = crash.print_traceback
     if settings.EPOCH is not None:
@@ -47,7 +48,7 @@ def begin() -> None:
         from . import gateway
 
         gateway.start()
-    sys.addaudithook(_notice_file)
+    sys.addaudithook(_notice)
     atexit.register(notes.send_held)
 
 
@@ -72,9 +73,12 @@ def run() -> int:
     return 0
 
 
+def _notice(event: str, arguments: tuple[Any, ...]) -> None:
+    if event in _NOTICES:
+        _NOTICES[event](event, arguments)
+
+
 def _notice_file(event: str, arguments: tuple[Any, ...]) -> None:
-    if event != "open" and event != "sqlite3.connect":
-        return
     if not isinstance(arguments[0], (str, bytes, os.PathLike)):
         return
     path = os.fsdecode(arguments[0])
@@ -88,3 +92,6 @@ def _notice_file(event: str, arguments: tuple[Any, ...]) -> None:
     if name and name not in _opened:
         _opened.add(name)
         notes.hold("opened", name)
+
+
+_NOTICES = dict.fromkeys(["open", "sqlite3.connect"], _notice_file) | dict.fromkeys(runners.EVENTS, runners.notice)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from noj_sdk_common.serialization import UnsendableError, check_size, check_type, encode, encode_exception
+from noj_sdk_common.serialization import UnsendableError, check_size, encode, encode_exception, validate_type
 
 from . import channel
 
@@ -41,7 +41,7 @@ def _reply_to(request: Frame) -> str:
     except Exception as error:
         return encode_exception(request_id, error)
     try:
-        check_type(value)
+        validate_type(value)
         return check_size(encode(type="result", id=request_id, value=value))
     except UnsendableError as error:
         return encode(type="error", id=request_id, code="Rejected", message=str(error))

@@ -1,6 +1,7 @@
-"""The pipe to the judge, which every runner and thread of the evaluator shares.
+"""The pipe to the judge.
 
-Whoever waits for a reply also handles the frames that come before it, so a plain evaluator has one thread.
+On the platform a thread reads it, and runs the handlers of capabilities. Here that thread starts once it could be
+told from none: when there is a capability, or two calls at once. Until then the caller reads, which is faster.
 Nothing is opened on import, since a process may fork after that.
 """
 
@@ -16,7 +17,6 @@ from .errors import ConnectionError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from queue import SimpleQueue
     from typing import BinaryIO
 
     from noj_sdk_common.serialization import Frame
@@ -24,75 +24,76 @@ if TYPE_CHECKING:
 # What to do with each type of frame that is no reply.
 handlers: dict[str, Callable[[Frame], None]] = {}
 
-# The solution answers one call at a time, so callers may as well take turns.
-_turn = _thread.RLock()
+_writing = _thread.allocate_lock()
+_reading = _thread.allocate_lock()
+# Taken for good by whoever starts the thread.
+_listening = _thread.allocate_lock()
+_listener: int | None = None
+# Each caller's lock is released when its reply is there, or never will be.
+_waiting: dict[str, _thread.LockType] = {}
 _replies: dict[str, Frame] = {}
 _pipe: BinaryIO | None = None
-# Once a thread listens, it alone reads the pipe, and frames come through here. None marks the end.
-_inbox: SimpleQueue[Frame | None] | None = None
 _is_closed = False
 
 
 def send(line: str) -> None:
     # As on the platform, a frame goes wherever `sys.stdout` leads at the time.
-    sys.stdout.write(line + "\n")
-    sys.stdout.flush()
+    with _writing:
+        sys.stdout.write(line + "\n")
+        sys.stdout.flush()
 
 
 def request(request_id: str, line: str) -> Frame:
     """Send a frame, and wait for the reply to it."""
-    with _turn:
-        send(line)
-        while request_id not in _replies:
-            if _is_closed:
-                raise ConnectionError("the judge has closed the channel")
-            _handle(_inbox.get() if _inbox else _read())
-    _handle_waiting()
+    if _listener == _thread.get_ident():
+        sys.audit("caselens.hang", "call_in_handler")
+    if sys.stdout is not sys.__stdout__:
+        sys.audit("caselens.redirected", sys.stdout)
+    arrival = _waiting[request_id] = _thread.allocate_lock()
+    arrival.acquire()
+    send(line)
+    if not _listening.locked() and _reading.acquire(blocking=False):
+        try:
+            while request_id in _waiting and not _is_closed:
+                _take_frame()
+        finally:
+            _reading.release()
+    elif not _is_closed:
+        listen()
+        arrival.acquire()
+    if request_id not in _replies:
+        raise ConnectionError("the judge has closed the channel")
     return _replies.pop(request_id)
 
 
 def listen() -> None:
-    """From now on, handle frames between calls too."""
-    import queue
-    import threading
+    if _listening.acquire(blocking=False):
+        import threading
 
-    global _inbox
-    with _turn:
-        if not _inbox:
-            _inbox = queue.SimpleQueue()
-            threading.Thread(target=_fill, args=[_inbox], daemon=True).start()
+        threading.Thread(target=_listen, daemon=True).start()
 
 
-def _fill(inbox: SimpleQueue[Frame | None]) -> None:
-    while frame := _read():
-        inbox.put(frame)
-        _handle_waiting()
-    inbox.put(None)
+def _listen() -> None:
+    global _listener
+    _listener = _thread.get_ident()
+    with _reading:
+        while not _is_closed:
+            _take_frame()
 
 
-def _handle_waiting() -> None:
-    """Empty the inbox, unless a caller has the turn: it will do so when it is done."""
-    while _inbox and not _inbox.empty() and _turn.acquire(blocking=False):
-        try:
-            if not _inbox.empty():
-                _handle(_inbox.get())
-        finally:
-            _turn.release()
-
-
-def _handle(frame: Frame | None) -> None:
-    global _is_closed
-    if frame is None:
-        _is_closed = True
-    elif frame["type"] in handlers:
-        handlers[frame["type"]](frame)
-    else:
-        _replies[frame.get("id", "")] = frame
-
-
-def _read() -> Frame | None:
-    global _pipe
+def _take_frame() -> None:
+    global _pipe, _is_closed
     # Not `sys.stdin`, which Python can't close at exit while a thread is reading it.
     _pipe = _pipe or open(0, "rb", closefd=False)  # noqa: SIM115
     line = _pipe.readline()
-    return decode(line) if line else None
+    if not line:
+        _is_closed = True
+        while _waiting:
+            _waiting.popitem()[1].release()
+        return
+    frame = decode(line)
+    if frame["type"] in handlers:
+        handlers[frame["type"]](frame)
+    elif arrival := _waiting.pop(frame.get("id", ""), None):
+        _replies[frame["id"]] = frame
+        arrival.release()

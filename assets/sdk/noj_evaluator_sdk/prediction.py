@@ -5,6 +5,7 @@ It is no kinder than the platform's, or a file would score here and not there.
 
 from __future__ import annotations
 
+import io
 import json
 import os
 
@@ -47,12 +48,11 @@ def load_predictions(path: str | os.PathLike[str] | None = None) -> PredictionBu
     if os.path.isdir(file):
         file = _only_file_in(file)
     extension = os.path.splitext(file)[1].lower()
-    if extension in _DELIMITERS:
-        return _read_table(file, _DELIMITERS[extension])
     if extension not in _READERS:
         raise ValueError(f"predictions cannot be read from a {extension or 'nameless'} file")
-    rows = [item if isinstance(item, dict) else {"value": item} for item in _READERS[extension](file)]
-    columns = dict.fromkeys(column for row in rows for column in row)
+    rows = _READERS[extension](file)
+    # As on the platform, a bare value where a row should be raises AttributeError.
+    columns = dict.fromkeys(column for row in rows for column in row.keys())  # noqa: SIM118
     return PredictionBundle(file, list(columns), rows)
 
 
@@ -102,41 +102,47 @@ def _only_file_in(folder: str) -> str:
     return os.path.join(folder, names[0])
 
 
-def _read_table(file: str, delimiter: str) -> PredictionBundle:
+def _text_of(file: str) -> io.StringIO:
+    # A byte-order mark stays, as part of the first column's name.
+    with open(file, encoding="utf-8", newline="") as stream:
+        text = stream.read()
+    if "\0" in text:
+        raise ValueError("the predictions hold a NUL byte")
+    return io.StringIO(text, newline="")
+
+
+def _read_table(file: str) -> list[Row]:
     import csv
 
-    # A byte-order mark stays, as part of the first column's name.
-    with open(file, encoding="utf-8", newline="") as text:
-        table = csv.DictReader(text, delimiter=delimiter)
-        return PredictionBundle(file, list(table.fieldnames or []), list(table))
+    return list(csv.DictReader(_text_of(file), delimiter="\t" if file.lower().endswith(".tsv") else ","))
 
 
-def _read_json(file: str) -> list[Any]:
-    with open(file, encoding="utf-8") as text:
-        document = json.load(text)
-    if not isinstance(document, list):
-        raise ValueError("predictions in JSON must be a list")
-    return document
+def _read_json(file: str) -> list[Row]:
+    document = json.load(_text_of(file))
+    return document if isinstance(document, list) else [document]
 
 
-def _read_json_lines(file: str) -> list[Any]:
-    with open(file, encoding="utf-8") as text:
-        return [json.loads(line) for line in text if line.strip()]
+def _read_json_lines(file: str) -> list[Row]:
+    return [json.loads(line) for line in _text_of(file) if line.strip()]
 
 
-def _read_arrays(file: str) -> list[Any]:
+def _read_arrays(file: str) -> list[Row]:
     try:
         import numpy
     except ImportError:
         raise ValueError("npy and npz files need numpy, which this Python lacks") from None
     loaded = numpy.load(file, allow_pickle=False)
-    if isinstance(loaded, numpy.ndarray):
-        return list(loaded.tolist())
-    columns = {name: loaded[name].tolist() for name in loaded.files}
-    if len(columns) == 1:
-        return list(*columns.values())
+    arrays = {"value": loaded} if isinstance(loaded, numpy.ndarray) else loaded
+    columns = {name: array.tolist() for name, array in arrays.items()}
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
-_DELIMITERS = {".csv": ",", ".txt": ",", ".tsv": "\t"}
-_READERS = {".json": _read_json, ".jsonl": _read_json_lines, ".npy": _read_arrays, ".npz": _read_arrays}
+_READERS = {
+    ".csv": _read_table,
+    ".tsv": _read_table,
+    ".txt": _read_table,
+    ".json": _read_json,
+    ".jsonl": _read_json_lines,
+    ".npy": _read_arrays,
+    ".npz": _read_arrays,
+}

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
-from noj_sdk_common.serialization import MAX_FRAME_BYTES, UnsendableError, check_size, check_type, encode, new_id
+from noj_sdk_common.serialization import MAX_FRAME_BYTES, UnsendableError, check_size, encode, new_id, validate_type
 
 from . import capability, channel, prints
 from .errors import ConnectionError, NotFoundError, RejectedError, SdkError, SolutionTimeoutError, SystemError
@@ -28,7 +29,7 @@ __all__ = [
 ]
 
 # The most that any revision of the platform lets an evaluator ask for.
-_MAX_PAYLOAD_BYTES = 16 << 20
+_MAX_PAYLOAD_BYTES = 32 << 20
 
 
 class SolutionRunner:
@@ -42,6 +43,7 @@ class SolutionRunner:
         self._max_bytes = min(max_payload_bytes or MAX_FRAME_BYTES, _MAX_PAYLOAD_BYTES)
         self._last_call_id: str | None = None
         self._is_closed = False
+        self._process = os.getpid()
         if missing_function_as_zero:
             _score_missing_function_as_zero()
 
@@ -65,14 +67,19 @@ class SolutionRunner:
     def call(self, fn: str, *args: Any, timeout_ms: int | None = None) -> Any:
         if self._is_closed:
             raise ConnectionError("the runner is closed")
+        if self._process != os.getpid():
+            # The thread that reads the replies has stayed in the parent.
+            sys.audit("caselens.hang", "call_in_child")
         options = capability.timeout_field(timeout_ms)
         if self._max_bytes != MAX_FRAME_BYTES:
             options["max_payload_bytes"] = self._max_bytes
         call_id = new_id()
         try:
-            check_type(list(args))
+            validate_type(list(args))
             line = check_size(encode(type="call", id=call_id, fn=fn, args=args, **options), self._max_bytes)
         except UnsendableError as error:
+            fault = {"unsendable_argument": error.kind} if error.kind else {"arguments_too_large": error.limit}
+            sys.audit("caselens.unsent", fn, args, fault)
             raise RejectedError(str(error)) from None
         reply = channel.request(call_id, line)
         self._last_call_id = call_id

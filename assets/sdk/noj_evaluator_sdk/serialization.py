@@ -1,5 +1,5 @@
-"""The size of a frame, under the name that evaluators import it by."""
+"""What can be sent, under the names that evaluators import it by."""
 
-from noj_sdk_common.serialization import MAX_FRAME_BYTES
+from noj_sdk_common.serialization import MAX_FRAME_BYTES, estimate_frame_size, validate_type
 
-__all__ = ["MAX_FRAME_BYTES"]
+__all__ = ["MAX_FRAME_BYTES", "estimate_frame_size", "validate_type"]

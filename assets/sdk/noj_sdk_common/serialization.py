@@ -15,37 +15,48 @@ if TYPE_CHECKING:
 
 MAX_FRAME_BYTES = 1 << 20
 _BYTES_KEY = "__bytes__"
+_PLAIN_TYPES = (str, int, float, type(None), bytes, bytearray, memoryview)
 
 
 class UnsendableError(TypeError):
     """A value is of the wrong type, or too large, to be sent."""
+
+    def __init__(self, kind: str = "", limit: int = 0) -> None:
+        super().__init__(f"a {kind} cannot be sent" if kind else f"a frame may hold at most {limit} bytes")
+        self.kind = kind
+        self.limit = limit
 
 
 def new_id() -> str:
     return os.urandom(16).hex()
 
 
-def check_type(value: object) -> None:
+def validate_type(value: object) -> None:
     """Raise unless the value would arrive as it was sent."""
     if isinstance(value, dict):
-        if not all(isinstance(key, str) for key in value):
-            raise UnsendableError("the keys of a dict must be str")
+        for key in value:
+            if not isinstance(key, str):
+                raise UnsendableError(f"dict[{type(key).__name__}, ...]")
         value = list(value.values())
     if isinstance(value, list):
         for item in value:
-            check_type(item)
-    elif not (value is None or isinstance(value, (bool, int, float, str, bytes, bytearray, memoryview))):
-        raise UnsendableError(f"a {type(value).__name__} cannot be sent")
+            validate_type(item)
+    elif not isinstance(value, _PLAIN_TYPES):
+        raise UnsendableError(type(value).__name__)
+
+
+def estimate_frame_size(value: object) -> int:
+    return len(_encoder.encode(value).encode(errors="replace"))
 
 
 def check_size(line: str, limit: int = MAX_FRAME_BYTES) -> str:
     if len(line.encode(errors="replace")) > limit:
-        raise UnsendableError(f"a frame may hold at most {limit} bytes")
+        raise UnsendableError(limit=limit)
     return line
 
 
 def encode(**frame: Any) -> str:
-    return json.dumps(frame, ensure_ascii=False, separators=(",", ":"), default=_encode_bytes)
+    return _encoder.encode(frame)
 
 
 def encode_exception(request_id: str, error: BaseException) -> str:
@@ -60,16 +71,20 @@ def encode_exception(request_id: str, error: BaseException) -> str:
 
 
 def decode(line: bytes) -> Frame:
-    frame: Frame = json.loads(line, object_hook=_decode_bytes)
+    frame: Frame = _decoder.decode(line.decode(errors="replace"))
     return frame
 
 
 def _encode_bytes(value: object) -> dict[str, str]:
     if not isinstance(value, (bytes, bytearray, memoryview)):
-        raise TypeError(f"a {type(value).__name__} cannot be sent")
+        raise UnsendableError(type(value).__name__)
     return {_BYTES_KEY: binascii.b2a_base64(value, newline=False).decode()}
 
 
 def _decode_bytes(fields: dict[str, Any]) -> object:
     is_bytes = len(fields) == 1 and isinstance(fields.get(_BYTES_KEY), str)
     return binascii.a2b_base64(fields[_BYTES_KEY]) if is_bytes else fields
+
+
+_encoder = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_encode_bytes)
+_decoder = json.JSONDecoder(object_hook=_decode_bytes)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from noj_sdk_common.serialization import UnsendableError, check_size, check_type, encode, new_id
+from noj_sdk_common.serialization import UnsendableError, check_size, encode, new_id, validate_type
 
 from . import channel
 
@@ -33,7 +33,7 @@ class CapabilityError(Exception):
 def call_capability(name: str, *args: Any) -> Any:
     request_id = new_id()
     try:
-        check_type(list(args))
+        validate_type(list(args))
         line = check_size(encode(type="capability", id=request_id, name=name, args=args))
     except UnsendableError as error:
         raise CapabilityRejectedError(str(error)) from None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import sys
+import threading
 import types
 
 from noj_sdk_common.serialization import MAX_FRAME_BYTES, UnsendableError, check_size, encode, encode_exception
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
     from noj_sdk_common.serialization import Frame
 
+_MODULE = "user_solution"
 _MAX_LOG_FRAME = 64 << 10
 _MAX_LOG_TOTAL = 1 << 20
 
@@ -48,16 +50,26 @@ def _log_stream(name: str) -> io.TextIOWrapper:
     return io.TextIOWrapper(_LogStream(name), "utf-8", "replace", write_through=True)
 
 
-def _load(entry: str) -> None:
-    module = sys.modules["user_solution"] = types.ModuleType("user_solution")
+def _load(entry: str) -> str | None:
+    """Returns why it failed, if it did."""
+    module = sys.modules[_MODULE] = types.ModuleType(_MODULE)
     module.__file__ = entry
     sys.path.insert(0, os.path.dirname(entry))
-    with open(entry, "rb") as source:
-        exec(compile(source.read(), entry, "exec", dont_inherit=True), vars(module))
+    try:
+        with open(entry, "rb") as source:
+            exec(compile(source.read(), entry, "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        channel.send(encode_exception("", error))
+        return f"the solution could not be loaded: {type(error).__name__}: {error}"
     for name, value in list(vars(module).items()):
-        # Other callables, such as a function under `lru_cache`, have to be registered by hand.
-        if isinstance(value, types.FunctionType):
+        if isinstance(value, types.FunctionType) and value.__module__ == _MODULE:
             get_registry().setdefault(name, value)
+    return None
+
+
+def _explain(call: Frame, fault: object) -> None:
+    """This frame is for caselens alone. The platform leaves a setter to guess."""
+    channel.send(encode(type="fault", id=call["id"], fault=fault))
 
 
 def _not_found(call: Frame, reason: str, message: str) -> str:
@@ -68,6 +80,9 @@ def _reply_to(call: Frame) -> str | None:
     try:
         function = get_registry()[call["fn"]]
     except NotRegisteredError as error:
+        unregistered = vars(sys.modules[_MODULE]).get(call["fn"])
+        if callable(unregistered):
+            _explain(call, "only_imported" if isinstance(unregistered, types.FunctionType) else "not_plain_function")
         return _not_found(call, "not_registered", str(error))
     try:
         value = function(*call["args"])
@@ -75,12 +90,30 @@ def _reply_to(call: Frame) -> str | None:
         return encode_exception(call["id"], error)
     try:
         line = encode(type="result", id=call["id"], value=value)
+    except (TypeError, ValueError, RecursionError) as error:
+        # The platform sends nothing for a value that is no JSON, so the call times out.
+        _explain(call, {"unsendable_reply": _unsendable_type(value, error)})
+        return None
+    try:
         return check_size(line, call.get("max_payload_bytes", MAX_FRAME_BYTES))
     except UnsendableError as error:
         return encode(type="error", id=call["id"], code="Rejected", message=str(error))
-    except (TypeError, ValueError, RecursionError):
-        # The platform sends nothing for a value that is no JSON, so the call times out.
-        return None
+
+
+def _unsendable_type(value: object, error: Exception) -> str:
+    if isinstance(error, UnsendableError):
+        return error.kind
+    # The encoder's only other TypeError is about a key, and ends with its type.
+    return f"dict[{str(error).split()[-1]}, ...]" if isinstance(error, TypeError) else type(value).__name__
+
+
+def _answer_calls(load_failure: str | None) -> None:
+    for call in channel.calls():
+        _LogStream.call_id = call["id"]
+        reply = _not_found(call, "entry_load_failed", load_failure) if load_failure else _reply_to(call)
+        _LogStream.call_id = ""
+        if reply:
+            channel.send(reply)
 
 
 def main() -> None:
@@ -88,17 +121,11 @@ def main() -> None:
     sys.stdout = _log_stream("stdout")
     sys.stderr = _log_stream("stderr")
     channel.send(encode(type="ready"))
-    load_failure = None
-    try:
-        _load(sys.argv[sys.argv.index("--entry") + 1])
-    except (Exception, SystemExit) as error:
-        load_failure = f"the solution could not be loaded: {type(error).__name__}: {error}"
-    for call in channel.calls():
-        _LogStream.call_id = call["id"]
-        reply = _not_found(call, "entry_load_failed", load_failure) if load_failure else _reply_to(call)
-        _LogStream.call_id = ""
-        if reply:
-            channel.send(reply)
+    load_failure = _load(sys.argv[sys.argv.index("--entry") + 1])
+    # As on the platform, the file loads on the main thread, and its functions run on another.
+    worker = threading.Thread(target=_answer_calls, args=[load_failure], daemon=True)
+    worker.start()
+    worker.join()
     channel.send(encode(type="shutdown"))
 
 

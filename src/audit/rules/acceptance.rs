@@ -1,14 +1,24 @@
 //! `package/not-accepted`: what the platform would refuse, or fail to run.
 
 use crate::audit::{Fact, Observation, Site};
+use crate::outcome::Run;
+use crate::outcome::run::Hang;
 use crate::package::Package;
-use crate::platform::refusal::{self, Refused};
+use crate::platform::refusal::{self, Refusal, Refused};
 
 pub fn check(package: &Package) -> Vec<Observation> {
     refusal::refusals(package)
         .into_iter()
         .map(observe)
         .collect()
+}
+
+pub fn check_run(package: &Package, run: &Run) -> Option<Observation> {
+    let (Hang::SecondRunner, origin) = run.hang.clone()? else {
+        return None;
+    };
+    let seen = Fact::NotAccepted(Refusal::SecondRunner).in_file(package.evaluator_file());
+    Some(seen.written_by(origin))
 }
 
 fn observe(Refused { why, file, place }: Refused) -> Observation {

@@ -1,14 +1,149 @@
 //! `run/solution-failed`: why the best solution lost points that it was not expected to lose.
 
-use crate::audit::Observation;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
 use crate::audit::scene::Scene;
+use crate::audit::{Fact, Observation};
 use crate::idx::Idx;
-use crate::outcome::Outcome;
-use crate::package::Package;
+use crate::outcome::run::{CallEnd, CapabilityUse, Fault, is_about_threads};
+use crate::outcome::{Exchange, Origin, Outcome, Run};
+use crate::package::{Case, Package};
+use crate::platform;
+use crate::source::Place;
+
+const FULL_POINTS: f64 = 100.0;
 
 #[derive(Clone, Debug)]
-pub enum Failed {}
+pub struct Failed {
+    pub solution: String,
+    /// Given if the evaluator's code spells it, and so it is no data.
+    pub function: Option<String>,
+    /// What went wrong first.
+    pub trouble: Trouble,
+    /// How many calls went wrong, in any way.
+    pub calls: usize,
+    /// The ids of the cases on file that those calls were about.
+    pub cases: Vec<String>,
+}
 
-pub fn check(_: &Package, _: &[Scene<'_>]) -> Option<(Idx<Outcome>, Observation)> {
-    None
+#[derive(Clone, Debug)]
+pub enum Trouble {
+    Call(Arc<Fault>),
+    /// The solution coped with a capability that failed, but not by design.
+    Capability(CapabilityFault),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum CapabilityFault {
+    Thread,
+    Refused,
+    TimedOut,
+}
+
+struct FailedCall<'a> {
+    function: &'a str,
+    case: Option<Idx<Case>>,
+    trouble: Trouble,
+}
+
+pub fn check(package: &Package, scenes: &[Scene<'_>]) -> Option<(Idx<Outcome>, Observation)> {
+    let (index, scene, run) = best_solution(package, scenes)?;
+    let is_expected_to_lose =
+        (run.expectation.as_ref()).is_some_and(|it| !it.is_met_by(FULL_POINTS));
+    if is_expected_to_lose || platform::points(scene.outcome) >= Some(FULL_POINTS) {
+        return None;
+    }
+    let calls = failed_calls(scene, run);
+    let first = calls.first()?;
+    let is_spelled = |name: &&str| package.code.iter().any(|code| code.text().contains(name));
+    let cases = calls.iter().filter_map(|call| call.case).unique();
+    let failed = Failed {
+        solution: scene.outcome.name.clone().unwrap_or_default(),
+        function: Some(first.function).filter(is_spelled).map(String::from),
+        trouble: first.trouble.clone(),
+        calls: calls.len(),
+        cases: cases.map(|case| package.cases[case].id.clone()).collect(),
+    };
+    let entry = run.solution.entry.as_ref();
+    let file = entry.map_or_else(|| package.evaluator_file(), |(file, _)| file.clone());
+    let origin = origin(run, &first.trouble);
+    let seen = Fact::SolutionFailed(failed).in_file(file);
+    Some((index, seen.written_by(origin)))
+}
+
+/// The template is run for lack of a solution, and is meant to fail.
+fn best_solution<'a>(
+    package: &Package,
+    scenes: &[Scene<'a>],
+) -> Option<(Idx<Outcome>, Scene<'a>, &'a Run)> {
+    let template = package.manifest.template.strip_suffix(".py");
+    let runs = scenes.iter().enumerate().filter_map(|(index, scene)| {
+        let run = scene.outcome.run.as_ref()?;
+        let is_solution = run.probe.is_none() && scene.outcome.name.as_deref() != template;
+        (is_solution && run.hang.is_none()).then_some((Idx::new(index), *scene, run))
+    });
+    // Among equals, the one that is meant to be right.
+    let rank = |(_, scene, run): &(_, Scene<'_>, &Run)| {
+        let is_meant_right = (run.expectation.as_ref()).map(|it| it.is_met_by(FULL_POINTS));
+        let points = platform::points(scene.outcome).unwrap_or_default();
+        (points, is_meant_right != Some(false), is_meant_right)
+    };
+    runs.reduce(|best, other| {
+        if rank(&other) > rank(&best) {
+            other
+        } else {
+            best
+        }
+    })
+}
+
+/// A case that passed all the same asked for the failure, as a test of bad input does.
+fn failed_calls<'a>(scene: Scene<'_>, run: &'a Run) -> Vec<FailedCall<'a>> {
+    let has_passed = |entry| scene.pair(entry).entry.passed == Some(true);
+    let sent = (run.exchanges.iter().zip(scene.calls.all()))
+        .filter(|(_, matched)| !matched.entry.is_some_and(has_passed))
+        .filter_map(|(call, matched)| {
+            Some(FailedCall {
+                function: &call.function,
+                case: matched.case,
+                trouble: trouble_of(call)?,
+            })
+        });
+    let unsent = run.unsent.iter().map(|call| FailedCall {
+        function: &call.function,
+        case: call.case,
+        trouble: Trouble::Call(call.fault.clone().into()),
+    });
+    unsent.chain(sent).collect()
+}
+
+fn trouble_of(call: &Exchange) -> Option<Trouble> {
+    let of_capability = || call.capabilities.iter().find_map(capability_fault);
+    match &call.fault {
+        Some(fault) if !matches!(**fault, Fault::Raised(_)) => Some(Trouble::Call(fault.clone())),
+        fault => (of_capability().map(Trouble::Capability)).or(fault.clone().map(Trouble::Call)),
+    }
+}
+
+/// A handler's other exceptions may be the task's way of saying no.
+fn capability_fault(used: &CapabilityUse) -> Option<CapabilityFault> {
+    let message = used.reply.as_ref().map_or("", Place::text);
+    match used.end {
+        CallEnd::Returned => None,
+        CallEnd::Raised => is_about_threads(message).then_some(CapabilityFault::Thread),
+        CallEnd::Refused => Some(CapabilityFault::Refused),
+        CallEnd::TimedOut => Some(CapabilityFault::TimedOut),
+    }
+}
+
+fn origin(run: &Run, trouble: &Trouble) -> Option<Origin> {
+    let (Trouble::Call(fault), Some((file, name))) = (trouble, &run.solution.entry) else {
+        return None;
+    };
+    Some(Origin {
+        file: file.clone(),
+        line: fault.exception()?.line_in(name)?,
+    })
 }

@@ -8,9 +8,23 @@ use serde::Deserialize;
 pub enum Ending {
     /// A signal leaves no code.
     Exited(Option<i32>),
-    /// It let a call timeout or a missing function through, which the platform turns into a verdict.
+    /// The platform would give a verdict: it let a call timeout or a missing function through, or it hung.
     PassedOn,
     Stopped(Cap),
+}
+
+/// A mistake after which a call waits for a reply that never reaches it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Hang {
+    /// Each runner has a thread that reads the replies, and drops those that are another's.
+    SecondRunner,
+    /// The call's frame went where `sys.stdout` was redirected to.
+    RedirectedCall,
+    /// A capability's handler runs on that very thread.
+    CallInHandler,
+    /// That thread does not follow a fork.
+    CallInChild,
 }
 
 /// A bound on what a run may use.

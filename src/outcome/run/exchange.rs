@@ -1,7 +1,11 @@
 //! What passed between the evaluator, the solution and the LLM gateway.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::Fault;
+use crate::idx::Idx;
+use crate::package::Case;
 use crate::source::Place;
 
 /// A call to the solution, and what came of it.
@@ -15,6 +19,20 @@ pub struct Exchange {
     pub reply: Option<Place>,
     /// What the solution asked of the evaluator meanwhile, or until the next call.
     pub capabilities: Vec<CapabilityUse>,
+    /// Until the reply or the timeout. For a probe, the time that it claimed.
+    pub took: Duration,
+    /// What the solution printed meanwhile.
+    pub prints: String,
+    /// Set unless it returned. Calls in a row that fail alike share one.
+    pub fault: Option<Arc<Fault>>,
+}
+
+/// A call that the evaluator's SDK refused to send, so that it is in no frame.
+#[derive(Clone)]
+pub struct Unsent {
+    pub function: String,
+    pub case: Option<Idx<Case>>,
+    pub fault: Fault,
 }
 
 /// A call from the solution to the evaluator.
@@ -26,6 +44,7 @@ pub struct CapabilityUse {
     /// The value, or the message of the error.
     pub reply: Option<Place>,
     pub trace: Option<Place>,
+    pub took: Duration,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,4 +64,7 @@ pub struct Completion {
     pub request: Place,
     /// The model's text, unless the request failed.
     pub reply: Option<String>,
+    /// The call that the solution was answering, or else the last one before.
+    pub call: Option<Idx<Exchange>>,
+    pub took: Duration,
 }

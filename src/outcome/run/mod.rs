@@ -2,6 +2,7 @@
 
 mod ending;
 mod exchange;
+mod fault;
 mod origins;
 mod predictions;
 
@@ -10,16 +11,17 @@ use std::time::Duration;
 
 use foldhash::{HashMap, HashSet};
 
-pub use ending::{Cap, Ending, Mishap, Uncaught};
-pub use exchange::{CallEnd, CapabilityUse, Completion, Exchange};
+pub use ending::{Cap, Ending, Hang, Mishap, Uncaught};
+pub use exchange::{CallEnd, CapabilityUse, Completion, Exchange, Unsent};
+pub use fault::{Exception, Fault, Reason, is_about_threads};
 pub use origins::{Origin, Origins, ResultPart};
 pub use predictions::Predictions;
 
 use super::probe::Trial;
 use super::{Expectation, Outcome, Probe};
 use crate::package::{Fingerprint, fingerprint};
-use crate::source::Span;
 use crate::source::json::Json;
+use crate::source::{FileName, Span};
 
 #[derive(Clone)]
 pub struct Run {
@@ -32,10 +34,14 @@ pub struct Run {
     /// The time that counts against the limit: from the evaluator's first output to its result.
     pub elapsed: Duration,
     pub exchanges: Vec<Exchange>,
+    pub unsent: Vec<Unsent>,
+    pub solution: SolutionRecord,
+    /// What would have left the evaluator waiting until its time limit, and the line that did it.
+    pub hang: Option<(Hang, Option<Origin>)>,
     pub predictions: Option<Arc<Predictions>>,
     /// The names of the capabilities that the evaluator registered.
     pub capabilities: Vec<String>,
-    /// What the LLM gateway was asked, in trials and under `--llm`.
+    /// What the LLM gateway was asked, and what it answered.
     pub completions: Vec<Completion>,
     /// Every line of each statement of the package's code that ran. Empty if that is not known.
     pub lines: HashSet<Origin>,
@@ -49,6 +55,17 @@ pub struct Run {
     pub uncaught: Option<Uncaught>,
     /// The innermost line of the package in its traceback.
     pub crash_site: Option<Origin>,
+}
+
+/// What is known of a real solution apart from its calls.
+#[derive(Clone, Default)]
+pub struct SolutionRecord {
+    /// The setter's file that was loaded, and what tracebacks call it.
+    pub entry: Option<(FileName, String)>,
+    /// A [`Fault::NotLoaded`], which is also the fault of each call.
+    pub load_error: Option<Arc<Fault>>,
+    /// What it printed outside any call, as while it was loaded.
+    pub prints: String,
 }
 
 impl Run {
@@ -89,5 +106,7 @@ fn fails_on_its_own(outcome: &Outcome) -> bool {
         return false;
     };
     let mishap = run.uncaught.as_ref().map(|uncaught| &uncaught.mishap);
-    !run.has_met_submission() || matches!(mishap, Some(Mishap::Syntax | Mishap::MissingModule(_)))
+    !run.has_met_submission()
+        || run.hang.is_some()
+        || matches!(mishap, Some(Mishap::Syntax | Mishap::MissingModule(_)))
 }

@@ -6,8 +6,10 @@ use super::{Refusal, Refused};
 use crate::package::{EVALUATOR, Manifest, Mode, OutsideImport, Package, Tree, UI_PAGE, Upload};
 use crate::platform::Parameters;
 use crate::python::{Module, imports};
+use crate::source::json::Json;
 
 const QUESTIONS: &str = "questions.json";
+const STATEMENT: &str = "statement.md";
 
 pub(super) fn check(package: &Package) -> Vec<Refused> {
     let Package {
@@ -22,6 +24,12 @@ pub(super) fn check(package: &Package) -> Vec<Refused> {
     }
     let needed = needed_files(manifest).into_iter().unique();
     refusals.extend(needed.filter_map(|name| absence(tree, name)));
+    if let Some(object) = manifest.file.as_ref().and_then(|file| file.object.as_ref()) {
+        refusals.extend(missing_statement(tree, object.json()));
+        if manifest.mode == Mode::Oi {
+            refusals.extend(missing_test_files(tree, object.json()));
+        }
+    }
     let imports = upload.outside_imports.iter();
     refusals.extend(imports.filter_map(|import| failed_import(import, manifest)));
     refusals.extend(future_import(upload));
@@ -49,6 +57,29 @@ fn absence(tree: &Tree, name: String) -> Option<Refused> {
         Some(file) => Some(Refusal::LeftOut(name).in_file(tree.file_name(&file.name))),
         None => Some(Refusal::MissingFile(name).in_file(tree.root().into())),
     }
+}
+
+fn missing_statement(tree: &Tree, manifest: Json<'_>) -> Option<Refused> {
+    let description = manifest.get("description").and_then(Json::as_str);
+    let is_described = description.is_some_and(|text| !text.trim().is_empty());
+    let is_missing = !is_described && tree.exact(STATEMENT).is_none();
+    is_missing.then(|| Refusal::NoStatement.in_file(tree.root().into()))
+}
+
+fn missing_test_files(tree: &Tree, manifest: Json<'_>) -> impl Iterator<Item = Refused> {
+    let subtasks = manifest
+        .get("runtime_config")
+        .and_then(|config| config.get("subtasks"));
+    (subtasks.into_iter().flat_map(Json::items))
+        .filter_map(|subtask| subtask.get("cases"))
+        .flat_map(Json::items)
+        .flat_map(|case| case.pick(["input", "output"]).into_iter().flatten())
+        .filter_map(|path| {
+            let name = path.as_str()?;
+            let file = tree.exact(name.strip_prefix("./").unwrap_or(&name));
+            let is_missing = !file.is_some_and(|file| file.is_packed());
+            is_missing.then(|| Refusal::MissingTestFile(name.into_owned()).at(path.place()))
+        })
 }
 
 fn failed_import(import: &OutsideImport, manifest: &Manifest) -> Option<Refused> {

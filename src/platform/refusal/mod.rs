@@ -20,6 +20,12 @@ pub enum Refusal {
     UnknownKey(String),
     TypeInFormat2,
     LlmWithPrediction,
+    LlmWithoutNetwork,
+    NoStatement,
+    /// A test file that an OI manifest names.
+    MissingTestFile(String),
+    /// Only a run shows it.
+    SecondRunner,
     PastQuota(Quota),
     Backslashes,
     MissingFile(String),

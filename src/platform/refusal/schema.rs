@@ -12,6 +12,8 @@ pub enum Wanted {
     Flag,
     Positive,
     List,
+    /// A list of text, none of it blank.
+    Labels,
     Object,
     /// With no folder in it.
     BareName,
@@ -31,12 +33,17 @@ const KIND: Key = (
 );
 const RUNTIME: Key = ("runtime_config", Wanted::Object);
 const MODES: &[&str] = &[r#""code""#, r#""artifact""#, r#""prediction""#, r#""ui""#];
+const DIFFICULTIES: &[&str] = &[r#""easy""#, r#""medium""#, r#""hard""#];
+const NETWORK_SWITCHES: [&str; 2] = [
+    "runtime_config.evaluator.network.enabled",
+    "runtime_config.network.enabled",
+];
 
 const COMMON_KEYS: &[Key] = &[
     ("description", Wanted::Text),
     ("number", Wanted::Positive),
-    ("difficulty", Wanted::Text),
-    ("tags", Wanted::List),
+    ("difficulty", Wanted::OneOf(DIFFICULTIES)),
+    ("tags", Wanted::Labels),
     ("samples", Wanted::List),
 ];
 
@@ -117,6 +124,13 @@ fn check_object(root: Json<'_>, mode: Mode) -> Vec<Refused> {
     if mode == Mode::Prediction {
         refusals.extend(forbidden(root, "llm", Refusal::LlmWithPrediction));
     }
+    if value_at(root, "llm").is_some() {
+        let switches = NETWORK_SWITCHES
+            .iter()
+            .filter_map(|path| value_at(root, path));
+        let off = switches.filter(|switch| switch.as_bool() == Some(false));
+        refusals.extend(off.map(|switch| Refusal::LlmWithoutNetwork.at(switch.place())));
+    }
     refusals
 }
 
@@ -169,6 +183,9 @@ impl Wanted {
             Self::Flag => value.is(Kind::Bool),
             Self::Positive => value.is(Kind::Number) && value.as_f64() > Some(0.0),
             Self::List => value.is(Kind::Array),
+            Self::Labels => {
+                value.is(Kind::Array) && value.items().all(|it| Self::FilledText.is_met_by(it))
+            }
             Self::Object => value.is(Kind::Object),
             Self::BareName => filled_text.is_some_and(|name| !name.contains(['/', '\\'])),
             Self::OneOf(choices) => choices.contains(&value.raw()),

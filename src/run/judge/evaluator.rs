@@ -28,9 +28,7 @@ pub struct Evaluator {
 
 #[derive(Clone, Copy)]
 pub enum Timing {
-    Real {
-        has_llm: bool,
-    },
+    Real,
     /// Clocks start at so many seconds after 1970, and random numbers repeat.
     Repeating {
         epoch: u64,
@@ -174,9 +172,9 @@ fn environment(judge: &Judge<'_>, files: &Files, timing: Timing, setup: &Setup<'
     let manifest = &judge.package.manifest;
     let mut variables = variables::of_manifest(manifest);
     variables.extend(placed(judge, files, &setup.variables));
-    let (epoch, has_model) = match timing {
-        Timing::Real { has_llm } => (None, has_llm),
-        Timing::Repeating { epoch } => (Some(epoch), true),
+    let epoch = match timing {
+        Timing::Real => None,
+        Timing::Repeating { epoch } => Some(epoch),
     };
     if epoch.is_some() {
         variables.push(("PYTHONHASHSEED", "0".into()));
@@ -185,7 +183,7 @@ fn environment(judge: &Judge<'_>, files: &Files, timing: Timing, setup: &Setup<'
         "root": judge.launcher.root(files),
         "cases": judge.package.cases.len(),
         "epoch": epoch,
-        "has_gateway": has_model && manifest.llm.is_some(),
+        "has_gateway": manifest.llm.is_some(),
     });
     variables.push(("CASELENS_SETTINGS", settings.to_string()));
     variables

@@ -5,13 +5,13 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::Action;
-use crate::outcome::run::CallEnd;
+use crate::outcome::run::{CallEnd, Fault};
 use crate::package::Manifest;
 use crate::source::json::{self, Json, quote};
 use crate::source::{Place, Source};
 
 /// The largest payload that any SDK sends, with room for the rest of its frame.
-pub const MAX_LINE_BYTES: usize = 17 << 20;
+pub const MAX_LINE_BYTES: usize = 33 << 20;
 
 pub struct Frame<'a> {
     pub line: &'a str,
@@ -25,7 +25,14 @@ pub enum Content<'a> {
     Capability(Request),
     Registration(Request),
     Reply(Reply<'a>),
-    Log,
+    Log {
+        call_id: String,
+        text: String,
+    },
+    /// A piece of a large value, which only the SDKs put together.
+    Chunk,
+    /// The built-in host says why the call with this id will bring no value. It is not passed on.
+    Fault(Fault),
     Other,
 }
 
@@ -40,6 +47,8 @@ pub struct Reply<'a> {
     /// The value, or the error's message.
     pub content: Option<Json<'a>>,
     pub trace: Option<Json<'a>>,
+    pub code: &'a str,
+    pub reason: &'a str,
 }
 
 impl<'a> Frame<'a> {
@@ -52,7 +61,14 @@ impl<'a> Frame<'a> {
             "capability" => Content::Capability(Request::read(frame, "name")),
             "cap_reg" => Content::Registration(Request::read(frame, "name")),
             "result" | "error" => Content::Reply(Reply::read(frame)),
-            "log" => Content::Log,
+            "log" => {
+                let [call_id, text] = frame.pick(["call_id", "data"]).map(text_of);
+                Content::Log { call_id, text }
+            }
+            "chunk" => Content::Chunk,
+            "fault" => (frame.get("fault"))
+                .and_then(|fault| serde_json::from_str(fault.raw()).ok())
+                .map_or(Content::Other, Content::Fault),
             _ => Content::Other,
         };
         Self {
@@ -78,7 +94,8 @@ impl Request {
 
 impl<'a> Reply<'a> {
     fn read(frame: Json<'a>) -> Self {
-        let [code, value, message, trace] = frame.pick(["code", "value", "message", "trace"]);
+        let [code, value, message, trace, reason] =
+            frame.pick(["code", "value", "message", "trace", "reason"]);
         let end = match code.map(Json::raw_content) {
             None => CallEnd::Returned,
             Some("Exception") => CallEnd::Raised,
@@ -88,14 +105,16 @@ impl<'a> Reply<'a> {
             end,
             content: value.or(message),
             trace,
+            code: code.map_or("", Json::raw_content),
+            reason: reason.map_or("", Json::raw_content),
         }
     }
 }
 
-/// The line as JSON. NaN makes it plain text to the judge, so such a frame never arrives.
-pub fn parse(line: &str) -> Option<Place> {
+/// The line as JSON, and whether the judge can read it: NaN makes it plain text.
+pub fn parse(line: &str) -> Option<(Place, bool)> {
     let document = json::parse(&Source::unnamed(line).whole()).ok()?;
-    document.nonstandard.is_none().then_some(document.root)
+    Some((document.root, document.nonstandard.is_none()))
 }
 
 pub fn timeout(id: &str, after: Duration) -> String {
@@ -143,6 +162,6 @@ fn error(id: &str, code: &str, message: &str) -> serde_json::Value {
     json!({"type": "error", "id": id, "code": code, "message": message})
 }
 
-fn text_of(value: Option<Json<'_>>) -> String {
+pub fn text_of(value: Option<Json<'_>>) -> String {
     value.map(|value| value.text().into()).unwrap_or_default()
 }

@@ -1,9 +1,12 @@
 //! The LLM gateway's rules: which models it serves, and for how long the budget lasts.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
 
 use super::ModelReply;
-use crate::outcome::run::Completion;
+use crate::idx::Idx;
+use crate::outcome::run::{Completion, Exchange};
 use crate::package::Manifest;
 use crate::source::json::{self, Json};
 use crate::source::{Place, Source};
@@ -51,7 +54,13 @@ impl<'a> Gateway<'a> {
         Ok(request)
     }
 
-    pub fn respond(&mut self, request: Place, reply: ModelReply) -> HttpResponse {
+    pub fn respond(
+        &mut self,
+        request: Place,
+        reply: ModelReply,
+        call: Option<Idx<Exchange>>,
+        took: Duration,
+    ) -> HttpResponse {
         let reply = match reply {
             ModelReply::Echo => Some(last_user_message(request.json())),
             ModelReply::Text(text) => Some(text),
@@ -61,7 +70,12 @@ impl<'a> Gateway<'a> {
             Some(text) => self.charge(request.json(), text),
             None => refusal(502, "upstream_error"),
         };
-        self.completions.push(Completion { request, reply });
+        self.completions.push(Completion {
+            request,
+            reply,
+            call,
+            took,
+        });
         response
     }
 

@@ -1,6 +1,7 @@
 //! The process that loads a real solution and answers calls to it.
 
 use std::mem;
+use std::path::PathBuf;
 
 use super::Judge;
 use super::frame::MAX_LINE_BYTES;
@@ -11,6 +12,7 @@ use crate::run::solution::Solution;
 
 pub struct Host {
     container: Container,
+    pub python: PathBuf,
     unfinished_line: Vec<u8>,
     bytes_seen: u64,
     has_ended: bool,
@@ -35,6 +37,7 @@ impl Host {
         };
         Ok(Self {
             container: judge.launcher.start(launch, files, inbox)?,
+            python: judge.launcher.python().to_owned(),
             unfinished_line: Vec::new(),
             bytes_seen: 0,
             has_ended: false,

@@ -9,9 +9,11 @@ mod host;
 mod note;
 mod player;
 mod relay;
+mod runners;
 mod session;
 mod sites;
 mod stream;
+mod traffic;
 mod transcript;
 mod trials;
 
@@ -42,11 +44,8 @@ impl Judge<'_> {
         let busy = Busy::start()?;
         let llm = self.launcher.llm.as_deref();
         let llm = llm.filter(|_| solution.probe.is_none());
-        let timing = Timing::Real {
-            has_llm: llm.is_some(),
-        };
         let setup = self.setup_for(solution, &[]);
-        let mut evaluator = Evaluator::start(self, timing, &setup)?;
+        let mut evaluator = Evaluator::start(self, Timing::Real, &setup)?;
         let solver = self.solver_for(solution, &evaluator)?;
         let session = Session::new(self, &mut evaluator, solver, llm);
         Ok(self.credited(session.play(&busy)?, solution))
@@ -73,6 +72,8 @@ impl Judge<'_> {
         outcome.name = Some(solution.name.clone());
         if let Some(run) = &mut outcome.run {
             run.probe = solution.probe;
+            run.solution.entry =
+                (solution.entry_file.clone()).map(|file| (file, solution.entry().to_owned()));
             run.expectation.clone_from(&solution.expectation);
             if let (Mode::Prediction, [(name, bytes)]) =
                 (self.package.manifest.mode, &solution.files[..])

@@ -1,4 +1,4 @@
-//! Passes frames between the evaluator and whoever answers it, and times and records each call.
+//! Passes frames between the evaluator and whoever answers it, and times each call.
 
 use std::mem;
 use std::time::{Duration, Instant};
@@ -7,12 +7,12 @@ use foldhash::HashMap;
 
 use super::frame::{self, Content, Frame, Reply, Request};
 use super::host::Host;
+use super::traffic::Traffic;
 use super::{Player, Response};
 use crate::idx::Idx;
-use crate::outcome::run::{CallEnd, Cap, CapabilityUse, Exchange};
+use crate::outcome::run::{CapabilityUse, Exception, Exchange, Fault};
 use crate::run::sandbox::Chunk;
 use crate::source::Place;
-use crate::source::json::Json;
 
 /// How long the solution's host may take to start. It doesn't count against a call.
 const HOST_START: Duration = Duration::from_secs(10);
@@ -30,9 +30,11 @@ pub struct Relay<'a> {
     default_timeout: Duration,
     capability_timeouts: HashMap<String, Duration>,
     open_calls: Vec<OpenCall>,
+    /// The calls that a host is still working on, though their time is up.
+    overdue_calls: HashMap<String, Idx<Exchange>>,
     open_requests: Vec<OpenRequest>,
     outbox: Outbox,
-    pub traffic: Traffic,
+    traffic: Traffic,
 }
 
 /// What the evaluator is yet to be given.
@@ -41,14 +43,6 @@ pub struct Outbox {
     /// How far its clock moves before the frames arrive.
     pub delay: Duration,
     pub frames: String,
-}
-
-#[derive(Default)]
-pub struct Traffic {
-    pub exchanges: Vec<Exchange>,
-    pub capabilities: Vec<String>,
-    pub has_solution_printed: bool,
-    pub solution_stopped: Option<Cap>,
 }
 
 struct OpenCall {
@@ -76,6 +70,7 @@ impl<'a> Relay<'a> {
             default_timeout,
             capability_timeouts: HashMap::default(),
             open_calls: Vec::new(),
+            overdue_calls: HashMap::default(),
             open_requests: Vec::new(),
             outbox: Outbox::default(),
             traffic: Traffic::default(),
@@ -89,6 +84,21 @@ impl<'a> Relay<'a> {
         }
     }
 
+    /// The call that is being answered, or else the last one.
+    pub fn current_call(&self) -> Option<Idx<Exchange>> {
+        let latest = self.traffic.exchanges.len().checked_sub(1).map(Idx::new);
+        self.open_calls.first().map(|call| call.exchange).or(latest)
+    }
+
+    pub fn finish(mut self) -> Traffic {
+        for call in mem::take(&mut self.open_calls) {
+            let took = self.time_taken(&call);
+            self.traffic.exchanges[call.exchange].took = took;
+            self.traffic.fail(call.exchange, Fault::TimedOut(took));
+        }
+        self.traffic
+    }
+
     pub fn take_from_evaluator(&mut self, line: &Place) {
         let frame = Frame::read(line);
         match frame.content {
@@ -97,6 +107,7 @@ impl<'a> Relay<'a> {
                 self.tell_host(frame.line);
             }
             Content::Registration(capability) => self.register(capability),
+            Content::Chunk => self.tell_host(frame.line),
             Content::Reply(reply) if self.close_request(&frame.id, &reply) => {
                 self.tell_host(frame.line);
             }
@@ -117,6 +128,9 @@ impl<'a> Relay<'a> {
         let is_overdue = |request: &mut OpenRequest| request.sent_at + request.timeout <= now;
         let requests: Vec<_> = self.open_requests.extract_if(.., is_overdue).collect();
         for request in requests {
+            if let Some(used) = request.record {
+                self.traffic.capability_use(used).took = request.timeout;
+            }
             self.tell_host(&frame::timeout(&request.id, request.timeout));
         }
         if let Solver::Host(_) = self.solver {
@@ -172,25 +186,54 @@ impl<'a> Relay<'a> {
     }
 
     fn take_from_solver(&mut self, line: &str) {
-        let Some(line) = frame::parse(line) else {
+        let Some((line, is_readable)) = frame::parse(line) else {
             return;
         };
         let frame = Frame::read(&line);
         match frame.content {
+            Content::Reply(_) if !is_readable => self.explain(&frame.id, Fault::ReplyNotFinite),
+            _ if !is_readable => {}
             Content::Ready => self.ready_at = self.ready_at.min(Instant::now()),
-            Content::Log => {
-                self.traffic.has_solution_printed = true;
+            Content::Log { call_id, text } => {
+                self.traffic.print(self.call_of(&call_id), &text);
                 self.outbox.push(frame.line);
             }
+            Content::Chunk => self.outbox.push(frame.line),
+            Content::Fault(fault) => self.explain(&frame.id, fault),
             Content::Capability(request) => {
                 self.open_request(frame.id, request);
                 self.outbox.push(frame.line);
+            }
+            // Only a failure to load is the reply to no call.
+            Content::Reply(reply) if frame.id.is_empty() => {
+                let fault = Fault::NotLoaded(self.exception(&reply));
+                self.traffic.solution.load_error = Some(fault.into());
             }
             Content::Reply(reply) if self.close_call(&frame.id, &reply) => {
                 self.outbox.push(frame.line);
             }
             _ => {}
         }
+    }
+
+    fn call_of(&self, id: &str) -> Option<Idx<Exchange>> {
+        let open = self.open_calls.iter().find(|call| call.id == id);
+        (open.map(|call| call.exchange)).or_else(|| self.overdue_calls.get(id).copied())
+    }
+
+    fn explain(&mut self, id: &str, fault: Fault) {
+        if let Some(call) = self.open_calls.iter().find(|call| call.id == id) {
+            self.traffic.fail(call.exchange, fault);
+        }
+    }
+
+    fn exception(&self, reply: &Reply<'_>) -> Exception {
+        let python = || match &self.solver {
+            Solver::Host(host) => host.python.clone(),
+            Solver::Player(_) | Solver::Absent => Default::default(),
+        };
+        let [message, trace] = [reply.content, reply.trace].map(frame::text_of);
+        Exception::read(&message, &trace, python)
     }
 
     fn register(&mut self, capability: Request) {
@@ -206,17 +249,9 @@ impl<'a> Relay<'a> {
         let timeout = call.timeout.unwrap_or(self.default_timeout);
         self.open_calls.push(OpenCall {
             id,
-            exchange: Idx::new(self.traffic.exchanges.len()),
+            exchange: self.traffic.add_call(call, timeout),
             sent_at: Instant::now(),
             time_left: timeout,
-        });
-        self.traffic.exchanges.push(Exchange {
-            function: call.name,
-            args: call.args,
-            timeout,
-            end: CallEnd::TimedOut,
-            reply: None,
-            capabilities: Vec::new(),
         });
     }
 
@@ -225,27 +260,58 @@ impl<'a> Relay<'a> {
         let Some(position) = self.open_calls.iter().position(|call| call.id == id) else {
             return false;
         };
-        let exchange = &mut self.traffic.exchanges[self.open_calls.remove(position).exchange];
-        exchange.end = reply.end;
-        if reply.end != CallEnd::Refused {
-            exchange.reply = reply.content.map(Json::place);
+        let call = self.open_calls.remove(position);
+        let fault = match (reply.code, reply.reason) {
+            ("", _) => None,
+            ("NotFound", "entry_load_failed") => Some(Fault::NotLoaded(self.exception(reply))),
+            ("NotFound", _) => Some(Fault::NoFunction),
+            ("Rejected", _) => Some(Fault::ReplyTooLarge),
+            _ => Some(Fault::Raised(self.exception(reply))),
+        };
+        let took = self.time_taken(&call);
+        self.traffic.answer_call(call.exchange, reply, took);
+        if let Some(fault) = fault {
+            self.traffic.fail(call.exchange, fault);
         }
         true
     }
 
+    fn time_taken(&self, call: &OpenCall) -> Duration {
+        match self.solver {
+            Solver::Player(_) => self.traffic.exchanges[call.exchange].timeout - call.time_left,
+            Solver::Host(_) | Solver::Absent => call.sent_at.max(self.ready_at).elapsed(),
+        }
+    }
+
     fn time_out(&mut self, is_overdue: impl Fn(&OpenCall) -> bool) {
         for call in self.open_calls.extract_if(.., |call| is_overdue(call)) {
-            if let Solver::Player(_) = self.solver {
-                self.outbox.delay += call.time_left;
-            }
             let timeout = self.traffic.exchanges[call.exchange].timeout;
             self.outbox.push(&frame::timeout(&call.id, timeout));
+            let (fault, took) = match self.solver {
+                Solver::Player(_) => {
+                    self.outbox.delay += call.time_left;
+                    (Fault::TimedOut(timeout), timeout)
+                }
+                Solver::Host(_) => {
+                    self.overdue_calls.insert(call.id, call.exchange);
+                    (Fault::TimedOut(timeout), timeout)
+                }
+                Solver::Absent => {
+                    let cap = self.traffic.solution_stopped;
+                    let fault = cap.map_or(Fault::Ended, Fault::Stopped);
+                    (fault, call.sent_at.elapsed())
+                }
+            };
+            self.traffic.exchanges[call.exchange].took = took;
+            self.traffic.fail(call.exchange, fault);
         }
     }
 
     fn open_request(&mut self, id: String, request: Request) {
         let timeout = self.capability_timeouts.get(&request.name).copied();
-        let record = self.record_request(request);
+        let record = self
+            .current_call()
+            .map(|call| self.traffic.add_capability_use(call, request));
         self.open_requests.push(OpenRequest {
             id,
             record,
@@ -254,31 +320,14 @@ impl<'a> Relay<'a> {
         });
     }
 
-    fn record_request(&mut self, request: Request) -> Option<(Idx<Exchange>, Idx<CapabilityUse>)> {
-        let latest = self.traffic.exchanges.len().checked_sub(1).map(Idx::new);
-        let answering = self.open_calls.first().map(|call| call.exchange);
-        let exchange = answering.or(latest)?;
-        let uses = &mut self.traffic.exchanges[exchange].capabilities;
-        uses.push(CapabilityUse {
-            name: request.name,
-            args: request.args,
-            end: CallEnd::TimedOut,
-            reply: None,
-            trace: None,
-        });
-        Some((exchange, Idx::new(uses.len() - 1)))
-    }
-
     /// Whether the reply has come in time.
     fn close_request(&mut self, id: &str, reply: &Reply<'_>) -> bool {
         let Some(position) = self.open_requests.iter().position(|open| open.id == id) else {
             return false;
         };
-        if let Some((exchange, used)) = self.open_requests.remove(position).record {
-            let used = &mut self.traffic.exchanges[exchange].capabilities[used];
-            used.end = reply.end;
-            used.reply = reply.content.map(Json::place);
-            used.trace = reply.trace.map(Json::place);
+        let request = self.open_requests.remove(position);
+        if let Some(used) = request.record {
+            (self.traffic).answer_capability_use(used, reply, request.sent_at.elapsed());
         }
         true
     }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::evaluator::{Evaluator, Timing};
 use super::gateway::Gateway;
 use super::relay::{Relay, Solver};
+use super::runners::{RunnerEvent, Runners};
 use super::transcript::{Message, Transcript};
 use super::{Judge, ModelReply};
 use crate::error::{Failure, Result};
@@ -33,6 +34,7 @@ pub struct Session<'a, 'p> {
     relay: Relay<'p>,
     transcript: Transcript<'a>,
     gateway: Gateway<'a>,
+    runners: Runners<'a>,
     /// The user's command that stands for the model.
     llm: Option<&'a str>,
     started_at: Instant,
@@ -57,6 +59,7 @@ impl<'a, 'p> Session<'a, 'p> {
             relay: Relay::new(solver, manifest.call_timeout),
             transcript: Transcript::new(&judge.package.tree),
             gateway: Gateway::new(manifest),
+            runners: Runners::new(judge.package),
             llm,
             started_at: Instant::now(),
             last_frame_at: None,
@@ -107,6 +110,10 @@ impl<'a, 'p> Session<'a, 'p> {
         Ok(())
     }
 
+    fn notice(&mut self, event: RunnerEvent) {
+        self.runners.notice(event);
+    }
+
     fn deliver(&mut self) -> Result<()> {
         let outbox = self.relay.advance();
         if !outbox.delay.is_zero() {
@@ -122,10 +129,13 @@ impl<'a, 'p> Session<'a, 'p> {
     fn complete(&mut self, body: String) -> Result<()> {
         let response = match self.gateway.admit(body) {
             Ok(request) => {
+                let asked_at = Instant::now();
                 let Some(reply) = self.ask_model(&request)? else {
                     return Ok(());
                 };
-                self.gateway.respond(request, reply)
+                let call = self.relay.current_call();
+                self.gateway
+                    .respond(request, reply, call, asked_at.elapsed())
             }
             Err(refusal) => refusal,
         };
@@ -179,7 +189,7 @@ impl<'a, 'p> Session<'a, 'p> {
             (Timing::Repeating { .. }, Some(frame_at)) => {
                 (frame_at + limit).min(first_output_at + limit * TRIAL_LEEWAY)
             }
-            (Timing::Repeating { .. }, None) | (Timing::Real { .. }, _) => first_output_at + limit,
+            (Timing::Repeating { .. }, None) | (Timing::Real, _) => first_output_at + limit,
         }
     }
 
@@ -189,6 +199,9 @@ impl<'a, 'p> Session<'a, 'p> {
             && self.transcript.is_closed()
         {
             return Some(Ending::Exited(end.code));
+        }
+        if self.runners.hang.is_some() && self.transcript.result_at.is_none() {
+            return Some(Ending::PassedOn);
         }
         if self.transcript.is_flooded() {
             return Some(Ending::Stopped(Cap::Output));
@@ -213,7 +226,7 @@ impl<'a, 'p> Session<'a, 'p> {
     fn into_outcome(self, ending: Ending) -> Result<Outcome> {
         let ended_at = self.transcript.result_at.unwrap_or_else(Instant::now);
         let elapsed = ended_at - self.transcript.first_output_at.unwrap_or(ended_at);
-        let traffic = self.relay.traffic;
+        let traffic = self.relay.finish();
         let record = self.transcript.finish(traffic.has_solution_printed)?;
         let cause = match (ending, &record.outcome.result) {
             (Ending::Exited(_), None) => {
@@ -230,6 +243,9 @@ impl<'a, 'p> Session<'a, 'p> {
             solution_stopped: traffic.solution_stopped,
             elapsed: elapsed + self.delay,
             exchanges: traffic.exchanges,
+            unsent: self.runners.unsent,
+            solution: traffic.solution,
+            hang: self.runners.hang,
             capabilities: traffic.capabilities,
             completions: self.gateway.completions,
             lines: record.lines,

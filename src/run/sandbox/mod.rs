@@ -78,6 +78,10 @@ impl Launcher {
         })
     }
 
+    pub fn python(&self) -> &Path {
+        &self.python.executable
+    }
+
     /// What the process must put before `/workspace` and its other folders. In a sandbox, nothing.
     pub fn root(&self, files: &Files) -> String {
         match self.bubblewrap {

@@ -22,6 +22,8 @@ pub struct Solution {
     pub name: String,
     /// There are none if the platform would refuse the submission, so it fails to load.
     pub files: Files,
+    /// The setter's file that is loaded, if it is loaded as it is.
+    pub entry_file: Option<FileName>,
     /// The JSON object that was sent to a ui problem.
     pub parameters: Option<Place>,
     pub expectation: Option<Expectation>,
@@ -91,13 +93,17 @@ impl Solution {
     /// Renames, unpacks or fills in what a contestant sends, by the problem's kind.
     fn submit(package: &Package, sent: Sent) -> Result<Self> {
         let mode = package.manifest.mode;
-        let solution = match sent.content {
+        let is_folder = matches!(sent.content, Content::Folder(_));
+        let mut solution = match sent.content {
             Content::File(bytes) => Self::of_lone_file(package, &sent.file, bytes)?,
             Content::Folder(files) => Self::of_folder(mode, files),
         };
         let has_root_entry = solution.entry() == ARTIFACT_ENTRY;
         if mode == Mode::Artifact && !has_root_entry {
             return Err(Failure::NoArtifactEntry.in_file(sent.file));
+        }
+        if !is_folder && sent.file.short().ends_with(".py") && solution.parameters.is_none() {
+            solution.entry_file = Some(sent.file);
         }
         Ok(solution.named(sent.name))
     }

@@ -7,10 +7,11 @@ use crate::error::Result;
 use crate::package::{Mode, Package, PackageFile, Submission, Tree};
 use crate::source::{FileName, file};
 
-const REFERENCES: [&str; 3] = [
+const REFERENCES: [&str; 4] = [
     "reference_solution.py",
     "standard_solution.py",
     "solution.py",
+    "submission_sample.py",
 ];
 
 pub(super) struct Sent {

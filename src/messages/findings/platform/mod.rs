@@ -1,5 +1,6 @@
 //! The words for what the platform won't take: a package, or a result.
 
+mod hang;
 mod quota;
 mod refusal;
 mod rejection;

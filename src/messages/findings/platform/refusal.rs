@@ -2,6 +2,7 @@
 
 use crate::messages::Lang;
 use crate::messages::findings::{Explain, Words};
+use crate::outcome::run::Hang;
 use crate::package::ManifestFault;
 use crate::platform::refusal::Wanted;
 use crate::platform::{BadParameters, MAX_PARAMETERS, Refusal};
@@ -34,6 +35,22 @@ impl Explain for Refusal {
                 "the platform refuses `llm` in a prediction problem",
                 "平台不允许预测题声明 `llm`"
             ),
+            Self::LlmWithoutNetwork => say!(
+                lang,
+                "the platform refuses `llm` while the evaluator's network is turned off",
+                "评测脚本的网络被关闭时，平台不允许声明 `llm`"
+            ),
+            Self::NoStatement => say!(
+                lang,
+                "there is neither a statement.md nor a `description`, so the platform would refuse it",
+                "既没有 statement.md 也没有 `description`，平台会拒绝导入"
+            ),
+            Self::MissingTestFile(name) => say!(
+                lang,
+                "problem.json names the test file {name}, which the package lacks",
+                "problem.json 指定了测试文件 {name}，但题目包中没有它"
+            ),
+            Self::SecondRunner => lang.hang(Hang::SecondRunner),
             Self::PastQuota(quota) => quota.message(words),
             Self::Backslashes => say!(
                 lang,
@@ -103,6 +120,22 @@ impl Explain for Refusal {
                 "remove `llm`, or choose another `submission_mode`",
                 "请删除 `llm`，或改用其他 `submission_mode`"
             ),
+            Self::LlmWithoutNetwork => say!(
+                lang,
+                "remove this setting: `llm` turns the network on",
+                "请删除这项设置：`llm` 会自动开启网络"
+            ),
+            Self::NoStatement => say!(
+                lang,
+                "write the problem in statement.md, at the package's root and in just that letter case",
+                "请把题面写在题目包根目录下的 statement.md 中，文件名大小写须完全一致"
+            ),
+            Self::MissingTestFile(_) => say!(
+                lang,
+                "add the file, or correct its path; letter case counts",
+                "请添加该文件或修正路径，大小写须完全一致"
+            ),
+            Self::SecondRunner => lang.hang_help(Hang::SecondRunner),
             Self::PastQuota(quota) => quota.help(lang),
             Self::Backslashes => say!(
                 lang,
@@ -178,6 +211,11 @@ fn describe(wanted: Wanted, lang: Lang) -> String {
         Wanted::Flag => say!(lang, "true or false", "布尔值"),
         Wanted::Positive => say!(lang, "a positive number", "正数"),
         Wanted::List => say!(lang, "a list", "列表"),
+        Wanted::Labels => say!(
+            lang,
+            "a list of strings that are not blank",
+            "由非空字符串组成的列表"
+        ),
         Wanted::Object => say!(lang, "an object", "对象"),
         Wanted::BareName => say!(lang, "a file's name, with no folder", "不含目录的文件名"),
         Wanted::OneOf(choices) => {
