@@ -8,7 +8,7 @@ use crate::audit::scene::Scene;
 use crate::audit::{Fact, Observation};
 use crate::idx::Idx;
 use crate::outcome::run::{CallEnd, CapabilityUse, Fault, is_about_threads};
-use crate::outcome::{Exchange, Origin, Outcome, Run};
+use crate::outcome::{Exchange, Outcome, Run};
 use crate::package::{Case, Package};
 use crate::platform;
 use crate::source::Place;
@@ -68,7 +68,10 @@ pub fn check(package: &Package, scenes: &[Scene<'_>]) -> Option<(Idx<Outcome>, O
     };
     let entry = run.solution.entry.as_ref();
     let file = entry.map_or_else(|| package.evaluator_file(), |(file, _)| file.clone());
-    let origin = origin(run, &first.trouble);
+    let origin = match &first.trouble {
+        Trouble::Call(fault) => run.solution.origin_of(fault),
+        Trouble::Capability(_) => None,
+    };
     let seen = Fact::SolutionFailed(failed).in_file(file);
     Some((index, seen.written_by(origin)))
 }
@@ -136,14 +139,4 @@ fn capability_fault(used: &CapabilityUse) -> Option<CapabilityFault> {
         CallEnd::Refused => Some(CapabilityFault::Refused),
         CallEnd::TimedOut => Some(CapabilityFault::TimedOut),
     }
-}
-
-fn origin(run: &Run, trouble: &Trouble) -> Option<Origin> {
-    let (Trouble::Call(fault), Some((file, name))) = (trouble, &run.solution.entry) else {
-        return None;
-    };
-    Some(Origin {
-        file: file.clone(),
-        line: fault.exception()?.line_in(name)?,
-    })
 }

@@ -14,7 +14,7 @@ pub enum Ending {
 }
 
 /// A mistake after which a call waits for a reply that never reaches it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Hang {
     /// Each runner has a thread that reads the replies, and drops those that are another's.

@@ -68,6 +68,17 @@ pub struct SolutionRecord {
     pub prints: String,
 }
 
+impl SolutionRecord {
+    /// The innermost line of the setter's file in a fault's traceback.
+    pub fn origin_of(&self, fault: &Fault) -> Option<Origin> {
+        let (file, name) = self.entry.as_ref()?;
+        Some(Origin {
+            file: file.clone(),
+            line: fault.exception()?.line_in(name)?,
+        })
+    }
+}
+
 impl Run {
     /// What the solution replied, by the fingerprint of the arguments.
     pub fn replies(&self) -> HashMap<Fingerprint, Json<'_>> {

@@ -1,6 +1,7 @@
 //! Running an evaluator with real solutions. The helpers here also serve `trials` and `containment`.
 
 mod advice;
+mod failures;
 #[cfg(unix)]
 mod llm;
 mod origins;
