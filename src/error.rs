@@ -97,7 +97,10 @@ impl Limit {
 #[derive(Debug)]
 pub enum ConfigFault {
     Toml(String),
-    Version(Option<i64>),
+    Version(i64),
+    NoRule,
+    /// An entry bounds a cause, and names none.
+    NoCause,
     BlankReason,
 }
 

@@ -31,11 +31,21 @@ pub struct Finding {
     pub accepted: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Reach {
     Practice,
     /// Contestants, as well as submitters in practice.
     Contest,
+}
+
+impl Reach {
+    pub fn viewers(self) -> &'static [&'static str] {
+        match self {
+            Self::Practice => &["practice"],
+            Self::Contest => &["practice", "contest"],
+        }
+    }
 }
 
 impl Finding {

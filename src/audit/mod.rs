@@ -45,9 +45,23 @@ pub struct Inputs<'a> {
     /// What the other problems of its bank make public.
     pub bank: &'a public::Bank,
     pub provenance: &'a Provenance,
-    /// The reason that an exception gives for a finding.
-    pub reason_for: &'a (dyn Fn(&Finding) -> Option<String> + Sync),
+    pub exceptions: &'a dyn Exceptions,
 }
+
+/// The reasons that are given for what is deliberate.
+pub trait Exceptions: Sync {
+    /// That of a broad entry, which covers whatever its rule finds.
+    fn reason_for_finding(&self, _: &Finding) -> Option<String> {
+        None
+    }
+
+    /// That of an entry which names this very cause.
+    fn reason_for_cause(&self, _: &Cause, _: &[Finding]) -> Option<String> {
+        None
+    }
+}
+
+impl Exceptions for () {}
 
 pub struct Audit {
     /// Leaks first, then by severity, and in the order of the text within a rule.
@@ -76,7 +90,7 @@ pub fn audit(package: Option<&Package>, outcomes: &[Outcome]) -> Audit {
         outcomes,
         bank: &public::Bank::default(),
         provenance: &Provenance::default(),
-        reason_for: &|_| None,
+        exceptions: &(),
     })
 }
 
@@ -144,8 +158,8 @@ pub fn audit_all(inputs: &Inputs<'_>) -> Audit {
     });
     in_package.extend(warnings);
 
-    let (findings, roots) = settle::settle(inputs, in_package, in_outcomes);
-    let (causes, cause_of) = cause::group(inputs, &findings, &roots);
+    let (mut findings, roots) = settle::settle(inputs, in_package, in_outcomes);
+    let (causes, cause_of) = cause::group(inputs, &mut findings, &roots);
     let checks = checks::conclude(assessments, &findings, &cause_of);
     Audit {
         verdict: Verdict::of(inputs, &checks, &findings),

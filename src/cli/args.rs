@@ -78,6 +78,8 @@ pub struct Check {
     #[arg(long)]
     pub strict: bool,
     #[arg(long)]
+    pub allow_incomplete: bool,
+    #[arg(long)]
     pub reveal: bool,
     #[arg(long, value_name = "REPORT")]
     pub baseline: Option<PathBuf>,

@@ -47,7 +47,7 @@ pub fn check(arguments: Check, lang: Lang) -> Result<Exit> {
     };
     Ok(if report.errors().next().is_some() {
         Exit::NotChecked
-    } else if report.fails_at(failing) {
+    } else if report.fails_at(failing) || (report.is_incomplete() && !arguments.allow_incomplete) {
         Exit::Findings
     } else {
         Exit::Clean

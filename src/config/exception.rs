@@ -1,22 +1,29 @@
-//! One `[[accept]]` entry, and the findings that it covers.
-
-use std::fmt::Write;
+//! One `[[accept]]` entry, and the text of one for a cause.
 
 use itertools::Itertools;
 
-use crate::audit::{Cause, Finding, Rule, Severity, name_inside};
-use crate::package::{Package, Tree};
-use crate::source::{FileName, Place};
+use crate::audit::{Cause, Reach, Rule};
+use crate::source::Place;
 
 #[derive(Clone)]
 pub struct Exception {
     pub package: Option<String>,
-    pub rule: Rule,
+    /// Only an entry that names a cause may have none.
+    pub rule: Option<Rule>,
     pub case: Option<String>,
     /// Relative to the package.
     pub file: Option<String>,
+    pub cause: Option<Agreed>,
     pub reason: String,
     pub place: Place,
+}
+
+/// A cause, and how far it was agreed that it may go.
+#[derive(Clone)]
+pub struct Agreed {
+    pub id: String,
+    pub reaches: Option<Vec<Reach>>,
+    pub cases: Option<usize>,
 }
 
 /// An exception as it fared in one package.
@@ -33,22 +40,17 @@ impl Exception {
             .as_ref()
             .is_none_or(|own| is_same_package(own, package))
     }
+}
 
-    pub fn covers(&self, finding: &Finding, tree: Option<&Tree>) -> bool {
-        let is_in = |name: &String| {
-            let named = match tree {
-                Some(tree) => tree.file_name(tree.find(name).map_or(name, |file| &file.name)),
-                None => name.into(),
-            };
-            let origin = finding.origin.as_ref().map(|origin| &origin.file);
-            origin == Some(&named) || is_same_file(finding.site.file(), &named)
-        };
-        finding.rule() == self.rule
-            && self
-                .case
-                .as_ref()
-                .is_none_or(|case| finding.case_id.as_ref() == Some(case))
-            && self.file.as_ref().is_none_or(is_in)
+impl Agreed {
+    /// The widest of its reaches.
+    pub fn reach(&self) -> Option<Reach> {
+        self.reaches.iter().flatten().copied().max()
+    }
+
+    pub(super) fn allows(&self, cause: &Cause) -> bool {
+        (self.reaches.is_none() || cause.reach <= self.reach())
+            && self.cases.is_none_or(|most| cause.cases.len() <= most)
     }
 }
 
@@ -58,68 +60,27 @@ pub fn is_same_package(a: &str, b: &str) -> bool {
     a.zip(b).all(|(a, b)| a == b)
 }
 
-/// A result that was named on the command line may be spelled otherwise than the package spells it.
-fn is_same_file(a: &FileName, b: &FileName) -> bool {
-    let real = |name: &FileName| match name {
-        FileName::Disk(path) => path.canonicalize().ok(),
-        _ => None,
-    };
-    a == b || (a.short() == b.short() && real(a).is_some_and(|a| Some(a) == real(b)))
-}
-
-/// The entries that accept a cause, as narrowly as the format allows. The reason is left to be written.
-pub fn entry_for(
-    cause: &Cause,
-    findings: &[Finding],
-    package: Option<&Package>,
-    name: Option<&str>,
-) -> String {
-    let members = cause.findings.iter().map(|finding| &findings[*finding]);
-    let needing = members
-        .filter(|finding| finding.rule() == cause.rule || finding.severity() != Severity::Note);
-    let by_rule = needing.chunk_by(|finding| finding.rule());
-    let entries = by_rule.into_iter().map(|(rule, findings)| {
-        let findings: Vec<_> = findings.collect();
-        let case = findings
-            .iter()
-            .map(|finding| finding.case_id.clone())
-            .all_equal_value()
-            .ok()
-            .flatten();
-        let file = findings
-            .iter()
-            .map(|finding| file_of(finding))
-            .all_equal_value()
-            .ok();
-        let file = file
-            .and_then(|file| name_inside(package?, file))
-            .filter(|name| !name.is_empty());
-        entry([
-            ("package", name),
-            ("rule", Some(rule.id())),
-            ("case", case.as_deref()),
-            ("file", file.as_deref()),
-            ("reason", Some("")),
-        ])
-    });
-    entries.collect::<Vec<_>>().join("\n")
-}
-
-fn file_of(finding: &Finding) -> &FileName {
-    finding
-        .origin
-        .as_ref()
-        .map_or(finding.site.file(), |origin| &origin.file)
-}
-
-fn entry<const N: usize>(keys: [(&str, Option<&str>); N]) -> String {
-    let mut text = "[[accept]]\n".to_owned();
-    for (key, value) in keys {
-        if let Some(value) = value {
-            let _ = writeln!(text, "{key} = {}", toml::Value::from(value));
-        }
-    }
-    text
+/// The entry that accepts a cause as it is now, and no more. The reason is left to be written.
+pub fn entry_for(cause: &Cause, package: Option<&str>) -> String {
+    // Made with no name, so that the entry outlives a renamed folder or a zip.
+    let id = cause.signature.id("", cause.rule).to_string();
+    let keys: [(_, Option<toml::Value>); 6] = [
+        ("package", package.map(Into::into)),
+        ("rule", Some(cause.rule.id().into())),
+        ("cause", Some(id.into())),
+        (
+            "reaches",
+            cause.reach.map(|it| it.viewers().to_vec().into()),
+        ),
+        (
+            "cases",
+            i64::try_from(cause.cases.len()).ok().map(Into::into),
+        ),
+        ("reason", Some("".into())),
+    ];
+    let mut lines =
+        (keys.into_iter()).filter_map(|(key, value)| Some(format!("{key} = {}", value?)));
+    format!("[[accept]]\n{}\n", lines.join("\n"))
 }
 
 #[cfg(test)]

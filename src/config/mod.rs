@@ -1,6 +1,7 @@
 //! `caselens.toml`: the findings that are accepted on purpose, and where a package keeps its data.
 
 mod exception;
+mod index;
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -10,9 +11,10 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-pub use exception::{Applied, Exception, entry_for, is_same_package};
+pub use exception::{Agreed, Applied, Exception, entry_for, is_same_package};
+pub use index::Index;
 
-use crate::audit::Rule;
+use crate::audit::{Reach, Rule};
 use crate::error::{ConfigFault, Error, Failure, Result};
 use crate::package::DataPaths;
 use crate::source::{Place, Source, Span};
@@ -48,20 +50,23 @@ struct Data {
 #[serde(deny_unknown_fields)]
 struct Whole {
     #[serde(rename = "version")]
-    _version: i64,
+    _version: Option<i64>,
     #[serde(default, rename = "data")]
     _data: Data,
     #[serde(default)]
-    accept: Vec<Accept>,
+    accept: Vec<Spanned<Accept>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Accept {
     package: Option<String>,
-    rule: Spanned<String>,
+    rule: Option<Spanned<String>>,
     case: Option<CaseId>,
     file: Option<String>,
+    cause: Option<String>,
+    reaches: Option<Vec<Reach>>,
+    cases: Option<usize>,
     reason: Option<String>,
 }
 
@@ -73,15 +78,14 @@ enum CaseId {
 }
 
 impl Config {
+    /// A file that names no version is of the first, so that an entry can be pasted into an empty one.
     pub fn open(source: Arc<Source>) -> Result<Self> {
         let config = Self(source);
-        let version = config.parse::<Versioned>()?.version;
-        match version.as_ref().map(|version| *version.get_ref()) {
-            Some(VERSION) => Ok(config),
-            other => {
-                let range = version.map(|version| version.span()).unwrap_or_default();
-                Err(config.fault(ConfigFault::Version(other), range))
+        match config.parse::<Versioned>()?.version {
+            Some(other) if *other.get_ref() != VERSION => {
+                Err(config.fault(ConfigFault::Version(*other.get_ref()), other.span()))
             }
+            _ => Ok(config),
         }
     }
 
@@ -107,11 +111,25 @@ impl Config {
             .collect()
     }
 
-    fn exception(&self, entry: Accept) -> Result<Exception> {
-        let place = self.place(entry.rule.span());
-        let id = entry.rule.into_inner();
-        let Some(rule) = Rule::from_id(&id) else {
-            return Err(Failure::UnknownRule(id).at(&place));
+    fn exception(&self, entry: Spanned<Accept>) -> Result<Exception> {
+        let span = entry.span();
+        let entry = entry.into_inner();
+        let place = self.place(entry.rule.as_ref().map_or(span, Spanned::span));
+        let known =
+            |id: String| Rule::from_id(&id).ok_or_else(|| Failure::UnknownRule(id).at(&place));
+        let rule = entry.rule.map(Spanned::into_inner).map(known).transpose()?;
+        let (reaches, cases) = (entry.reaches, entry.cases);
+        let cause = match entry.cause {
+            Some(id) => Some(Agreed {
+                id: id.trim().to_ascii_lowercase(),
+                reaches,
+                cases,
+            }),
+            None if rule.is_none() => return Err(Failure::Config(ConfigFault::NoRule).at(&place)),
+            None if reaches.is_some() || cases.is_some() => {
+                return Err(Failure::Config(ConfigFault::NoCause).at(&place));
+            }
+            None => None,
         };
         let Some(reason) = entry.reason.filter(|reason| !reason.trim().is_empty()) else {
             return Err(Failure::Config(ConfigFault::BlankReason).at(&place));
@@ -124,6 +142,7 @@ impl Config {
                 CaseId::Number(id) => id.to_string(),
             }),
             file: entry.file.as_deref().map(with_slashes),
+            cause,
             reason,
             place,
         })

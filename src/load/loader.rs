@@ -9,8 +9,8 @@ use rayon::ThreadPoolBuilder;
 use super::results::Written;
 use super::{ExceptionSource, PackageDigest, Remark, Request, ResultSource, Snapshot};
 use crate::audit::public::Published;
-use crate::audit::{self, Asked, Audit, Finding, Gap, Inputs, NotRun, Provenance};
-use crate::config::{self, Applied, Config, Exception};
+use crate::audit::{self, Asked, Audit, Gap, Inputs, NotRun, Provenance};
+use crate::config::{self, Config, Exception};
 use crate::error::{Failure, Result};
 use crate::outcome::Outcome;
 use crate::package::{DataPaths, Hints, Package, Tree};
@@ -159,13 +159,8 @@ impl<'a> Loader<'a> {
     fn snapshot(&self, written: Written, is_finished: bool) -> Snapshot {
         let package = self.package.as_deref();
         let tree = package.map(|package| &*package.tree);
-        let reason_for = |finding: &Finding| {
-            let exception = self
-                .exceptions
-                .iter()
-                .rfind(|exception| exception.covers(finding, tree))?;
-            Some(exception.reason.clone())
-        };
+        let name = self.request.name.as_deref().unwrap_or_default();
+        let exceptions = config::Index::new(&self.exceptions, name, tree);
         let provenance = Provenance {
             is_unfinished: !is_finished,
             saved_at: written.saved_at,
@@ -183,24 +178,15 @@ impl<'a> Loader<'a> {
             verdict,
             gaps,
         } = audit::audit_all(&Inputs {
-            name: self.request.name.as_deref().unwrap_or_default(),
+            name,
             package,
             outcomes: &written.outcomes,
             bank: &self.request.bank,
             provenance: &provenance,
-            reason_for: &reason_for,
+            exceptions: &exceptions,
         });
 
-        let apply = |exception: &Exception| {
-            let covered = findings
-                .iter()
-                .filter(|finding| !finding.repeat && exception.covers(finding, tree));
-            Applied {
-                exception: exception.clone(),
-                findings: covered.count(),
-            }
-        };
-        let exceptions: Vec<_> = self.exceptions.iter().map(apply).collect();
+        let exceptions = exceptions.applied(&causes, &findings);
         let has_saved = written.outcomes.iter().any(|it| it.run.is_none());
         let remarks = [
             gaps.contains(&Gap::StaleResult).then_some(Remark::Stale),

@@ -135,11 +135,6 @@ impl Snapshot {
 
     /// The text for `caselens.toml` that accepts a cause. It names the package if it is for a file that serves many.
     pub fn accept_entry(&self, cause: &Cause, names_package: bool) -> String {
-        let name = if names_package {
-            self.name.as_deref()
-        } else {
-            None
-        };
-        config::entry_for(cause, &self.findings, self.package.as_deref(), name)
+        config::entry_for(cause, self.name.as_deref().filter(|_| names_package))
     }
 }

@@ -119,12 +119,19 @@ impl Lang {
                 "`{glob}` 没有匹配到任何文件"
             ),
             Failure::Config(ConfigFault::Toml(why)) => say!(self, "{why}", "配置有误：{why}"),
-            Failure::Config(ConfigFault::Version(Some(version))) => {
+            Failure::Config(ConfigFault::Version(version)) => {
                 say!(self, "unknown version {version}", "未知的版本 {version}")
             }
-            Failure::Config(ConfigFault::Version(None)) => {
-                say!(self, "`version` is missing", "缺少 `version`")
-            }
+            Failure::Config(ConfigFault::NoRule) => say!(
+                self,
+                "this exception has neither `rule` nor `cause`",
+                "这条例外既没有 `rule` 也没有 `cause`"
+            ),
+            Failure::Config(ConfigFault::NoCause) => say!(
+                self,
+                "`reaches` and `cases` need a `cause`",
+                "`reaches` 和 `cases` 必须与 `cause` 一起使用"
+            ),
             Failure::Config(ConfigFault::BlankReason) => {
                 say!(
                     self,

@@ -74,9 +74,13 @@ impl Lang {
                 "this caselens reads `version = 1`; --no-config ignores the file",
                 "此版本的 caselens 只读取 `version = 1`；--no-config 可忽略该文件",
             ),
+            Failure::Config(ConfigFault::BlankReason) => (
+                "write why this is deliberate; every report shows it",
+                "请写明有意如此的原因；每份报告都会列出它",
+            ),
             Failure::Config(_) => (
-                "an [[accept]] has `rule` and `reason`, and may have `package`, `case` and `file`; [data] has the lists `visible`, `hidden` and `public`",
-                "每条 [[accept]] 须有 `rule` 和 `reason`，可有 `package`、`case` 和 `file`；[data] 中是 `visible`、`hidden` 和 `public` 三个列表",
+                "an [[accept]] has `rule` and `reason`, and may have `package`, `case`, `file`, or a `cause` with its `reaches` and `cases`; [data] has the lists `visible`, `hidden` and `public`",
+                "每条 [[accept]] 须有 `rule` 和 `reason`，可有 `package`、`case`、`file`，或 `cause` 及其 `reaches` 和 `cases`；[data] 中是 `visible`、`hidden` 和 `public` 三个列表",
             ),
             Failure::UnknownRule(_) => (
                 "`caselens explain` lists the rules",

@@ -6,8 +6,8 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::Lang;
-use crate::audit::{Gap, Rule, Verdict};
-use crate::config::Applied;
+use crate::audit::{CauseId, CheckName, Depth, Rule, Verdict};
+use crate::config::{Agreed, Applied};
 use crate::load::Snapshot;
 use crate::outcome::run::Cap;
 use crate::platform;
@@ -36,13 +36,13 @@ phrases! {
     MockLlm: "mock LLM", "模拟 LLM";
     Checks: "checks", "检查项";
     Reason: "reason", "理由";
-    Digest: "digest", "摘要";
+    Digest: "digest", "校验值";
     Verdict: "verdict", "结论";
     Basis: "rests on", "依据";
     PackageColumn: "package", "评测包";
-    LeaksColumn: "leaks", "泄题";
-    ErrorsColumn: "errors", "错误";
-    WarningsColumn: "warnings", "警告";
+    Check: "check", "检查项";
+    State: "state", "状态";
+    Evidence: "evidence", "依据";
     Unreadable: "could not be checked", "无法检查";
     BadExample: "Bad", "反例";
     GoodExample: "Good", "正例";
@@ -57,7 +57,11 @@ phrases! {
     Notes: "notes", "提示";
     Leak: "leak", "泄题";
     NewMark: ", new", "（新增）";
-    SheetKey: "A count is of causes, each of which one edit would fix. A verdict holds for the files with that digest.", "计数按起因统计，每个起因改一处即可。结论只对摘要相同的文件有效。";
+    SheetKeyHeading: "How to read this", "阅读说明";
+    SheetKey: "A verdict holds for the files with that digest, and for the checks that were made. A count is of causes, each of which one edit would fix.", "结论只对校验值相同的文件和已完成的检查有效。计数按起因统计，每个起因改一处即可。";
+    SheetChecks: "A check is unchecked if it was asked for and could not be made, and skipped if it was not asked for or doesn't apply. It passes when:", "“未查成”表示要求检查但未能完成，“未做”表示没有要求或不适用。各项检查通过的条件：";
+    Signature: "Signed: ____________________ Date: ____________", "审核人签字：____________________ 日期：____________";
+    CallFrames: "The judge itself writes hidden inputs to the output, which a submitter reads in practice. No setter can prevent that, so keep a contest's problems out of practice", "评测机自己会把隐藏输入写入评测输出，练习时提交者能看到。出题人无法避免这一点，因此请勿将竞赛题开放练习";
 
     CommandFirst: "put the command before its paths and flags", "请把命令写在路径和选项之前";
     NoPackageGiven: "no package was given, so only the result's own fields and calls were checked", "没有给出评测包，只检查了结果自身的字段和调用";
@@ -139,26 +143,30 @@ impl Lang {
         (count > 0).then(|| say!(self, "{count} accepted", "{count} 项已接受"))
     }
 
-    pub fn verdict_of_one(self, verdict: Verdict, gaps: &[Gap]) -> String {
+    /// `stopped` are the checks that could not be made.
+    pub fn verdict_of_one(self, verdict: Verdict, caveats: &str, stopped: &[CheckName]) -> String {
         let word = self.verdict(verdict);
-        let missing = self.gaps(gaps);
-        match verdict {
-            _ if gaps.is_empty() => say!(self, "verdict: {word}", "结论：{word}"),
-            Verdict::Incomplete | Verdict::Unreadable => say!(
+        let names = stopped.iter().map(|name| self.check_name(*name));
+        match self.some_of(&names.collect_vec()).as_str() {
+            "" => say!(
                 self,
-                "verdict: {word}, since {missing}",
-                "结论：{word}（{missing}）"
+                "verdict: {word}, {caveats}",
+                "结论：{word}，{caveats}"
             ),
-            _ => say!(
+            names => say!(
                 self,
-                "verdict: {word}; there may be more, since {missing}",
-                "结论：{word}（可能不止这些：{missing}）"
+                "verdict: {word}, {caveats}; not checked: {names}",
+                "结论：{word}，{caveats}；未查成：{names}"
             ),
         }
     }
 
-    pub fn verdicts_of_many(self, counts: impl Iterator<Item = (usize, Verdict)>) -> String {
-        let counts = self.list(counts.map(|(count, verdict)| {
+    pub fn verdicts_of_many(
+        self,
+        verdicts: impl Iterator<Item = (usize, Verdict)>,
+        depths: impl Iterator<Item = (usize, Depth)>,
+    ) -> String {
+        let counts = self.list(verdicts.map(|(count, verdict)| {
             let word = self.verdict(verdict);
             match verdict {
                 Verdict::Leaks | Verdict::Errors => {
@@ -167,7 +175,25 @@ impl Lang {
                 _ => say!(self, "{count} {word}", "{word} {count} 题"),
             }
         }));
-        say!(self, "verdicts: {counts}", "结论：{counts}")
+        let depths = depths.map(|(count, depth)| {
+            let depth = self.depth(depth);
+            say!(self, "{depth}: {count}", "{depth}：{count} 题")
+        });
+        let depths = depths.collect_vec().join(self.semicolon());
+        say!(
+            self,
+            "verdicts: {counts} ({depths})",
+            "结论：{counts}（{depths}）"
+        )
+    }
+
+    pub fn unchecked(self, name: CheckName, why: &str) -> String {
+        let name = self.check_name(name);
+        say!(
+            self,
+            "the `{name}` check could not be made: {why}",
+            "“{name}”检查未能完成：{why}"
+        )
     }
 
     pub fn coverage(self, tally: &Tally) -> String {
@@ -214,8 +240,8 @@ impl Lang {
         (all > 0).then(|| {
             say!(
                 self,
-                "{reached} of {all} writing lines reached",
-                "输出语句已执行 {reached}/{all} 行"
+                "ran {reached} of the {all} lines that produce output",
+                "产生输出的 {all} 行代码中执行了 {reached} 行"
             )
         })
     }
@@ -253,18 +279,6 @@ impl Lang {
         self.first_of(&scores.iter().map(scored).collect_vec(), SCORES)
     }
 
-    pub fn score_range(self, lowest: f64, highest: f64) -> String {
-        if lowest < highest {
-            say!(
-                self,
-                "scores {lowest} to {highest}",
-                "得分 {lowest}～{highest}"
-            )
-        } else {
-            say!(self, "score {highest}", "得分 {highest}")
-        }
-    }
-
     pub fn exception(
         self,
         Applied {
@@ -272,12 +286,28 @@ impl Lang {
             findings,
         }: &Applied,
     ) -> String {
+        let agreed = exception.cause.as_ref();
         let scope = [
-            Some(exception.rule.id()),
+            exception.rule.map(Rule::id),
+            agreed.map(|agreed| agreed.id.as_str()),
             exception.case.as_deref(),
             exception.file.as_deref(),
         ];
+        let bounds = [
+            agreed.and_then(Agreed::reach).map(|reach| {
+                let reach = self.reaches(reach);
+                say!(self, "seen in {reach}", "可见于{reach}")
+            }),
+            agreed
+                .and_then(|agreed| agreed.cases)
+                .filter(|most| *most > 0)
+                .map(|most| {
+                    let cases = self.count(most, "case", "个用例");
+                    say!(self, "at most {cases}", "至多 {cases}")
+                }),
+        ];
         let scope = scope.into_iter().flatten().join(" ");
+        let scope = self.list([scope].into_iter().chain(bounds.into_iter().flatten()));
         let findings = self.count(*findings, "finding", "条诊断");
         let reason = &exception.reason;
         say!(
@@ -287,7 +317,22 @@ impl Lang {
         )
     }
 
-    pub fn idle_exception(self, rule: Rule, at: &Location) -> String {
+    pub fn broad_exception(self, cause: CauseId) -> String {
+        say!(
+            self,
+            "one covers this, but was not written for it; to agree to it, add one with cause = \"{cause}\"",
+            "已有例外覆盖此项，但并非为它而写；如确认接受，请添加一条 cause = \"{cause}\" 的例外"
+        )
+    }
+
+    pub fn idle_exception(self, rule: Option<Rule>, at: &Location) -> String {
+        let Some(rule) = rule else {
+            return say!(
+                self,
+                "{at}: this exception matches nothing",
+                "{at}：这条例外没有匹配到任何诊断"
+            );
+        };
         say!(
             self,
             "{at}: the exception for {rule} matches nothing",
@@ -310,14 +355,6 @@ impl Lang {
             self,
             "the solution {name} was stopped for {passed}",
             "解法 {name} 因{passed}而被终止"
-        )
-    }
-
-    pub fn binary_files(self, names: &str) -> String {
-        say!(
-            self,
-            "binary files were not searched: {names}",
-            "未搜索二进制文件：{names}"
         )
     }
 

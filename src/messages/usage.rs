@@ -49,8 +49,8 @@ impl Lang {
                 "对照浏览 Neuro OJ 评测包与评测结果，找出隐藏用例的泄题",
             ),
             "check" => (
-                "Print the causes and a verdict; exit 0 if clean, 1 on an error, 2 if the check could not be made",
-                "输出诊断；无错误时退出码为 0，有错误为 1，无法检查为 2",
+                "Print the causes, checks and verdict; exit 0 if clean, 1 on an error or if incomplete, 2 if the input is unusable",
+                "输出诊断、检查项和结论；通过时退出码为 0，有错误或未查全为 1，输入无法使用为 2",
             ),
             "show" => (
                 "Print what a viewer gets of a result",
@@ -66,8 +66,8 @@ impl Lang {
                 "评测包目录或 zip、存放多个评测包的目录，或单独的结果文件［默认：.］",
             ),
             "result" => (
-                "Result files, a folder of them, or - for stdin [default: result.json or result.txt in the package]",
-                "结果文件或存放结果的目录，- 表示标准输入［默认：评测包中的 result.json 或 result.txt］",
+                "Result files, a folder of them, or - for stdin [default: result.json and result.txt in the package]",
+                "结果文件或存放结果的目录，- 表示标准输入［默认：评测包中的 result.json 和 result.txt］",
             ),
             "saved" => ("A result file, or - for stdin", "结果文件，- 表示标准输入"),
             "visible" => (
@@ -141,6 +141,10 @@ impl Lang {
                 "text、json、github、markdown 或 sarif［默认：text］",
             ),
             "strict" => ("Fail on warnings too", "有警告时也算失败"),
+            "allow_incomplete" => (
+                "Pass even if some check could not be made",
+                "即使有检查未能完成也算通过",
+            ),
             "reveal" => (
                 "Quote the data; keep this out of CI logs",
                 "引用数据内容；请勿用于 CI 日志",

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::json::SCHEMA;
-use crate::audit::{Cause, Depth, Reach, Rule, Severity};
+use crate::audit::{Cause, CheckName, Depth, Reach, Rule, Severity, State};
 use crate::config::is_same_package;
 use crate::error::{Failure, Result};
 use crate::load::Snapshot;
@@ -26,6 +26,7 @@ pub struct ThenAndNow<'a> {
     /// What it was called, which went into the ids of its causes.
     name: &'a str,
     depth: Depth,
+    checks: &'a [StoredCheck],
     causes: &'a [EarlierCause],
 }
 
@@ -43,6 +44,7 @@ pub struct Fixed {
 #[derive(Default)]
 struct EarlierPackage {
     depth: Depth,
+    checks: Vec<StoredCheck>,
     causes: Vec<EarlierCause>,
 }
 
@@ -60,6 +62,14 @@ struct StoredPackage {
     name: String,
     #[serde(default)]
     depth: Depth,
+    #[serde(default)]
+    checks: Vec<StoredCheck>,
+}
+
+#[derive(Deserialize)]
+struct StoredCheck {
+    name: CheckName,
+    state: State,
 }
 
 #[derive(Deserialize)]
@@ -69,7 +79,7 @@ struct StoredFinding {
     case_id: Option<String>,
     file: Option<String>,
     line: Option<usize>,
-    reaches: Option<Vec<String>>,
+    reaches: Option<Vec<Reach>>,
     solution: Option<String>,
     #[serde(default)]
     accepted: bool,
@@ -80,13 +90,14 @@ struct EarlierCause {
     /// None if the report had only findings.
     id: Option<String>,
     rule: String,
+    severity: Option<Severity>,
     #[serde(default)]
     other_rules: Vec<String>,
     package: Option<String>,
     file: Option<String>,
     line: Option<usize>,
     cases: Vec<String>,
-    reaches: Option<Vec<String>>,
+    reaches: Option<Vec<Reach>>,
     #[serde(default)]
     accepted: bool,
 }
@@ -99,7 +110,8 @@ impl Baseline {
         };
         let mut packages = BTreeMap::<String, EarlierPackage>::new();
         for package in stored.packages {
-            packages.entry(package.name).or_default().depth = package.depth;
+            let earlier = packages.entry(package.name).or_default();
+            (earlier.depth, earlier.checks) = (package.depth, package.checks);
         }
         for finding in &stored.findings {
             let package = packages
@@ -135,12 +147,14 @@ impl Baseline {
                 snapshot,
                 name,
                 depth: package.depth,
+                checks: &package.checks,
                 causes: &package.causes,
             },
             None => ThenAndNow {
                 snapshot,
                 name: own,
                 depth: Depth::Package,
+                checks: &[],
                 causes: &[],
             },
         }
@@ -148,16 +162,25 @@ impl Baseline {
 }
 
 impl ThenAndNow<'_> {
-    /// A cause with more cases or a wider reach than before is new, and so is one that is no longer accepted.
+    /// A cause with more cases, a wider reach or a worse severity than before is new, and so is one that is no longer accepted.
     pub fn is_new(&self, cause: &Cause) -> bool {
+        // Reports from before the checks rated some rules lower.
+        let is_worse = |earlier: &EarlierCause| {
+            !self.checks.is_empty() && earlier.severity > Some(cause.severity())
+        };
         let covers = |earlier: &EarlierCause| {
             earlier.has_rule(cause.rule)
                 && (cause.accepted || !earlier.accepted)
+                && !is_worse(earlier)
                 && cause.reach <= earlier.reach()
                 && (cause.cases.len() <= earlier.cases.len() || earlier.rule != cause.rule.id())
                 && self.has_same_root(earlier, cause)
         };
         !self.causes.iter().any(covers)
+    }
+
+    pub fn was_unchecked(&self, name: CheckName) -> bool {
+        (self.checks.iter()).any(|check| check.name == name && check.state == State::Unchecked)
     }
 
     /// None if this check looked less far than the baseline did, and so can't tell.
@@ -171,8 +194,11 @@ impl ThenAndNow<'_> {
                 (cause.rule == rule || cause.other_rules.contains(&rule))
                     && self.has_same_root(earlier, cause)
             };
-            let is_fixed =
-                rule.severity() != Severity::Note && !self.snapshot.causes.iter().any(remains);
+            let mut checks = self.snapshot.checks.iter();
+            let is_out_of_sight = checks.any(|it| it.is_stopped && Some(it.name) == rule.check());
+            let is_fixed = earlier.severity.unwrap_or(rule.severity()) != Severity::Note
+                && !is_out_of_sight
+                && !self.snapshot.causes.iter().any(remains);
             is_fixed.then(|| Fixed {
                 id: earlier.id.clone(),
                 rule: rule.id(),
@@ -229,16 +255,7 @@ impl EarlierCause {
     }
 
     fn reach(&self) -> Option<Reach> {
-        let is_in_contest = self
-            .reaches
-            .as_ref()?
-            .iter()
-            .any(|viewer| viewer == "contest");
-        Some(if is_in_contest {
-            Reach::Contest
-        } else {
-            Reach::Practice
-        })
+        self.reaches.iter().flatten().copied().max()
     }
 }
 
@@ -254,6 +271,7 @@ fn by_rule(findings: Vec<StoredFinding>) -> Vec<EarlierCause> {
         let cause = causes.entry(key).or_insert(EarlierCause {
             id: None,
             rule: finding.rule,
+            severity: None,
             other_rules: Vec::new(),
             package: finding.package,
             file: finding.file,

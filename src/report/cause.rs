@@ -24,6 +24,8 @@ pub struct WordedCause {
     pub shown_by: Vec<String>,
     is_shown_by_all: bool,
     pub accepted: bool,
+    /// An exception names it, with how far it may go.
+    is_agreed: bool,
     /// The exception's reason, if it is accepted.
     pub reason: Option<String>,
     /// Known only with a baseline.
@@ -74,6 +76,7 @@ impl WordedCause {
             shown_by: shown_by.collect(),
             is_shown_by_all: cause.outcomes.len() == snapshot.outcomes.len(),
             accepted: cause.accepted,
+            is_agreed: cause.is_agreed,
             reason: lead.accepted.clone(),
             new,
             message: lang.cause_message(cause, &snapshot.findings, reveal),
@@ -83,9 +86,10 @@ impl WordedCause {
         }
     }
 
-    /// It is neither accepted, nor known from the baseline.
+    /// It is neither accepted, nor known from the baseline. A broad exception doesn't excuse what is new.
     pub fn is_pressing(&self) -> bool {
-        !self.accepted && self.new != Some(false)
+        self.new
+            .map_or(!self.accepted, |new| new && !self.is_agreed)
     }
 
     /// What there is to say between the message and the help, each under its term.
@@ -114,6 +118,9 @@ impl WordedCause {
             _ => notes.push((Term::ShownBy, lang.few_of(&self.shown_by))),
         }
         notes.extend(self.others.iter().map(|other| (Term::Also, other.clone())));
+        if self.accepted && self.is_pressing() {
+            notes.push((Term::Exceptions, lang.broad_exception(self.id)));
+        }
         notes
     }
 }

@@ -94,7 +94,7 @@ impl WordedFinding {
             column: spot.start().map(|start| start.column),
             end_line: spot.end().map(|end| end.line),
             end_column: spot.end().map(|end| end.column),
-            reaches: finding.reach.map(viewers),
+            reaches: finding.reach.map(Reach::viewers),
             solution: snapshot.solution_of(finding).map(String::from),
             origin,
             cause: snapshot.causes[snapshot.cause_of(index)].id.to_string(),
@@ -144,8 +144,5 @@ impl Excerpt {
 }
 
 pub fn viewers(reach: Reach) -> &'static [&'static str] {
-    match reach {
-        Reach::Practice => &["practice"],
-        Reach::Contest => &["practice", "contest"],
-    }
+    reach.viewers()
 }

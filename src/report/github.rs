@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::cause::WordedCause;
 use super::{Report, text};
-use crate::audit::Severity;
+use crate::audit::{Rule, Severity};
 use crate::messages::{Lang, Term};
 use crate::source::printable::printable;
 
@@ -18,6 +18,10 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let lang = report.lang();
     // GitHub shows only ten errors a step, so a bank's leaks come before any of its other errors.
     let pressing = report.causes().filter(|cause| cause.is_pressing());
+    let mut has_frames = false;
+    let pressing = pressing.filter(|cause| {
+        cause.rule != Rule::CallFrames || !std::mem::replace(&mut has_frames, true)
+    });
     for cause in pressing.sorted_by_key(|cause| (cause.severity, std::cmp::Reverse(cause.reach))) {
         annotate(cause, lang, out)?;
     }
@@ -26,6 +30,9 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
         let file = error.file.clone().map(|file| ("file", file));
         let message = format!("{}\n{}", error.message, error.help);
         command("error", file.into_iter().chain([title()]), &message, out)?;
+    }
+    for line in report.unchecked() {
+        command("warning", [title()], &line, out)?;
     }
     for remark in report.remarks() {
         command("notice", [title()], &remark, out)?;

@@ -7,10 +7,11 @@ use serde::Serialize;
 
 use super::baseline::Fixed;
 use super::cause::WordedCause;
-use super::finding::{WordedFinding, viewers};
+use super::checks::WordedCheck;
+use super::finding::WordedFinding;
 use super::{Report, Section};
-use crate::audit::{Depth, Gap, Severity, Verdict};
-use crate::config::Applied;
+use crate::audit::{Depth, Gap, Reach, Severity, Verdict};
+use crate::config::{Agreed, Applied};
 use crate::source::printable::printable_json;
 use crate::tally::Tally;
 
@@ -64,6 +65,9 @@ pub struct JsonPackage<'a> {
     writing_lines: Option<usize>,
     reached_lines: Option<usize>,
     accepted: usize,
+    checks: &'a [WordedCheck],
+    warnings: usize,
+    mock_llm: bool,
     depth: Depth,
     gaps: &'a [Gap],
     exceptions: Vec<JsonException<'a>>,
@@ -71,9 +75,12 @@ pub struct JsonPackage<'a> {
 
 #[derive(Serialize)]
 struct JsonException<'a> {
-    rule: &'static str,
+    rule: Option<&'static str>,
     case: Option<&'a str>,
     file: Option<&'a str>,
+    cause: Option<&'a str>,
+    reaches: Option<&'static [&'static str]>,
+    cases: Option<usize>,
     reason: &'a str,
     findings: usize,
 }
@@ -143,7 +150,7 @@ impl<'a> JsonCause<'a> {
             cases: &cause.cases,
             findings: cause.findings,
             other_rules: cause.other_rules.iter().map(|rule| rule.id()).collect(),
-            reaches: cause.reach.map(viewers),
+            reaches: cause.reach.map(Reach::viewers),
             solutions: &cause.shown_by,
             accepted: cause.accepted,
             new: cause.new,
@@ -171,6 +178,9 @@ impl<'a> JsonPackage<'a> {
             writing_lines: section.lines.map(|lines| lines.all),
             reached_lines: section.lines.map(|lines| lines.reached),
             accepted: tally.accepted,
+            checks: &section.checks,
+            warnings: section.tally.warnings,
+            mock_llm: section.has_mock_llm,
             depth: section.depth,
             gaps: &section.gaps,
             exceptions: section.used_exceptions().map(JsonException::new).collect(),
@@ -185,10 +195,14 @@ impl<'a> JsonException<'a> {
             findings,
         }: &'a Applied,
     ) -> Self {
+        let agreed = exception.cause.as_ref();
         Self {
-            rule: exception.rule.id(),
+            rule: exception.rule.map(|rule| rule.id()),
             case: exception.case.as_deref(),
             file: exception.file.as_deref(),
+            cause: agreed.map(|agreed| agreed.id.as_str()),
+            reaches: agreed.and_then(Agreed::reach).map(Reach::viewers),
+            cases: agreed.and_then(|agreed| agreed.cases),
             reason: &exception.reason,
             findings: *findings,
         }

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod cause;
+mod checks;
 pub mod explain;
 mod finding;
 mod github;
@@ -11,12 +12,14 @@ mod sarif;
 mod section;
 pub mod show;
 mod spot;
+mod table;
 mod terminal;
 mod text;
 
 use std::io::{self, Write};
 
 use clap::ValueEnum;
+use foldhash::HashSet;
 use itertools::Itertools;
 
 pub use baseline::Baseline;
@@ -89,12 +92,11 @@ impl Report {
     /// Mentions the exceptions that cover nothing: the packages' own, and `shared` ones that are for no package here.
     pub fn mention_idle_exceptions(&mut self, shared: &[Exception]) {
         let applied = || self.sections.iter().flat_map(|section| &section.exceptions);
-        let used: Vec<_> = applied()
-            .filter(|applied| applied.findings > 0)
-            .map(|applied| applied.exception.place.location())
-            .collect();
+        let key = |it: &Exception| (it.place.source.file.clone(), it.place.span);
+        let used = applied().filter(|applied| applied.findings > 0);
+        let used: HashSet<_> = used.map(|applied| key(&applied.exception)).collect();
         let all = applied().map(|applied| &applied.exception).chain(shared);
-        let idle = all.filter(|exception| !used.contains(&exception.place.location()));
+        let idle = all.filter(|exception| !used.contains(&key(exception)));
         let lang = self.settings.wording.lang;
         let remarks =
             idle.map(|exception| lang.idle_exception(exception.rule, &exception.place.location()));
@@ -116,6 +118,12 @@ impl Report {
     pub fn fails_at(&self, severity: Severity) -> bool {
         self.causes()
             .any(|cause| cause.is_pressing() && cause.severity <= severity)
+    }
+
+    /// Whether a check could not be made, and neither an exception nor the baseline lets that pass.
+    pub fn is_incomplete(&self) -> bool {
+        let mut checks = self.sections.iter().flat_map(|section| &section.checks);
+        checks.any(|check| check.is_pressing)
     }
 
     /// The packages and results that could not be read.
@@ -146,35 +154,41 @@ impl Report {
 
     /// Every remark, with the name of its package in a bank.
     fn remarks(&self) -> Vec<String> {
-        let mut remarks = Vec::new();
-        for section in &self.sections {
-            let prefix = if self.is_bank {
-                format!("{}: ", section.name)
-            } else {
-                String::new()
-            };
-            remarks.extend(
-                section
-                    .remarks
-                    .iter()
-                    .map(|remark| format!("{prefix}{remark}")),
-            );
+        let own = self.sections.iter().flat_map(|section| {
+            (section.remarks.iter()).map(move |remark| self.about(section, remark))
+        });
+        own.chain(self.remarks.iter().cloned()).collect()
+    }
+
+    /// A line for each check that could not be made, where no cause says why.
+    fn unchecked(&self) -> Vec<String> {
+        let lines = self.sections.iter().flat_map(|section| {
+            let unexplained = section.checks.iter().filter(|check| check.is_unexplained);
+            unexplained.map(|it| self.about(section, &self.lang().unchecked(it.name, &it.message)))
+        });
+        lines.collect()
+    }
+
+    /// In a bank, text about one package starts with its name.
+    fn about(&self, section: &Section, text: &str) -> String {
+        if self.is_bank {
+            format!("{}: {text}", section.name)
+        } else {
+            text.to_owned()
         }
-        remarks.extend_from_slice(&self.remarks);
-        remarks
     }
 
     /// The verdict, or how many packages have each, and then the totals.
     fn conclusion(&self) -> String {
         let lang = self.lang();
         let verdicts = match self.only() {
-            Some(only) => lang.verdict_of_one(only.verdict, &only.gaps),
-            None => lang.verdicts_of_many(
-                self.sections
-                    .iter()
-                    .map(|section| section.verdict)
-                    .dedup_with_count(),
-            ),
+            Some(only) => only.conclusion(lang),
+            None => {
+                let sections = self.sections.iter();
+                let verdicts = sections.clone().map(|section| section.verdict);
+                let depths = sections.map(|section| section.depth).sorted().rev();
+                lang.verdicts_of_many(verdicts.dedup_with_count(), depths.dedup_with_count())
+            }
         };
         let is_whole = |section: &Section| {
             section.gaps.is_empty() && matches!(section.verdict, Verdict::Clean | Verdict::Errors)
@@ -186,16 +200,14 @@ impl Report {
     /// What has changed since the baseline, if there is one. Notes come and go, and are not counted.
     fn changes(&self) -> Option<String> {
         self.settings.baseline.as_ref()?;
-        let open = || {
-            self.causes()
-                .filter(|cause| !cause.accepted && cause.severity != Severity::Note)
-        };
-        let new = open().filter(|cause| cause.is_pressing()).count();
+        let faults = || self.causes().filter(|it| it.severity != Severity::Note);
+        let new = faults().filter(|cause| cause.is_pressing()).count();
+        let known = faults().filter(|cause| !cause.accepted && !cause.is_pressing());
         let fixed = self
             .sections
             .iter()
             .map(|section| section.fixed.len())
             .sum();
-        Some(self.lang().since_baseline(new, fixed, open().count() - new))
+        Some(self.lang().since_baseline(new, fixed, known.count()))
     }
 }

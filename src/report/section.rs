@@ -1,13 +1,14 @@
 //! One package's part of a report. A bank keeps these and lets go of its snapshots.
 
-use itertools::Itertools;
 use rayon::prelude::*;
+use strum::IntoEnumIterator;
 
 use super::baseline::Fixed;
 use super::cause::WordedCause;
+use super::checks::WordedCheck;
 use super::finding::WordedFinding;
 use super::{Format, ReportSettings, Wording};
-use crate::audit::{Depth, Gap, Verdict};
+use crate::audit::{CheckName, Depth, Gap, Verdict};
 use crate::config::Applied;
 use crate::error::Error;
 use crate::idx::Idx;
@@ -20,6 +21,7 @@ pub struct Section {
     pub(super) name: String,
     pub(super) title: Option<String>,
     pub(super) verdict: Verdict,
+    pub(super) checks: Vec<WordedCheck>,
     pub(super) gaps: Vec<Gap>,
     pub(super) digest: Option<PackageDigest>,
     pub(super) depth: Depth,
@@ -28,6 +30,8 @@ pub struct Section {
     /// Counts findings.
     pub(super) detailed_tally: Tally,
     pub(super) scores: Vec<(String, Option<f64>)>,
+    pub(super) worded_scores: Option<String>,
+    pub(super) has_mock_llm: bool,
     pub(super) lines: Option<WritingLines>,
     pub(super) exceptions: Vec<Applied>,
     pub(super) causes: Vec<WordedCause>,
@@ -67,6 +71,10 @@ impl Section {
                 .map(|comparison| comparison.is_new(cause));
             WordedCause::new(snapshot, cause, new, wording)
         });
+        let causes: Vec<_> = causes.collect();
+        let checks = snapshot.checks.iter().map(|check| {
+            WordedCheck::new(snapshot, check, &causes, comparison.as_ref(), wording.lang)
+        });
         let fixed = comparison.as_ref().map(|comparison| comparison.fixed());
         let mut remarks = remarks(snapshot, wording.lang);
         if matches!(fixed, Some(None)) {
@@ -78,6 +86,7 @@ impl Section {
                 .as_ref()
                 .and_then(|package| package.manifest.title.clone()),
             verdict: snapshot.verdict,
+            checks: checks.collect(),
             gaps: snapshot.gaps.clone(),
             digest: snapshot.digest,
             depth: snapshot.depth(),
@@ -87,12 +96,14 @@ impl Section {
                 .scores()
                 .map(|(name, points)| (name.to_owned(), points))
                 .collect(),
+            worded_scores: wording.lang.scores_of(snapshot),
+            has_mock_llm: snapshot.provenance.has_mock_llm,
             lines: snapshot.coverage.as_ref().map(|coverage| WritingLines {
                 reached: coverage.reached(),
                 all: coverage.lines.len(),
             }),
             exceptions: snapshot.exceptions.clone(),
-            causes: causes.collect(),
+            causes,
             findings: if settings.format == Format::Json {
                 findings(snapshot, wording)
             } else {
@@ -110,17 +121,22 @@ impl Section {
     }
 
     pub fn unreadable(name: String, error: &Error, wording: Wording) -> Self {
+        let why = wording.lang.meaning(Verdict::Unreadable);
+        let checks = CheckName::iter().map(|name| WordedCheck::unreadable(name, why));
         Self {
             errors: vec![WordedError::new(&name, error, wording)],
             name,
             title: None,
             verdict: Verdict::Unreadable,
+            checks: checks.collect(),
             gaps: Vec::new(),
             digest: None,
             depth: Depth::Package,
             tally: Tally::default(),
             detailed_tally: Tally::default(),
             scores: Vec::new(),
+            worded_scores: None,
+            has_mock_llm: false,
             lines: None,
             exceptions: Vec::new(),
             causes: Vec::new(),
@@ -136,23 +152,19 @@ impl Section {
             .filter(|applied| applied.findings > 0)
     }
 
-    /// The lowest and the highest score, where there is no room for each.
-    pub(super) fn score_range(&self, lang: Lang) -> Option<String> {
-        let points = self.scores.iter().filter_map(|(_, points)| *points);
-        let (lowest, highest) = points.minmax_by(f64::total_cmp).into_option()?;
-        Some(lang.score_range(lowest, highest))
-    }
-
-    /// What the verdict rests on, in a few words.
-    pub(super) fn basis(&self, lang: Lang) -> String {
-        if self.tally == Tally::default() && !self.errors.is_empty() {
+    /// Its warnings, and how far it looked.
+    pub(super) fn caveats(&self, lang: Lang) -> String {
+        if self.digest.is_none() && self.tally == Tally::default() {
             return lang.term(Term::Unreadable).to_owned();
         }
-        lang.basis(
-            &self.tally,
-            self.depth == Depth::Probes,
-            self.lines.map(|lines| (lines.reached, lines.all)),
-        )
+        lang.caveats(self.tally.warnings, self.depth)
+    }
+
+    /// `verdict: incomplete, 1 warning, package only; not checked: output`.
+    pub(super) fn conclusion(&self, lang: Lang) -> String {
+        let stopped = self.checks.iter().filter(|check| check.is_stopped);
+        let stopped: Vec<_> = stopped.map(|check| check.name).collect();
+        lang.verdict_of_one(self.verdict, &self.caveats(lang), &stopped)
     }
 }
 
@@ -177,28 +189,15 @@ fn findings(snapshot: &Snapshot, wording: Wording) -> Vec<WordedFinding> {
 }
 
 fn remarks(snapshot: &Snapshot, lang: Lang) -> Vec<String> {
-    let mut remarks: Vec<_> = snapshot
-        .remarks
-        .iter()
-        .map(|remark| lang.remark(*remark))
-        .collect();
+    let mut remarks = Vec::new();
     for outcome in &snapshot.outcomes {
         let cap = outcome.run.as_ref().and_then(|run| run.solution_stopped);
         if let (Some(name), Some(cap)) = (&outcome.name, cap) {
             remarks.push(lang.solution_stopped(name, cap));
         }
     }
-    match &snapshot.package {
-        None => remarks.push(lang.term(Term::NoPackageGiven).to_owned()),
-        Some(package) if !package.resources.is_empty() => {
-            let names: Vec<_> = package
-                .resources
-                .iter()
-                .map(|resource| &resource.name)
-                .collect();
-            remarks.push(lang.binary_files(&lang.some_of(&names)));
-        }
-        Some(_) => {}
+    if snapshot.package.is_none() {
+        remarks.push(lang.term(Term::NoPackageGiven).to_owned());
     }
     remarks
 }

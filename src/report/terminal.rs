@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::audit::{Severity, Verdict};
+use crate::audit::{Severity, State, Verdict};
 use crate::source::printable::printable;
 
 pub const BOLD: Style = Style::new().bold();
@@ -24,6 +24,15 @@ pub fn style_of_verdict(verdict: Verdict) -> Style {
         Verdict::Leaks | Verdict::Errors | Verdict::Unreadable => style_of(Severity::Error),
         Verdict::Incomplete | Verdict::Accepted => style_of(Severity::Warning),
         Verdict::Clean => GOOD,
+    }
+}
+
+pub fn style_of_state(state: State) -> Style {
+    match state {
+        State::Failed => style_of(Severity::Error),
+        State::Unchecked | State::Warned => style_of(Severity::Warning),
+        State::Passed => GOOD,
+        State::Skipped => Style::new(),
     }
 }
 

@@ -10,8 +10,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::cause::WordedCause;
 use super::finding::Excerpt;
-use super::terminal::{BOLD, GOOD, MARGIN, harmless, padding, style_of, style_of_verdict};
-use super::{Report, Section, WordedError};
+use super::terminal::{BOLD, GOOD, MARGIN, harmless, style_of, style_of_verdict};
+use super::{Report, WordedError, table};
 use crate::audit::{Rule, Severity};
 use crate::messages::{Lang, Term};
 
@@ -37,11 +37,12 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     write_summary(report, out)
 }
 
-/// What follows the causes: those that are fixed, each verdict, and what it rests on.
+/// What follows the causes: those that are fixed, the checks and the verdict.
 pub fn write_summary(report: &Report, out: &mut impl Write) -> io::Result<()> {
     write_fixed(report, out)?;
-    if report.is_bank && report.settings.baseline.is_none() {
-        write_table(report, out)?;
+    match report.only() {
+        Some(only) => table::write_checks(only, report.lang(), out)?,
+        None => table::write_bank(report, out)?,
     }
     write_conclusion(report, out)
 }
@@ -167,102 +168,19 @@ fn write_fixed(report: &Report, out: &mut impl Write) -> io::Result<()> {
     Ok(())
 }
 
-fn write_table(report: &Report, out: &mut impl Write) -> io::Result<()> {
-    let lang = report.lang();
-    let terms = [
-        Term::Verdict,
-        Term::LeaksColumn,
-        Term::ErrorsColumn,
-        Term::WarningsColumn,
-        Term::PackageColumn,
-        Term::Basis,
-    ];
-    let headings = terms.map(|term| lang.term(term).to_owned());
-    let rows: Vec<_> = report
-        .sections
-        .iter()
-        .map(|section| row(section, lang))
-        .collect();
-    let width_of = |column: usize| {
-        rows.iter()
-            .chain([&headings])
-            .map(|row| row[column].width())
-            .max()
-            .unwrap_or_default()
-    };
-    let widths: [_; 6] = std::array::from_fn(width_of);
-    let styles = report
-        .sections
-        .iter()
-        .map(|section| style_of_verdict(section.verdict));
-    for (style, row) in [(BOLD, &headings)].into_iter().chain(styles.zip(&rows)) {
-        let [verdict, leaks, errors, warnings, name, basis] = row;
-        write!(
-            out,
-            "{style}{verdict}{style:#}{}",
-            padding(verdict, widths[0])
-        )?;
-        for (count, width) in [leaks, errors, warnings].into_iter().zip(&widths[1..]) {
-            write!(out, "  {}{count}", padding(count, *width))?;
-        }
-        writeln!(out, "  {name}{}  {basis}", padding(name, widths[4]))?;
-    }
-    writeln!(out)
-}
-
-fn row(section: &Section, lang: Lang) -> [String; 6] {
-    let tally = section.tally;
-    let count = |count: usize| {
-        if count == 0 {
-            "-".to_owned()
-        } else {
-            count.to_string()
-        }
-    };
-    let mut basis = vec![section.basis(lang)];
-    basis.extend(section.score_range(lang));
-    basis.extend((!section.gaps.is_empty()).then(|| lang.gaps(&section.gaps)));
-    [
-        lang.verdict(section.verdict).to_owned(),
-        count(tally.leaks),
-        count(tally.other_errors()),
-        count(tally.warnings),
-        harmless(&section.name),
-        basis.join(lang.semicolon()),
-    ]
-}
-
 fn write_conclusion(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let lang = report.lang();
     for section in &report.sections {
         for applied in section.used_exceptions() {
-            let package = if report.is_bank {
-                format!("{}: ", section.name)
-            } else {
-                String::new()
-            };
-            write_line(
-                Term::Accepted,
-                &format!("{package}{}", lang.exception(applied)),
-                lang,
-                out,
-            )?;
+            let exception = report.about(section, &lang.exception(applied));
+            write_line(Term::Accepted, &exception, lang, out)?;
         }
     }
     let only = report.only();
-    if let Some(section) = only
-        && !section.scores.is_empty()
-    {
-        write_line(Term::Scores, &lang.scores(&section.scores), lang, out)?;
+    if let Some(scores) = only.and_then(|section| section.worded_scores.as_ref()) {
+        write_line(Term::Scores, scores, lang, out)?;
     }
-    let lines = only
-        .and_then(|section| section.lines)
-        .and_then(|lines| lang.lines_reached((lines.reached, lines.all)));
-    writeln!(
-        out,
-        "{}",
-        lang.list([lang.coverage(&report.tally())].into_iter().chain(lines))
-    )?;
+    writeln!(out, "{}", lang.coverage(&report.tally()))?;
     if let Some(digest) = only.and_then(|section| section.digest) {
         write_line(Term::Digest, &digest.to_string(), lang, out)?;
     }

@@ -35,6 +35,8 @@ pub struct Cause {
     pub reach: Option<Reach>,
     /// Every finding is covered by an exception.
     pub accepted: bool,
+    /// An exception names it, with how far it may go.
+    pub is_agreed: bool,
     /// What the id is made of, beside the package's name and the rule.
     pub signature: Signature,
 }
@@ -77,10 +79,10 @@ impl fmt::Display for CauseId {
     }
 }
 
-/// The causes, worst first, and the cause of each finding.
+/// The causes, worst first, and the cause of each finding. Accepts the findings of those that an exception names.
 pub(super) fn group(
     inputs: &Inputs<'_>,
-    findings: &[Finding],
+    findings: &mut [Finding],
     roots: &[Root],
 ) -> (Vec<Cause>, Vec<Idx<Cause>>) {
     let mut groups = Vec::<(&Root, Vec<Idx<Finding>>)>::new();
@@ -106,7 +108,14 @@ pub(super) fn group(
         let earlier = namesakes.entry(description.clone()).or_default();
         let signature = Signature(format!("{description}\0{earlier}"));
         *earlier += 1;
-        causes.push(summarize(inputs.name, signature, members, findings));
+        let mut cause = summarize(inputs.name, signature, members, findings);
+        if let Some(reason) = inputs.exceptions.reason_for_cause(&cause, findings) {
+            (cause.accepted, cause.is_agreed) = (true, true);
+            for member in &cause.findings {
+                findings[member.get()].accepted = Some(reason.clone());
+            }
+        }
+        causes.push(cause);
     }
     causes.sort_by_key(Cause::rank);
 
@@ -163,6 +172,7 @@ fn summarize(
             .collect(),
         reach: counted().filter_map(|finding| finding.reach).max(),
         accepted,
+        is_agreed: false,
         signature,
         findings: members,
     }

@@ -124,7 +124,7 @@ impl Located {
             accepted: None,
         };
         Finding {
-            accepted: (inputs.reason_for)(&open),
+            accepted: inputs.exceptions.reason_for_finding(&open),
             ..open
         }
     }

@@ -5,10 +5,11 @@ mod escape;
 use std::io::{self, Write};
 
 use itertools::Itertools;
+use strum::IntoEnumIterator;
 
 use super::cause::WordedCause;
-use super::{Report, Section};
-use crate::audit::Severity;
+use super::{Report, Section, table};
+use crate::audit::{CheckName, Rule, Severity};
 use crate::messages::{Lang, Term};
 use escape::{code, in_cell, plain, sentence};
 
@@ -23,6 +24,7 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
         jiff::ZonedDateTime::now().date()
     );
     writeln!(out, "# {}\n\n{stamp}\n", lang.term(Term::SheetTitle))?;
+    write_table(report, out)?;
     for line in report
         .conclusion()
         .lines()
@@ -34,60 +36,86 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     for remark in &report.remarks {
         writeln!(out, "- {}", sentence(remark))?;
     }
-    write_table(report, out)?;
-    writeln!(out, "\n{}\n", lang.term(Term::SheetKey))?;
-    for verdict in report
-        .sections
-        .iter()
-        .map(|section| section.verdict)
-        .dedup()
-    {
-        writeln!(
-            out,
-            "- **{}**{}{}",
-            lang.verdict(verdict),
-            lang.colon(),
-            lang.meaning(verdict)
-        )?;
+    if report.causes().any(|cause| cause.rule == Rule::CallFrames) {
+        let rule = code(Rule::CallFrames.id());
+        writeln!(out, "- {} ({rule})", lang.term(Term::CallFrames))?;
     }
+    writeln!(out, "\n{}", lang.term(Term::Signature))?;
+    write_key(report, out)?;
     for section in &report.sections {
         write_section(section, &stamp, lang, out)?;
     }
     Ok(())
 }
 
+/// Problems by checks, which shows at a glance what was not looked at.
 fn write_table(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let lang = report.lang();
-    let terms = [
-        Term::Problem,
-        Term::Verdict,
-        Term::LeaksColumn,
-        Term::ErrorsColumn,
-        Term::WarningsColumn,
-        Term::Basis,
-        Term::Digest,
-    ];
+    let headings = [lang.term(Term::Problem), lang.term(Term::Verdict)].into_iter();
+    let checks = CheckName::iter().map(|name| lang.check_name(name));
+    let headings = headings.chain(checks).chain([lang.term(Term::Digest)]);
+    write_row(headings.map(capitalized), out)?;
     writeln!(
         out,
-        "\n| {} |",
-        terms.map(|term| capitalized(lang.term(term))).join(" | ")
+        "|---|---|{}---|",
+        ":-:|".repeat(CheckName::iter().len())
     )?;
-    writeln!(out, "|---|---|--:|--:|--:|---|---|")?;
     for section in &report.sections {
-        let tally = section.tally;
-        let digest = section
-            .digest
-            .map(|digest| code(&digest.hex()[..SHORT_DIGEST]));
-        let cells = [
+        let verdict = format!("**{}**", lang.verdict(section.verdict));
+        let about = [
             name_of(section, lang),
-            format!("**{}**", lang.verdict(section.verdict)),
-            tally.leaks.to_string(),
-            tally.other_errors().to_string(),
-            tally.warnings.to_string(),
-            section.basis(lang),
-            digest.unwrap_or_default(),
+            lang.list([verdict, section.caveats(lang)]),
         ];
-        writeln!(out, "| {} |", cells.map(|cell| in_cell(&cell)).join(" | "))?;
+        let marks = section
+            .checks
+            .iter()
+            .map(|it| lang.check_mark(it.state).to_owned());
+        let digest = section.digest.map(|it| code(&it.hex()[..SHORT_DIGEST]));
+        let cells = about
+            .into_iter()
+            .chain(marks)
+            .chain([digest.unwrap_or_default()]);
+        write_row(cells, out)?;
+    }
+    writeln!(out, "\n{}\n", table::key(lang))
+}
+
+fn write_row(cells: impl IntoIterator<Item = String>, out: &mut impl Write) -> io::Result<()> {
+    let mut cells = cells.into_iter().map(|cell| in_cell(&cell));
+    writeln!(out, "| {} |", cells.join(" | "))
+}
+
+/// What the verdicts and the checks mean, for a reader who has only the paper.
+fn write_key(report: &Report, out: &mut impl Write) -> io::Result<()> {
+    let lang = report.lang();
+    let [heading, key] = [Term::SheetKeyHeading, Term::SheetKey].map(|term| lang.term(term));
+    writeln!(out, "\n## {heading}\n\n{key}\n")?;
+    let verdicts = report.sections.iter().map(|it| it.verdict).dedup();
+    for verdict in verdicts {
+        let (word, meaning) = (lang.verdict(verdict), lang.meaning(verdict));
+        writeln!(out, "- **{word}**{}{meaning}", lang.colon())?;
+    }
+    writeln!(out, "\n{}\n", lang.term(Term::SheetChecks))?;
+    for name in CheckName::iter() {
+        let (word, meaning) = (lang.check_name(name), lang.check_meaning(name));
+        writeln!(out, "- **{word}**{}{meaning}", lang.colon())?;
+    }
+    Ok(())
+}
+
+fn write_checks(section: &Section, lang: Lang, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out)?;
+    let headings = [Term::Check, Term::State, Term::Evidence];
+    write_row(headings.map(|term| capitalized(lang.term(term))), out)?;
+    writeln!(out, "|---|---|---|")?;
+    for check in &section.checks {
+        let state = format!(
+            "{} {}",
+            lang.check_mark(check.state),
+            lang.check_state(check.state)
+        );
+        let name = lang.check_name(check.name).to_owned();
+        write_row([name, state, sentence(&check.message)], out)?;
     }
     Ok(())
 }
@@ -109,15 +137,10 @@ fn write_section(
         name_of(section, lang),
         title.unwrap_or_default()
     )?;
-    writeln!(
-        out,
-        "- **{}**",
-        capitalized(&lang.verdict_of_one(section.verdict, &section.gaps))
-    )?;
+    writeln!(out, "- **{}**", capitalized(&section.conclusion(lang)))?;
     let mut item = |term, text: &str| writeln!(out, "- {}", labelled(term, text, lang));
-    item(Term::Basis, &section.basis(lang))?;
-    if !section.scores.is_empty() {
-        item(Term::Scores, &plain(&lang.scores(&section.scores)))?;
+    if let Some(scores) = &section.worded_scores {
+        item(Term::Scores, &plain(scores))?;
     }
     if let Some(digest) = section.digest {
         item(Term::Digest, &code(&digest.to_string()))?;
@@ -132,8 +155,14 @@ fn write_section(
             &sentence(&[&error.message, error.help].join(lang.semicolon())),
         )?;
     }
+    if section.digest.is_some() || section.errors.is_empty() {
+        write_checks(section, lang, out)?;
+    }
 
-    let open = section.causes.iter().filter(|cause| !cause.accepted);
+    let open = section
+        .causes
+        .iter()
+        .filter(|cause| (!cause.accepted || cause.is_pressing()) && cause.rule != Rule::CallFrames);
     let (notes, faults): (Vec<_>, Vec<_>) =
         open.partition(|cause| cause.severity == Severity::Note);
     let faults = faults.into_iter().map(|cause| fault(cause, lang));
