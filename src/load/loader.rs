@@ -50,8 +50,7 @@ impl<'a> Loader<'a> {
                     run: true,
                     probe: runner.options.probe && runner.options.chosen_probe().is_none(),
                 };
-                loader.provenance.has_mock_llm =
-                    package.manifest.llm.is_some() && runner.options.llm.is_none();
+                loader.provenance.has_mock_llm = runner.options.llm.is_none();
                 let ran = loader.run(runner, &package, control, on_step);
                 loader.or_saved(ran, &package)?
             }

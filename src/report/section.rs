@@ -97,7 +97,7 @@ impl Section {
                 .map(|(name, points)| (name.to_owned(), points))
                 .collect(),
             worded_scores: wording.lang.scores_of(snapshot),
-            has_mock_llm: snapshot.provenance.has_mock_llm,
+            has_mock_llm: (snapshot.outcomes.iter()).any(|it| snapshot.provenance.is_mocked(it)),
             lines: snapshot.coverage.as_ref().map(|coverage| WritingLines {
                 reached: coverage.reached(),
                 all: coverage.lines.len(),

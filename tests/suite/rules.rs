@@ -22,7 +22,13 @@ fn spoil(rule: Rule, folder: &Folder, result: &mut Value) -> &'static [&'static 
     };
     let remove = |case: &mut Value, key: &str| _ = case.as_object_mut().unwrap().remove(key);
     match rule {
-        Rule::Overlap | Rule::SolutionFailed => {}
+        Rule::Overlap => {}
+        Rule::SolutionFailed => {
+            folder
+                .write("evaluate.py", evaluator("", ""))
+                .write("solution.py", "def solve(text): raise ValueError()");
+            return &["--run"];
+        }
         Rule::MarkedVisible => *hidden = entry("h1", false),
         Rule::HiddenField => hidden["input"] = SECRET_INPUT.into(),
         Rule::PublicFile => append("statement.md", &format!("Try `{SECRET_INPUT}`.")),

@@ -72,7 +72,8 @@ pub struct Grounds<'a> {
 impl Provenance {
     /// Whether an outcome's score comes from the mock LLM. Trials play the gateway themselves.
     pub fn is_mocked(&self, outcome: &Outcome) -> bool {
-        self.has_mock_llm && outcome.run.is_some() && outcome.probe().is_none()
+        let mut runs = outcome.run.iter();
+        self.has_mock_llm && runs.any(|run| run.probe.is_none() && !run.completions.is_empty())
     }
 }
 

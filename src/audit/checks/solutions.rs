@@ -40,7 +40,7 @@ pub(super) fn assess(package: &Package, grounds: &Grounds<'_>) -> Assessment {
         return Assessment::made(Evidence::Solutions(Ran::Best {
             name: best.name.clone().unwrap_or_default(),
             points: platform::points(best),
-            is_mocked: grounds.provenance.has_mock_llm,
+            is_mocked: grounds.provenance.is_mocked(best),
             solutions: solutions.len(),
             expected: runs.filter(|run| run.expectation.is_some()).count(),
         }));
@@ -48,8 +48,7 @@ pub(super) fn assess(package: &Package, grounds: &Grounds<'_>) -> Assessment {
     if !outcomes().any(|outcome| is_meant_to_pass(package, outcome)) {
         return Assessment::skipped(Evidence::Solutions(Ran::NoneMeantToPass));
     }
-    let has_failed = grounds.has_seen(|fact| fact.rule() == Rule::SolutionFailed);
-    if grounds.provenance.has_mock_llm && !has_failed {
+    if outcomes().any(|outcome| grounds.provenance.is_mocked(outcome)) {
         return Assessment::skipped(Evidence::Solutions(Ran::MockLlm));
     }
     let is_obstacle = |fact: &Fact| matches!(fact.rule(), Rule::SolutionFailed | Rule::Untested);

@@ -3,12 +3,13 @@
 use crate::audit::{Fact, Observation};
 use crate::outcome::Outcome;
 pub use crate::outcome::run::is_broken;
-use crate::outcome::run::{Cap, Ending, Mishap, Run, Uncaught};
+use crate::outcome::run::{Cap, Ending, Hang, Mishap, Run, Uncaught};
 use crate::package::Package;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Crash {
     Stopped(Cap),
+    Hang(Hang),
     Syntax,
     /// The name is given if the package's code spells it, and so it is no data.
     MissingModule(Option<String>),
@@ -38,6 +39,11 @@ pub enum Trigger {
 pub fn check(package: &Package, outcome: &Outcome, run: &Run) -> Option<Observation> {
     if outcome.result.is_some() {
         return None;
+    }
+    // A second runner is `package/not-accepted`.
+    if let Some((hang, origin)) = run.hang.clone().filter(|it| it.0 != Hang::SecondRunner) {
+        let fact = Fact::EvaluatorCrash(Crash::Hang(hang));
+        return Some(fact.in_file(package.evaluator_file()).written_by(origin));
     }
     let crash = match (run.ending, &run.uncaught) {
         (Ending::PassedOn, _) => return None,

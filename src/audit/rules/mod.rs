@@ -41,6 +41,7 @@ pub(super) fn check_outcome(scene: Scene<'_>) -> Vec<Observation> {
     let mut seen = platform::check_output(outcome);
     if let (Some(package), Some(run)) = (scene.package, &outcome.run) {
         seen.extend(run::check(package, outcome, run));
+        seen.extend(acceptance::check_run(package, run));
         seen.extend(crash::check(package, outcome, run));
     }
     let Some(result) = &outcome.result else {

@@ -13,6 +13,7 @@ impl Explain for Crash {
                 let cap = lang.passed_cap(*cap);
                 say!(lang, "it was stopped for {cap}", "{cap}，已被终止")
             }
+            Self::Hang(hang) => lang.hang(*hang),
             Self::Syntax => say!(lang, "its code has a syntax error", "代码有语法错误"),
             Self::MissingModule(Some(name)) => say!(
                 lang,
@@ -47,6 +48,7 @@ impl Explain for Crash {
     fn help(&self, lang: Lang) -> String {
         match self {
             Self::Stopped(cap) => lang.cap_help(*cap),
+            Self::Hang(hang) => lang.hang_help(*hang),
             Self::Syntax => say!(
                 lang,
                 "fix the syntax at this line; the platform runs Python 3.12",
