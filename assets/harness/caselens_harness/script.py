@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import builtins
+import io
 import os
 import sys
 from importlib.machinery import SourceFileLoader
@@ -25,6 +26,9 @@ def run_once() -> None:
 
 def watch() -> None:
     """The part of the setup that a server does once for all its trials."""
+    for stream in (sys.stdout, sys.stderr):
+        if sys.platform == "win32" and isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(newline="\n")
     statements.watch_imports()
     result.watch()
     runners.watch()

@@ -19,7 +19,7 @@ WORKSPACE = os.path.join(ROOT or "/", "workspace")
 SCRATCH = os.path.join(ROOT or "/", "tmp")
 #: The judge writes here, and the evaluator can only read.
 JUDGE = os.path.join(ROOT or "/", "judge")
-HARNESS = os.path.join(JUDGE, "harness")
+HARNESS = os.path.dirname(os.path.dirname(__file__))
 
 _names: dict[str, str] = {}
 

@@ -8,6 +8,7 @@ Nothing is opened on import, since a process may fork after that.
 from __future__ import annotations
 
 import _thread
+import os
 import sys
 
 from noj_sdk_common.serialization import decode
@@ -81,10 +82,18 @@ def _listen() -> None:
             _take_frame()
 
 
+def _open_pipe() -> BinaryIO:
+    # Not `sys.stdin`, which Python can't close at exit while a thread is reading it.
+    pipe = os.fdopen(os.dup(0), "rb")
+    if sys.platform == "win32":
+        # A library that looks at stdin as it loads would wait there for the read to end.
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return pipe
+
+
 def _take_frame() -> None:
     global _pipe, _is_closed
-    # Not `sys.stdin`, which Python can't close at exit while a thread is reading it.
-    _pipe = _pipe or open(0, "rb", closefd=False)  # noqa: SIM115
+    _pipe = _pipe or _open_pipe()
     line = _pipe.readline()
     if not line:
         _is_closed = True

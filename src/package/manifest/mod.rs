@@ -64,9 +64,9 @@ impl Mode {
 }
 
 impl Manifest {
-    pub const MAX_RUN_TIME: Duration = Duration::from_secs(300);
+    const MAX_RUN_TIME: Duration = Duration::from_secs(300);
     pub const MAX_CALL_TIME: Duration = Duration::from_secs(60);
-    pub const MAX_MEMORY_MB: u64 = 4096;
+    const MAX_MEMORY_MB: u64 = 4096;
 
     pub(super) fn read(tree: &Tree) -> Result<Self> {
         let file = tree

@@ -1,13 +1,10 @@
-//! The platform's caps, and the files that are past them.
+//! The platform's caps on files. It clamps the manifest's limits, and refuses none.
 
 use super::{Refusal, Refused};
-use crate::package::{Manifest, Mode, Package, PackageFile, Submission, Tree, UI_PAGE};
+use crate::package::{Mode, Package, PackageFile, Submission, Tree, UI_PAGE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quota {
-    RunTime,
-    CallTime,
-    Memory,
     Template,
     UiPage,
     Entries,
@@ -19,12 +16,9 @@ pub enum Quota {
 }
 
 impl Quota {
-    /// In the manifest's units for its limits; otherwise a count of entries or of bytes.
+    /// A count of entries or of bytes.
     pub fn most(self) -> u64 {
         match self {
-            Self::RunTime => Manifest::MAX_RUN_TIME.as_millis() as u64,
-            Self::CallTime => Manifest::MAX_CALL_TIME.as_millis() as u64,
-            Self::Memory => Manifest::MAX_MEMORY_MB,
             Self::Template => 256 << 10,
             Self::UiPage => 512 << 10,
             Self::Entries => 1000,

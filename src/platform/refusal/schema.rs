@@ -1,6 +1,6 @@
 //! What the platform asks of `problem.json`.
 
-use super::{Quota, Refusal, Refused};
+use super::{Refusal, Refused};
 use crate::package::{MANIFEST, ManifestFile, Mode, Package};
 use crate::source::json::{Json, Kind};
 
@@ -66,13 +66,10 @@ const AI_KEYS: &[Key] = &[
     ("runtime_config.evaluator.command", Wanted::FilledText),
     ("runtime_config.solution", Wanted::Object),
     ("runtime_config.solution.image", Wanted::FilledText),
-];
-
-const AI_LIMITS: [(&str, Quota); 4] = [
-    ("runtime_config.evaluator.time_limit_ms", Quota::RunTime),
-    ("runtime_config.evaluator.memory_limit_mb", Quota::Memory),
-    ("runtime_config.solution.call_timeout_ms", Quota::CallTime),
-    ("runtime_config.solution.memory_limit_mb", Quota::Memory),
+    ("runtime_config.evaluator.time_limit_ms", Wanted::Positive),
+    ("runtime_config.evaluator.memory_limit_mb", Wanted::Positive),
+    ("runtime_config.solution.call_timeout_ms", Wanted::Positive),
+    ("runtime_config.solution.memory_limit_mb", Wanted::Positive),
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -113,13 +110,6 @@ fn check_object(root: Json<'_>, mode: Mode) -> Vec<Refused> {
         Some(Format::Two) => refusals.extend(forbidden(root, TYPE.0, Refusal::TypeInFormat2)),
         Some(Format::Three) => refusals.extend(schema.unknown_keys(root)),
         Some(Format::One) | None => {}
-    }
-    if mode.has_evaluator() {
-        refusals.extend(
-            AI_LIMITS
-                .into_iter()
-                .filter_map(|(path, quota)| bad_limit(root, path, quota)),
-        );
     }
     if mode == Mode::Prediction {
         refusals.extend(forbidden(root, "llm", Refusal::LlmWithPrediction));
@@ -207,13 +197,6 @@ fn missing(root: Json<'_>, (path, wanted): Key) -> Option<Refused> {
 fn bad_value(root: Json<'_>, (path, wanted): Key) -> Option<Refused> {
     let value = value_at(root, path)?;
     (!wanted.is_met_by(value)).then(|| Refusal::BadValue(path, wanted).at(value.place()))
-}
-
-fn bad_limit(root: Json<'_>, path: &'static str, quota: Quota) -> Option<Refused> {
-    let value = value_at(root, path)?;
-    let is_past = value.as_f64() > Some(quota.most() as f64);
-    let past_quota = is_past.then(|| Refusal::PastQuota(quota).at(value.place()));
-    bad_value(root, (path, Wanted::Positive)).or(past_quota)
 }
 
 fn forbidden(root: Json<'_>, name: &str, refusal: Refusal) -> Option<Refused> {

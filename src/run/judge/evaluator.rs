@@ -4,15 +4,12 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use include_dir::{Dir, include_dir};
 use serde_json::json;
 
 use super::Judge;
 use crate::error::Result;
 use crate::run::sandbox::{Area, Container, Files, Inbox, Launch, is_python};
 use crate::run::variables::{self, PREDICTIONS, Variables};
-
-static HARNESS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/harness");
 
 /// Options of Python's that the environment sets anyway.
 const IDLE_OPTIONS: [&str; 2] = ["-u", "-B"];
@@ -127,7 +124,7 @@ impl Evaluator {
         for argument in &mut launch.arguments {
             *argument = judge.launcher.placed(&files, argument);
         }
-        let harness = judge.launcher.path(&files, Area::Harness);
+        let harness = judge.launcher.harness();
         match script_of(&launch.arguments) {
             Some(script) => {
                 let start = harness.join("start.py");
@@ -157,7 +154,6 @@ fn write_files(judge: &Judge<'_>, setup: &Setup<'_>, is_server: bool) -> Result<
         Area::Workspace
     };
     let mut files = Files::new()?;
-    files.add_folder(Area::Harness, &HARNESS)?;
     for file in tree.judged_files() {
         judge.control.check()?;
         files.write(area, &file.name, &tree.bytes(file)?)?;

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::{Area, Files, WORKSPACE};
+use super::{Area, Files, RUNTIME, WORKSPACE};
 use crate::error::{Failure, Result};
 
 const SYSTEM: [&str; 9] = [
@@ -46,6 +46,7 @@ impl Bubblewrap {
     pub fn command_line(
         &self,
         files: &Files,
+        runtime: &Path,
         readable: &[PathBuf],
         off_limits: &Path,
     ) -> Vec<OsString> {
@@ -54,6 +55,7 @@ impl Bubblewrap {
         arguments.mount("--bind", files.path(Area::Scratch), "/tmp");
         arguments.mount("--bind", files.path(Area::Scratch), "/dev/shm");
         arguments.mount("--ro-bind", files.path(Area::Judge), "/judge");
+        arguments.mount("--ro-bind", runtime, RUNTIME);
         for path in readable.iter().filter(|path| !is_system(path)) {
             arguments.mount("--ro-bind", path, path);
         }

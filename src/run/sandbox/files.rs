@@ -4,8 +4,6 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use include_dir::{Dir, DirEntry};
-
 use super::TempFolder;
 use crate::error::{InFile, Result};
 
@@ -18,14 +16,12 @@ pub struct Files {
     given_bytes: u64,
 }
 
-/// The process can write to the first two. The others are inside `Judge`.
+/// The process can write to the first two. The last is inside `Judge`.
 #[derive(Clone, Copy)]
 pub enum Area {
     Workspace,
     Scratch,
     Judge,
-    Sdk,
-    Harness,
     /// What a server copies to the workspace for each trial.
     Package,
 }
@@ -36,8 +32,6 @@ impl Area {
             Self::Workspace => "workspace",
             Self::Scratch => "tmp",
             Self::Judge => "judge",
-            Self::Sdk => "judge/sdk",
-            Self::Harness => "judge/harness",
             Self::Package => "judge/package",
         }
     }
@@ -82,20 +76,5 @@ impl Files {
         let path = self.path(Area::Judge).join(name);
         let mut options = File::options();
         options.append(true).create(true).open(&path).in_file(&path)
-    }
-
-    /// Writes the Python files of a folder that is built into caselens.
-    pub fn add_folder(&mut self, area: Area, folder: &Dir<'_>) -> Result<()> {
-        for entry in folder.entries() {
-            let name = entry.path().to_string_lossy();
-            match entry {
-                DirEntry::Dir(inner) => self.add_folder(area, inner)?,
-                DirEntry::File(file) if name.ends_with(".py") => {
-                    self.write(area, &name, file.contents())?;
-                }
-                DirEntry::File(_) => {}
-            }
-        }
-        Ok(())
     }
 }

@@ -4,6 +4,7 @@ mod bubblewrap;
 mod files;
 mod process;
 mod python;
+mod runtime;
 mod sdk;
 mod stop;
 mod temp;
@@ -21,6 +22,7 @@ pub use temp::{TempFolder, sweep};
 
 use bubblewrap::Bubblewrap;
 use python::Python;
+use runtime::Runtime;
 use usage::Meter;
 
 use super::Options;
@@ -30,6 +32,8 @@ use crate::outcome::run::Cap;
 
 /// Where the platform puts a package, and so where evaluators look for it.
 pub const WORKSPACE: &str = "/workspace";
+/// Where a sandbox has the Python that caselens brings.
+const RUNTIME: &str = "/caselens";
 /// The disk is only measured now and then. This bounds what one file can take in between, in the
 /// shell's blocks of 512 bytes.
 const MAX_FILE_BLOCKS: u64 = 2 * Cap::DISK_BYTES / 512;
@@ -37,6 +41,7 @@ const MAX_FILE_BLOCKS: u64 = 2 * Cap::DISK_BYTES / 512;
 /// How processes are started here.
 pub struct Launcher {
     python: Python,
+    runtime: Runtime,
     bubblewrap: Option<Bubblewrap>,
     /// The folders that hold the setter's own SDK packages.
     own_sdk: Vec<PathBuf>,
@@ -70,9 +75,11 @@ impl Launcher {
             || Python::find(options.python.as_deref()),
         );
         let own_sdk = options.sdk.as_deref().map(sdk::find).transpose()?;
+        let (bubblewrap, python) = (bubblewrap?, python?);
         Ok(Self {
-            bubblewrap: bubblewrap?,
-            python: python?,
+            runtime: Runtime::new(&python)?,
+            bubblewrap,
+            python,
             own_sdk: own_sdk.unwrap_or_default(),
             llm: options.llm.clone(),
         })
@@ -98,16 +105,26 @@ impl Launcher {
         }
     }
 
+    /// The harness's folder as a process sees it.
+    pub fn harness(&self) -> PathBuf {
+        self.runtime_part(runtime::HARNESS)
+    }
+
+    fn runtime_part(&self, part: &str) -> PathBuf {
+        match self.bubblewrap {
+            Some(_) => Path::new(RUNTIME).join(part),
+            None => self.runtime.folder().join(part),
+        }
+    }
+
     /// Text in which `/workspace` leads to the workspace, with or without a sandbox.
     pub fn placed(&self, files: &Files, text: &str) -> String {
         let workspace = self.path(files, Area::Workspace);
         text.replace(WORKSPACE, &workspace.to_string_lossy())
     }
 
-    pub fn start(&self, launch: Launch<'_>, mut files: Files, inbox: &Inbox) -> Result<Container> {
-        if self.own_sdk.is_empty() {
-            files.add_folder(Area::Sdk, &sdk::BUILT_IN)?;
-        }
+    pub fn start(&self, launch: Launch<'_>, files: Files, inbox: &Inbox) -> Result<Container> {
+        self.runtime.install(&self.python)?;
         let mut line = self.command_line(&launch, &files).into_iter();
         let mut command = Command::new(line.next().unwrap_or_default());
         command.args(line).current_dir(files.path(Area::Workspace));
@@ -123,7 +140,8 @@ impl Launcher {
         let mut line = Vec::new();
         if let Some(bubblewrap) = &self.bubblewrap {
             let readable = [self.python.installation(), self.own_sdk.clone()].concat();
-            line = bubblewrap.command_line(files, &readable, launch.off_limits);
+            line =
+                bubblewrap.command_line(files, self.runtime.folder(), &readable, launch.off_limits);
         }
         if cfg!(unix) {
             let script = format!("ulimit -c 0; ulimit -f {MAX_FILE_BLOCKS} 2>&-; exec \"$@\"");
@@ -138,21 +156,29 @@ impl Launcher {
     }
 
     fn set_environment(&self, command: &mut Command, launch: &Launch<'_>, files: &Files) {
-        let system_programs = ["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new);
-        let own_programs = self.python.executable.parent();
-        let programs = own_programs.into_iter().chain(system_programs);
         let mut libraries = self.own_sdk.clone();
         if libraries.is_empty() {
-            libraries.push(self.path(files, Area::Sdk));
+            libraries.push(self.runtime_part(runtime::SDK));
+        }
+        command.env_clear();
+        if self.bubblewrap.is_none() {
+            libraries.push(self.harness().join("unconfined"));
+            command.env("CASELENS_WORKSPACE", files.path(Area::Workspace));
         }
         libraries.extend(launch.library.clone());
         let scratch = self.path(files, Area::Scratch);
+        if cfg!(windows) {
+            // Python can't start without the first.
+            command
+                .envs(env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)))
+                .envs(["USERPROFILE", "TEMP"].map(|name| (name, &scratch)));
+        }
+        let programs = self.python.program_folders();
+        let user_install = self.python.user_install.as_ref();
         command
-            .env_clear()
-            // Python can't start on Windows without it.
-            .envs(env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)))
             .env("PATH", env::join_paths(programs).unwrap_or_default())
             .env("PYTHONPATH", env::join_paths(libraries).unwrap_or_default())
+            .envs(user_install.map(|install| ("PYTHONUSERBASE", &install.base)))
             .envs([("HOME", &scratch), ("TMPDIR", &scratch)])
             .env("LANG", "C.UTF-8")
             .envs([("PYTHONUNBUFFERED", "1"), ("PYTHONUTF8", "1")])

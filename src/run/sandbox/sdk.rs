@@ -1,20 +1,17 @@
-//! The SDKs that evaluators and solutions import: the built-in ones, or the setter's checkout.
+//! The setter's own checkout of the platform's SDKs.
 
 use std::path::{Path, PathBuf};
 
-use include_dir::{Dir, include_dir};
 use walkdir::WalkDir;
 
 use crate::error::{Failure, InFile, Result};
-
-pub static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/sdk");
 
 /// Deep enough for `noj-judge/sdk/evaluator/noj_evaluator_sdk` in the platform's repository.
 const MAX_DEPTH: usize = 4;
 
 /// The folders of a checkout that belong on Python's path.
 pub fn find(checkout: &Path) -> Result<Vec<PathBuf>> {
-    let root = checkout.canonicalize().in_file(checkout)?;
+    let root = dunce::canonicalize(checkout).in_file(checkout)?;
     let walk = WalkDir::new(root).max_depth(MAX_DEPTH).sort_by_file_name();
     let entries: Vec<_> = walk.into_iter().flatten().collect();
     let holder = |package: &str| {

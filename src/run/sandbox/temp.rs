@@ -35,7 +35,8 @@ impl TempFolder {
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let folder = builder.prefix(PREFIX).tempdir()?;
-        let root = folder.path().canonicalize()?;
+        // Windows takes no `/` in the form that `fs::canonicalize` gives.
+        let root = dunce::canonicalize(folder.path())?;
         // It gets its name once it is locked, or another caselens could take it for abandoned.
         let lock = tempfile::NamedTempFile::new_in(&root)?;
         // Where files can't be locked, a sweep can't lock this one either.

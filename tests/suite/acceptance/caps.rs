@@ -82,7 +82,7 @@ fn a_zip_may_have_128_mib() {
     let mut file = write_zeros(&folder, "padded.zip", 128 * MIB);
     file.seek(SeekFrom::End(0)).unwrap();
     let mut zip = ZipWriter::new(file);
-    for name in ["problem.json", "evaluate.py"] {
+    for name in ["problem.json", "statement.md", "evaluate.py"] {
         zip.start_file(name, SimpleFileOptions::default()).unwrap();
         zip.write_all(folder.read(name).as_bytes()).unwrap();
     }
@@ -99,6 +99,7 @@ fn a_zip_with_backslashes_is_refused() {
         let files = [
             ("problem.json", manifest.as_bytes()),
             ("evaluate.py", b""),
+            ("statement.md", b""),
             (helper, b""),
         ];
         folder.zip(zip, files);

@@ -18,8 +18,8 @@ fn each_format_has_a_sound_manifest() {
             "difficulty": "easy", "tags": [], "samples": [], "submission_mode": "code",
             "template": "start.py", "artifact_max_size_mb": 0.5, "llm": {"max_calls": 3},
             "runtime_config": {
-                "evaluator": {"time_limit_ms": 300_000, "memory_limit_mb": 4096},
-                "solution": {"call_timeout_ms": 60_000, "isolation_mode": "fork_per_call"},
+                "evaluator": {"time_limit_ms": 900_000, "memory_limit_mb": 8192},
+                "solution": {"call_timeout_ms": 90_000, "isolation_mode": "fork_per_call"},
             },
         }),
     ];
@@ -33,7 +33,7 @@ fn a_manifest_that_the_platform_cannot_read_is_refused_with_the_cause() {
     let sound = Folder::package().read("problem.json");
     let utf16 = format!("\u{feff}{sound}");
     let utf16: Vec<_> = utf16.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let with_nan = sound.replace('}', r#", "tags": [NaN]}"#);
+    let with_nan = sound.replace('}', r#", "samples": [NaN]}"#);
     let manifests: [(&[u8], &str); 5] = [
         (b"{\n\"title\": \"T\",\n}", "problem.json:3"),
         (b"[]", "not an object"),
@@ -85,6 +85,16 @@ fn an_invalid_key_is_named() {
         ),
         (json!({"template": "src/start.py"}), "value of `template`"),
         (json!({"llm": {"max_calls": 0}}), "value of `llm.max_calls`"),
+        (json!({"tags": ["nlp", " "]}), "value of `tags`"),
+        (json!({"difficulty": "Easy"}), "value of `difficulty`"),
+        (
+            json!({"runtime_config": {"evaluator": {"time_limit_ms": "5000"}}}),
+            "time_limit_ms",
+        ),
+        (
+            json!({"llm": {}, "runtime_config": {"evaluator": {"network": {"enabled": false}}}}),
+            "network",
+        ),
         (json!({"author": "me"}), "no key `author`"),
         (json!({"kind": "oi"}), "no `runtime_config`"),
         (
@@ -102,20 +112,17 @@ fn an_invalid_key_is_named() {
 }
 
 #[test]
-fn a_limit_is_a_number_within_its_cap() {
-    let faults = [
-        (
-            json!({"evaluator": {"time_limit_ms": "5000"}}),
-            "time_limit_ms",
-        ),
-        (
-            json!({"evaluator": {"time_limit_ms": 300_001}}),
-            "300000 ms",
-        ),
-        (json!({"solution": {"call_timeout_ms": 60_001}}), "60000 ms"),
-        (json!({"solution": {"memory_limit_mb": 4097}}), "4096 MB"),
-    ];
-    for (limits, fault) in faults {
-        assert_refused(&with_keys(json!({"runtime_config": limits})), &[fault]);
-    }
+fn a_description_may_stand_for_the_statement() {
+    assert_accepted(with_keys(json!({"description": "Shout."})).remove("statement.md"));
+    let blank = with_keys(json!({"description": " "}));
+    assert_refused(blank.remove("statement.md"), &["neither a statement.md"]);
+}
+
+#[test]
+fn each_test_file_that_an_oi_manifest_names_is_there() {
+    let case = json!({"id": "1", "input": "testdata/1.in", "output": "testdata/1.out"});
+    let config = json!({"subtasks": [{"score": 100, "cases": [case]}]});
+    let folder = with_keys(json!({"kind": "oi", "runtime_config": config}));
+    assert_refused(folder.write("testdata/1.in", "1 2"), &["testdata/1.out"]);
+    assert_accepted(folder.write("testdata/1.out", "3"));
 }

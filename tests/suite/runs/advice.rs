@@ -77,7 +77,11 @@ fn a_broken_evaluator_gives_one_finding() {
     let report = folder.check(&["--probe"]);
     assert!(crash_words(&report).contains("syntax error"));
     assert_eq!(
-        report.of("run/")[0]["origin"],
-        json!({"file": "helper.py", "line": 3})
+        report
+            .of("run/")
+            .iter()
+            .map(|it| &it["origin"])
+            .collect::<Vec<_>>(),
+        [&json!({"file": "helper.py", "line": 3})]
     );
 }

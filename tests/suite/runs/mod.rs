@@ -1,6 +1,7 @@
 //! Running an evaluator with real solutions. The helpers here also serve `trials` and `containment`.
 
 mod advice;
+mod environment;
 mod failures;
 #[cfg(unix)]
 mod llm;
@@ -52,10 +53,9 @@ pub fn output_of(outcome: &Outcome) -> &str {
 
 /// The message and the help of the one crash.
 pub fn crash_words(report: &Report) -> String {
-    let [crash] = report.of("run/")[..] else {
+    let [crash] = report.of("run/evaluator-crash")[..] else {
         panic!("{:#}", report.0);
     };
-    assert_eq!(crash["rule"], "run/evaluator-crash");
     format!("{} {}", crash["message"], crash["help"])
 }
 
@@ -165,7 +165,7 @@ fn a_propagated_timeout_or_missing_function_is_no_crash() {
             runnable(script)
                 .write("solution.py", solution)
                 .check(&["--run"])
-                .of("run/"),
+                .of("run/evaluator-crash"),
             [] as [&Value; 0],
             "{solution}"
         );

@@ -8,9 +8,6 @@ impl Explain for Quota {
     fn message(&self, words: &Words<'_>) -> String {
         let lang = words.lang;
         let what = match self {
-            Self::RunTime => lang.pick("the time limit", "运行时限"),
-            Self::CallTime => lang.pick("the call timeout", "单次调用时限"),
-            Self::Memory => lang.pick("the memory limit", "内存限制"),
             Self::Template => lang.pick("the template", "模板"),
             Self::UiPage => lang.pick("the page", "页面"),
             Self::Entries => lang.pick("the number of entries in the upload", "上传包的条目数"),
@@ -28,13 +25,7 @@ impl Explain for Quota {
     }
 
     fn help(&self, lang: Lang) -> String {
-        let most = self.most();
         match self {
-            Self::RunTime | Self::CallTime | Self::Memory => say!(
-                lang,
-                "the platform grants no more, so set it to at most {most}",
-                "平台不会给得更多，请设为不超过 {most} 的值"
-            ),
             Self::Template | Self::UiPage => say!(
                 lang,
                 "move the data or images in it to files of their own",
@@ -63,8 +54,6 @@ impl Explain for Quota {
 fn amount(quota: Quota) -> String {
     let most = quota.most();
     match quota {
-        Quota::RunTime | Quota::CallTime => format!("{most} ms"),
-        Quota::Memory => format!("{most} MB"),
         Quota::Entries => most.to_string(),
         Quota::Template | Quota::UiPage => format!("{} KiB", most >> 10),
         Quota::Entry | Quota::Unpacked | Quota::Zip | Quota::Submission(_) => {
