@@ -22,7 +22,10 @@ if TYPE_CHECKING:
 
 _ALIAS = "/workspace"
 _WORKSPACE = os.environ["CASELENS_WORKSPACE"]
-_WITH_ONE_PATH = "access chdir chmod listdir lstat mkdir open readlink remove rmdir scandir stat truncate unlink utime"
+_WITH_ONE_PATH = (
+    "access chdir chflags chmod chown getxattr listdir listxattr lstat mkdir open "
+    "readlink remove rmdir scandir setxattr stat statvfs truncate unlink utime"
+)
 _WITH_TWO_PATHS = "link rename replace symlink"
 # On Windows these ask the system by themselves.
 _PATH_TESTS = "exists lexists isdir isfile islink"
@@ -108,6 +111,8 @@ def _relocate() -> None:
         _wrap(os, name, _relocated, _relocated)
     for name in _PATH_TESTS.split():
         _wrap(os.path, name, _relocated)
+    if sys.platform == "win32":
+        _wrap(__import__("_winapi"), "CopyFile2", _relocated, _relocated)
     _wrap(os, "system", _relocated_command)
     _wrap(io, "open_code", _relocated)
     for name in _LateWrapper.wrappers.keys() & sys.modules.keys():

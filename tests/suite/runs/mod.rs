@@ -108,12 +108,9 @@ fn without_a_sandbox_it_refuses_and_names_both_ways_on() {
 
 #[test]
 fn oi_and_objective_problems_have_nothing_to_run() {
-    assert!(
-        runnable("")
-            .write("problem.json", r#"{"kind": "oi"}"#)
-            .refusal(&["--run"])
-            .contains("no evaluator to run")
-    );
+    let folder = runnable("");
+    folder.write("problem.json", r#"{"kind": "oi"}"#);
+    assert_eq!(folder.check(&["--run"]).0["summary"]["runs"], 0);
 }
 
 #[test]
