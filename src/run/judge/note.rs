@@ -5,6 +5,7 @@ use std::mem;
 use memchr::{memchr, memmem};
 use serde::Deserialize;
 
+use super::runners::RunnerEvent;
 use crate::outcome::run::Mishap;
 
 const START: &[u8] = b"\0lens ";
@@ -26,6 +27,7 @@ pub enum Note {
     /// The body of a request to the LLM gateway.
     Ask(String),
     Crash(Crash),
+    Runner(RunnerEvent),
     /// A server can take its first request.
     Ready,
     /// A server's trial is over.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::evaluator::{Evaluator, Timing};
 use super::gateway::Gateway;
 use super::relay::{Relay, Solver};
-use super::runners::{RunnerEvent, Runners};
+use super::runners::Runners;
 use super::transcript::{Message, Transcript};
 use super::{Judge, ModelReply};
 use crate::error::{Failure, Result};
@@ -105,13 +105,10 @@ impl<'a, 'p> Session<'a, 'p> {
                     self.relay.take_from_evaluator(&frame);
                 }
                 Message::Ask(body) => self.complete(body)?,
+                Message::Runner(event) => self.runners.notice(event),
             }
         }
         Ok(())
-    }
-
-    fn notice(&mut self, event: RunnerEvent) {
-        self.runners.notice(event);
     }
 
     fn deliver(&mut self) -> Result<()> {

@@ -5,6 +5,7 @@ use std::time::Instant;
 use foldhash::HashSet;
 
 use super::note::{Note, NoteReader, Piece, TrialEnd};
+use super::runners::RunnerEvent;
 use super::sites::Sites;
 use super::stream::{Stream, Writer};
 use crate::error::Result;
@@ -49,6 +50,7 @@ pub enum Message {
     Frame(Place),
     /// The body of a request to the LLM gateway.
     Ask(String),
+    Runner(RunnerEvent),
 }
 
 /// The output, with all that the harness has told of it.
@@ -203,6 +205,7 @@ impl<'a> Transcript<'a> {
                 });
             }
             Note::Ask(body) => return Some(Message::Ask(body)),
+            Note::Runner(event) => return Some(Message::Runner(event)),
             Note::End(end) => {
                 self.trial_end = Some(end);
                 self.channel(pipe).is_closed = true;
