@@ -43,6 +43,7 @@ pub enum Failure {
     NoTerminal,
     NoSandbox,
     SandboxFailed(String),
+    SandboxForbidden,
     NoPython,
     NotAnSdk,
     NoEvaluator,

@@ -160,6 +160,11 @@ impl Lang {
                 "the sandbox could not start: {why}",
                 "沙箱无法启动：{why}"
             ),
+            Failure::SandboxForbidden => say!(
+                self,
+                "AppArmor denies the sandbox its user namespaces",
+                "AppArmor 不允许沙箱创建用户命名空间"
+            ),
             Failure::NoPython => say!(
                 self,
                 "found no Python 3.10 or later",

@@ -102,6 +102,10 @@ impl Lang {
                 "bubblewrap needs user namespaces; pass --no-sandbox if you trust the package",
                 "bubblewrap 需要用户命名空间；如果信任该评测包，可以加上 --no-sandbox",
             ),
+            Failure::SandboxForbidden => (
+                "run `sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`, which lasts until a restart; or else pass --no-sandbox if you trust the package",
+                "请运行 `sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`（重启后失效）；如果信任该评测包，也可以加上 --no-sandbox",
+            ),
             Failure::NoPython => (
                 "install Python, or name one with --python",
                 "请安装 Python，或用 --python 指定",

@@ -1,5 +1,7 @@
 //! One package's part of a report. A bank keeps these and lets go of its snapshots.
 
+use std::path::PathBuf;
+
 use rayon::prelude::*;
 use strum::IntoEnumIterator;
 
@@ -19,6 +21,8 @@ use crate::tally::Tally;
 pub struct Section {
     /// Empty for results with no package.
     pub(super) name: String,
+    /// The package's folder or zip.
+    pub(super) root: Option<PathBuf>,
     pub(super) title: Option<String>,
     pub(super) verdict: Verdict,
     pub(super) checks: Vec<WordedCheck>,
@@ -81,6 +85,10 @@ impl Section {
             remarks.push(wording.lang.term(Term::ShallowerThanBaseline).to_owned());
         }
         Self {
+            root: snapshot
+                .package
+                .as_ref()
+                .map(|it| it.tree.root().to_owned()),
             title: snapshot
                 .package
                 .as_ref()
@@ -126,6 +134,7 @@ impl Section {
         Self {
             errors: vec![WordedError::new(&name, error, wording)],
             name,
+            root: None,
             title: None,
             verdict: Verdict::Unreadable,
             checks: checks.collect(),

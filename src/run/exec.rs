@@ -86,13 +86,17 @@ pub fn run_in_shell(
 }
 
 /// A command line that the user wrote, as their shell reads it.
+#[cfg(not(windows))]
 fn shell(line: &str) -> Command {
-    let (program, flag) = if cfg!(windows) {
-        ("cmd", "/C")
-    } else {
-        ("/bin/sh", "-c")
-    };
-    let mut command = Command::new(program);
-    command.args([flag, line]);
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", line]);
+    command
+}
+
+/// `cmd` can't read an argument that is quoted in the usual way.
+#[cfg(windows)]
+fn shell(line: &str) -> Command {
+    let mut command = Command::new("cmd");
+    std::os::windows::process::CommandExt::raw_arg(&mut command, format!("/S /C \"{line}\""));
     command
 }

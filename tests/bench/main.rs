@@ -4,6 +4,7 @@
 
 mod bank;
 mod browser;
+mod exceptions;
 mod measure;
 mod prediction;
 mod results;
@@ -18,12 +19,13 @@ use measure::Result;
 
 type Part = fn(&Path) -> Result;
 
-const PARTS: [(&str, Part); 7] = [
+const PARTS: &[(&str, Part)] = &[
     ("search", search::run),
     ("tables", tables::run),
     ("prediction", prediction::run),
     ("bank", bank::run),
     ("results", results::run),
+    ("exceptions", exceptions::run),
     ("runs", runs::run),
     ("browser", browser::run),
 ];

@@ -70,10 +70,5 @@ fn a_problem_with_no_evaluator_to_run_is_checked_as_it_is_saved() {
         (report.leaked().as_str(), &report.0["summary"]["runs"]),
         ("h1", &json!(1))
     );
-    assert!(
-        report.0["remarks"][0]
-            .as_str()
-            .unwrap()
-            .contains("no evaluator to run")
-    );
+    assert_eq!(report.check("solutions").0, "skipped");
 }

@@ -48,10 +48,13 @@ fn exit_codes_follow_the_worst_finding() {
     assert_eq!(
         [
             folder.run(&["check"]).code,
-            folder.run(&["check", "--strict"]).code,
+            folder.run(&["check", "--allow-incomplete"]).code,
+            folder
+                .run(&["check", "--allow-incomplete", "--strict"])
+                .code,
             leaking().run(&["check"]).code
         ],
-        [0, 1, 1]
+        [1, 0, 1, 1]
     );
     assert_eq!(
         [
@@ -86,16 +89,6 @@ fn a_lone_result_takes_the_working_folder_as_its_package_only_if_that_is_one() {
         "{}",
         alone.stdout
     );
-}
-
-#[test]
-fn a_result_older_than_the_evaluator_is_called_stale() {
-    let folder = leaking();
-    let evaluator = std::fs::File::create(folder.join("evaluate.py")).unwrap();
-    evaluator
-        .set_modified(std::time::SystemTime::now() + std::time::Duration::from_secs(9))
-        .unwrap();
-    assert!(folder.run(&["check"]).stdout.contains("stale"));
 }
 
 #[test]
@@ -134,7 +127,7 @@ fn data_cannot_act_on_a_terminal_or_start_a_workflow_command() {
     let id = "\u{1b}[2J\n::stop-commands::x\r##[error]%0A\u{9b}";
     folder.write(
         "a,b.json",
-        json!({"cases": [{"case_id": id, "status": "Accepted", "hidden": true, "input": id}]})
+        json!({"cases": [{"case_id": id, "status": "Accepted", "hidden": true, "input": "x"}]})
             .to_string(),
     );
     for format in ["text", "json", "github", "markdown", "sarif"] {

@@ -2,7 +2,7 @@
 
 use caselens::load::Request;
 use caselens::run::Control;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -20,6 +20,7 @@ fn published(config: &str) -> Folder {
     let folder = Folder::package();
     folder
         .write("statement.md", format!("`hello there`, `{SECRET_INPUT}`"))
+        .write("result.json", clean_result().to_string())
         .write("caselens.toml", config);
     folder
 }
@@ -64,9 +65,14 @@ fn a_mistake_in_the_file_is_named() {
             "version = 2\nfuture = true",
             "unknown version 2",
         ),
-        ("version = 1", "", "`version` is missing"),
+        (
+            "rule = \"leak/public-file\"",
+            "",
+            "neither `rule` nor `cause`",
+        ),
+        ("case = \"h1\"", "cases = 1", "need a `cause`"),
         ("version = 1", "version = 1\nexec = 'true'", "`exec`"),
-        ("case =", "cases =", "`cases`"),
+        ("case =", "kase =", "`kase`"),
         ("public-file", "public", "unknown rule `leak/public`"),
         ("published as the worked example", " ", "no `reason`"),
     ];
@@ -122,32 +128,77 @@ fn a_reviewers_file_stands_in_for_the_packages_own() {
     );
 }
 
-#[test]
-fn the_entry_made_for_a_cause_accepts_it_once_it_has_a_reason() {
-    let folder = published("version = 1\n");
+/// What `a` copies for the worst cause.
+fn entry_for(folder: &Folder) -> String {
     let request = Request {
         package: Some(folder.path().into()),
         ..Request::default()
     };
     let snapshot = request.load(&Control::default()).unwrap();
-    let config = format!(
-        "version = 1\n{}",
-        snapshot.accept_entry(&snapshot.causes[0], false)
+    snapshot.accept_entry(&snapshot.causes[0], false)
+}
+
+fn agree_to_worst(folder: &Folder) {
+    let entry = entry_for(folder).replace("reason = \"\"", "reason = 'agreed'");
+    folder.write("caselens.toml", entry);
+}
+
+#[test]
+fn the_entry_made_for_a_cause_accepts_it_in_a_new_file_once_it_has_a_reason() {
+    let folder = published("");
+    folder.write("caselens.toml", entry_for(&folder));
+    assert!(folder.refusal(&[]).contains("no `reason`"));
+    agree_to_worst(folder.remove("caselens.toml"));
+    let report = folder.check(&[]);
+    assert_eq!(report.of("leak/")[0]["reason"], "agreed");
+    assert_eq!(report.package()["verdict"], "accepted");
+    assert_eq!(report.package()["exceptions"][0]["findings"], 1);
+}
+
+#[test]
+fn an_entry_covers_no_other_cause_no_more_cases_and_no_wider_reach() {
+    let in_practice = |summary: Value| {
+        let mut result = result_with_summary(summary);
+        result["details"]["cases"][0] = json!({"id": "v1", "status": "Accepted"});
+        result
+    };
+    let folder = Folder::package();
+    let leaks_with = |log: &str, result: &Value| {
+        let report = folder.write("result.txt", output(log, result)).check(&[]);
+        report.package()["verdict"] == "leaks"
+    };
+    assert!(leaks_with("", &in_practice(SECRET_INPUT.into())));
+    agree_to_worst(&folder);
+    assert!(!leaks_with("", &in_practice(SECRET_INPUT.into())));
+    assert!(leaks_with(SECRET_ANSWER, &in_practice(SECRET_INPUT.into())));
+    assert!(leaks_with(
+        "",
+        &in_practice(folder.read("hidden.jsonl").into())
+    ));
+    assert!(leaks_with("", &result_with_summary(SECRET_INPUT)));
+}
+
+#[test]
+fn against_a_baseline_only_an_entry_that_names_a_new_cause_excuses_it() {
+    let folder = published(VERSION_1);
+    let before = folder.run(&["check", "--format", "json"]).stdout;
+    let elsewhere = Folder::new();
+    let baseline = elsewhere.write("before.json", before).join("before.json");
+    let flags = ["check", "--baseline", baseline.to_str().unwrap()];
+    let broad = format!("{VERSION_1}[[accept]]\nrule = 'leak/hidden-value'\nreason = 'any'\n");
+    folder.write("caselens.toml", &broad).write(
+        "result.json",
+        result_with_summary("竹林-熊猫-4826").to_string(),
     );
-    assert!(
-        folder
-            .write("caselens.toml", &config)
-            .refusal(&[])
-            .contains("no `reason`")
-    );
-    folder.write(
-        "caselens.toml",
-        config.replace("reason = \"\"", "reason = \"shown on purpose\""),
-    );
-    assert_eq!(
-        folder.check(&[]).of("leak/")[0]["reason"],
-        "shown on purpose"
-    );
+    let finished = folder.run(&flags);
+    assert!(finished.code == 1 && finished.stdout.contains("1 new"));
+
+    let advice = finished
+        .stdout
+        .lines()
+        .find_map(|it| it.split_once("add one with "));
+    let named = format!("{broad}[[accept]]\n{}\nreason = 'this'", advice.unwrap().1);
+    assert_eq!(folder.write("caselens.toml", named).run(&flags).code, 0);
 }
 
 #[test]

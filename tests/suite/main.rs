@@ -5,6 +5,7 @@
 mod acceptance;
 mod bank;
 mod causes;
+mod checks;
 mod command_line;
 mod config;
 mod containment;
@@ -15,6 +16,7 @@ mod guessable;
 mod influence;
 mod inputs;
 mod limits;
+mod manual;
 mod probes;
 mod properties;
 mod public;

@@ -7,6 +7,8 @@ use crate::support::*;
 
 /// What the first release wrote of [`bank`], as users have stored it. Every later release must open it.
 const SCHEMA_1: &str = include_str!("../fixtures/report-schema-1.json");
+/// The same, as version 0.1.0 saved it.
+const SAVED_BY_0_1_0: &str = include_str!("../fixtures/report-0.1.0.json");
 const LEAKING: &str = "round 2/泄题/result.txt";
 
 fn with_baseline() -> Folder {
@@ -162,31 +164,53 @@ fn a_baseline_says_what_was_fixed_unless_this_check_saw_less() {
 }
 
 #[test]
-fn a_report_of_the_first_release_is_a_baseline() {
-    let folder = bank();
-    folder.write("before.json", format!("\u{feff}{SCHEMA_1}"));
-    assert_eq!(against_baseline(&folder).code, 0);
-    folder.write(LEAKING, output("", &clean_result()));
-    assert!(against_baseline(&folder).stdout.contains("0 new, 1 fixed"));
+fn a_check_that_can_no_longer_be_made_is_new_and_fixes_nothing() {
+    let folder = with_baseline();
+    let finished = against_baseline(folder.write(LEAKING, r#"{"error": "unauthorized"}"#));
+    assert!(
+        finished.code == 1 && finished.stdout.contains("0 fixed"),
+        "{}",
+        finished.stdout
+    );
 }
 
 #[test]
-fn a_report_keeps_every_key_of_the_first_release() {
-    let earlier: Value = serde_json::from_str(SCHEMA_1).unwrap();
+fn a_report_of_an_earlier_release_is_a_baseline() {
+    for saved in [SCHEMA_1, SAVED_BY_0_1_0] {
+        let folder = bank();
+        folder.write("before.json", format!("\u{feff}{saved}"));
+        assert_eq!(against_baseline(&folder).code, 0);
+        folder.write(LEAKING, output("", &clean_result()));
+        assert!(against_baseline(&folder).stdout.contains("0 new, 1 fixed"));
+    }
+}
+
+#[test]
+fn a_report_keeps_every_key_of_earlier_releases() {
+    let earlier: Value = serde_json::from_str(SAVED_BY_0_1_0).unwrap();
     let now = bank().check(&[]).0;
-    for pointer in ["", "/findings/0", "/summary"] {
-        for key in earlier
-            .pointer(pointer)
-            .unwrap()
-            .as_object()
-            .unwrap()
-            .keys()
-        {
-            assert!(
-                now.pointer(pointer).unwrap().get(key).is_some(),
-                "{pointer}/{key}"
-            );
+    for pointer in ["", "/findings/0", "/causes/0", "/packages/0", "/summary"] {
+        let [earlier, now] = [&earlier, &now].map(|it| it.pointer(pointer).unwrap());
+        for key in earlier.as_object().unwrap().keys() {
+            assert!(now.get(key).is_some(), "{pointer}/{key}");
         }
+    }
+}
+
+#[test]
+fn the_judges_own_frames_are_mentioned_once_for_a_whole_report() {
+    let folder = bank();
+    let frame = json!({"type": "call", "id": "0", "fn": "solve", "args": [SECRET_INPUT]});
+    for name in ["clean/result.txt", LEAKING] {
+        folder.write(name, output(&frame.to_string(), &clean_result()));
+    }
+    for format in ["text", "markdown", "github"] {
+        let report = folder.run(&["check", "--format", format]).stdout;
+        assert_eq!(
+            report.matches("platform/call-frames").count(),
+            1,
+            "{format}"
+        );
     }
 }
 

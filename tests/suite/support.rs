@@ -169,6 +169,15 @@ impl Report {
         &self.0["packages"][0]
     }
 
+    /// The state and the evidence of a check of that package.
+    pub fn check(&self, name: &str) -> (&str, &str) {
+        let mut checks = self.package()["checks"].as_array().unwrap().iter();
+        let check = checks.find(|check| check["name"] == name).unwrap();
+        ["state", "message"]
+            .map(|key| check[key].as_str().unwrap())
+            .into()
+    }
+
     pub fn rules(&self) -> BTreeSet<&str> {
         self.findings()
             .iter()

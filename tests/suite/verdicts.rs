@@ -1,4 +1,4 @@
-//! A package's verdict, what it rests on, and many results of one package.
+//! A package's verdict, its digest, and many results of one package.
 
 use serde_json::{Value, json};
 
@@ -104,11 +104,7 @@ fn a_package_that_cannot_be_run_keeps_the_leaks_of_its_saved_result() {
     let missing = folder.remove("evaluate.py").check(&["--probe"]);
     for report in [crashing, missing] {
         assert_eq!(report.leaked(), "h1");
-        assert!(
-            report.0["remarks"].to_string().contains("saved result"),
-            "{}",
-            report.0
-        );
+        assert_eq!(report.check("derived").0, "unchecked");
     }
 }
 

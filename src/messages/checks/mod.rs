@@ -113,8 +113,11 @@ impl Lang {
                 });
             }
         }
-        let is_all_said = !check.obstacles.is_empty() && check.state != State::Failed;
-        clauses.extend(self.found(check.found).filter(|_| !is_all_said));
+        match self.found(check.found) {
+            Some(found) if check.obstacles.is_empty() => clauses.push(found),
+            Some(found) if check.state == State::Failed => clauses.insert(0, found),
+            _ => {}
+        }
         clauses.join(self.semicolon())
     }
 

@@ -62,12 +62,14 @@ impl Describe for Ran {
                 expected,
             } => {
                 let best = lang.score(name, *points, *is_mocked);
-                let solutions = lang.count(*solutions, "solution", "个解法");
-                let ran = say!(
-                    lang,
-                    "ran {solutions}, of which the best is {best}",
-                    "已运行 {solutions}，最佳的是 {best}"
-                );
+                let ran = match solutions {
+                    1 => say!(lang, "ran 1 solution: {best}", "已运行 1 个解法：{best}"),
+                    _ => say!(
+                        lang,
+                        "ran {solutions} solutions, with {best} the best",
+                        "已运行 {solutions} 个解法，最佳为 {best}"
+                    ),
+                };
                 match lang.any(*expected, "score", "个得分") {
                     Some(scores) => say!(
                         lang,

@@ -89,12 +89,12 @@ impl Describe for Compared {
             ),
             public if self.has_statement => say!(
                 lang,
-                "looked for {hidden} in {public}, and tried to guess them",
+                "looked for {hidden} in {public}, and tried to guess their answers",
                 "已在{public}中查找 {hidden}，并尝试猜测答案"
             ),
             public => say!(
                 lang,
-                "looked for {hidden} in {public}, and tried to guess them; there is no statement",
+                "looked for {hidden} in {public}, and tried to guess their answers; there is no statement",
                 "已在 {public}中查找 {hidden}，并尝试猜测答案；没有题面"
             ),
         }
