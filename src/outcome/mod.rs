@@ -4,6 +4,7 @@ mod entry;
 mod envelope;
 mod expectation;
 pub mod log;
+pub mod mutation;
 pub mod probe;
 mod result;
 pub mod run;

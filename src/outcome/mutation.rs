@@ -1,0 +1,1 @@
+//! What small mistakes in the best solution showed about the tests.
