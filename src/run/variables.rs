@@ -1,4 +1,4 @@
-//! The environment variables that the platform gives an evaluator.
+//! The environment variables of an evaluator, as the platform gives them, and of a solution.
 
 use itertools::Itertools;
 
@@ -39,4 +39,10 @@ pub fn of_prediction(file: &str) -> Variables {
         ("NOJ_PREDICTION_DIR", format!("{WORKSPACE}/{PREDICTIONS}")),
         ("NOJ_PREDICTION_FILE", file.to_owned()),
     ]
+}
+
+/// This one is for the built-in host alone.
+pub fn of_solution(manifest: &Manifest) -> Variables {
+    let fork = ("CASELENS_FORK_PER_CALL", "1".to_owned());
+    Vec::from_iter(manifest.forks_per_call.then_some(fork))
 }

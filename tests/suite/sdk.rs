@@ -100,6 +100,35 @@ assert raises(llm.LLMError, llm.complete, messages=ask).error_code == 'out_of_us
     assert_holds(folder.write("template.py", ""), code);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_manifest_may_ask_for_a_process_for_each_call() {
+    needs_sandbox!();
+    let solution = "import noj_solution_sdk\nseen = []
+def remember(): seen.append(noj_solution_sdk.call_capability('next')); return seen";
+    for (mode, second) in [("fork_per_call", "[1]"), ("shared", "[0, 1]")] {
+        let config = json!({"solution": {"isolation_mode": mode}});
+        let folder = Folder::package();
+        folder.write(
+            "problem.json",
+            json!({"runtime_config": config}).to_string(),
+        );
+        let code = format!(
+            "register_capability('next', iter(range(9)).__next__)
+assert [runner.call('remember'), runner.call('remember')] == [[0], {second}]"
+        );
+        assert_holds(folder.write("solution.py", solution), &code);
+    }
+}
+
+#[test]
+fn the_sample_submission_is_a_reference_solution() {
+    needs_sandbox!();
+    let folder = problem(json!({}));
+    folder.write("submission_sample.py", "def get(): return 5");
+    assert_holds(&folder, "assert runner.call('get') == 5");
+}
+
 #[test]
 fn a_run_gets_the_files_that_packing_keeps() {
     needs_sandbox!();

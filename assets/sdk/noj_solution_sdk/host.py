@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from noj_sdk_common.serialization import Frame
 
 _MODULE = "user_solution"
+_FORKS_PER_CALL = bool(os.environ.pop("CASELENS_FORK_PER_CALL", "")) and hasattr(os, "fork")
 _MAX_LOG_FRAME = 64 << 10
 _MAX_LOG_TOTAL = 1 << 20
 
@@ -107,13 +108,20 @@ def _unsendable_type(value: object, error: Exception) -> str:
     return f"dict[{str(error).split()[-1]}, ...]" if isinstance(error, TypeError) else type(value).__name__
 
 
+def _answer(call: Frame, load_failure: str | None) -> None:
+    _LogStream.call_id = call["id"]
+    reply = _not_found(call, "entry_load_failed", load_failure) if load_failure else _reply_to(call)
+    _LogStream.call_id = ""
+    if reply:
+        channel.send(reply)
+
+
 def _answer_calls(load_failure: str | None) -> None:
     for call in channel.calls():
-        _LogStream.call_id = call["id"]
-        reply = _not_found(call, "entry_load_failed", load_failure) if load_failure else _reply_to(call)
-        _LogStream.call_id = ""
-        if reply:
-            channel.send(reply)
+        if _FORKS_PER_CALL:
+            channel.in_child(_answer, call, load_failure)
+        else:
+            _answer(call, load_failure)
 
 
 def main() -> None:

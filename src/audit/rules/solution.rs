@@ -1,4 +1,4 @@
-//! `run/solution-failed`: why the best solution lost points that it was not expected to lose.
+//! `run/solution-failed`: why calls to the best solution brought no value, though it is meant to be right.
 
 use std::sync::Arc;
 
@@ -7,8 +7,8 @@ use itertools::Itertools;
 use crate::audit::scene::Scene;
 use crate::audit::{Fact, Observation};
 use crate::idx::Idx;
-use crate::outcome::run::{CallEnd, CapabilityUse, Fault, is_about_threads};
-use crate::outcome::{Exchange, Outcome, Run};
+use crate::outcome::run::{CallEnd, CapabilityUse, Fault, Unsent, is_about_threads};
+use crate::outcome::{Entry, Exchange, Outcome, Run};
 use crate::package::{Case, Package};
 use crate::platform;
 use crate::source::Place;
@@ -52,7 +52,7 @@ pub fn check(package: &Package, scenes: &[Scene<'_>]) -> Option<(Idx<Outcome>, O
     let (index, scene, run) = best_solution(package, scenes)?;
     let is_expected_to_lose =
         (run.expectation.as_ref()).is_some_and(|it| !it.is_met_by(FULL_POINTS));
-    if is_expected_to_lose || platform::points(scene.outcome) >= Some(FULL_POINTS) {
+    if is_expected_to_lose {
         return None;
     }
     let calls = failed_calls(scene, run);
@@ -102,11 +102,15 @@ fn best_solution<'a>(
     })
 }
 
-/// A case that passed all the same asked for the failure, as a test of bad input does.
+/// A failure that cost nothing was asked for, as by a test of bad input, or a try at an optional function.
 fn failed_calls<'a>(scene: Scene<'_>, run: &'a Run) -> Vec<FailedCall<'a>> {
-    let has_passed = |entry| scene.pair(entry).entry.passed == Some(true);
+    let has_full_points = platform::points(scene.outcome) >= Some(FULL_POINTS);
+    let has_passed = |entry: Option<Idx<Entry>>| {
+        let passed = entry.and_then(|entry| scene.pair(entry).entry.passed);
+        passed.unwrap_or(has_full_points)
+    };
     let sent = (run.exchanges.iter().zip(scene.calls.all()))
-        .filter(|(_, matched)| !matched.entry.is_some_and(has_passed))
+        .filter(|(_, matched)| !has_passed(matched.entry))
         .filter_map(|(call, matched)| {
             Some(FailedCall {
                 function: &call.function,
@@ -114,11 +118,13 @@ fn failed_calls<'a>(scene: Scene<'_>, run: &'a Run) -> Vec<FailedCall<'a>> {
                 trouble: trouble_of(call)?,
             })
         });
-    let unsent = run.unsent.iter().map(|call| FailedCall {
-        function: &call.function,
-        case: call.case,
-        trouble: Trouble::Call(call.fault.clone().into()),
-    });
+    let entry_of = |call: &Unsent| scene.pairing.entry_of(call.case?);
+    let unsent =
+        (run.unsent.iter().filter(|call| !has_passed(entry_of(call)))).map(|call| FailedCall {
+            function: &call.function,
+            case: call.case,
+            trouble: Trouble::Call(call.fault.clone().into()),
+        });
     unsent.chain(sent).collect()
 }
 

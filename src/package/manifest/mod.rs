@@ -44,6 +44,8 @@ pub struct Manifest {
     pub call_timeout: Duration,
     pub evaluator_memory_mb: u64,
     pub solution_memory_mb: u64,
+    /// Each call starts from the solution as it was loaded.
+    pub forks_per_call: bool,
     pub max_submission_mb: Option<u64>,
 }
 
@@ -94,6 +96,8 @@ impl Manifest {
             ),
             evaluator_memory_mb: settings.memory("runtime_config.evaluator.memory_limit_mb"),
             solution_memory_mb: settings.memory("runtime_config.solution.memory_limit_mb"),
+            forks_per_call: settings.text_or("runtime_config.solution.isolation_mode", "")
+                == "fork_per_call",
             max_submission_mb: settings.count("artifact_max_size_mb"),
             file,
         }

@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::outcome::run::Cap;
 use crate::run::sandbox::{Area, Chunk, Container, Files, Inbox, Launch, Pipe};
 use crate::run::solution::Solution;
+use crate::run::variables;
 
 pub struct Host {
     container: Container,
@@ -31,7 +32,7 @@ impl Host {
         let launch = Launch {
             arguments: arguments.map(String::from).into(),
             library: None,
-            variables: Vec::new(),
+            variables: variables::of_solution(&judge.package.manifest),
             memory_mb: judge.package.manifest.solution_memory_mb,
             off_limits: judge.package.tree.root(),
         };

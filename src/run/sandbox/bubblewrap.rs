@@ -1,6 +1,7 @@
 //! The command line that confines a process.
 
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -19,6 +20,9 @@ const SYSTEM: [&str; 9] = [
     "/etc/localtime",
 ];
 
+/// Ubuntu sets this to 1.
+const APPARMOR_SWITCH: &str = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
+
 pub struct Bubblewrap {
     program: PathBuf,
 }
@@ -36,8 +40,8 @@ impl Bubblewrap {
             .stdin(Stdio::null())
             .output()?;
         if !attempt.status.success() {
-            let complaint = String::from_utf8_lossy(&attempt.stderr);
-            return Err(Failure::SandboxFailed(complaint.trim().to_owned()).into());
+            let switch = fs::read_to_string(APPARMOR_SWITCH).unwrap_or_default();
+            return Err(failure(&String::from_utf8_lossy(&attempt.stderr), &switch).into());
         }
         Ok(Self { program })
     }
@@ -101,6 +105,24 @@ impl Arguments {
     }
 }
 
+fn failure(complaint: &str, apparmor_switch: &str) -> Failure {
+    match apparmor_switch.trim() {
+        "1" => Failure::SandboxForbidden,
+        _ => Failure::SandboxFailed(complaint.trim().to_owned()),
+    }
+}
+
 fn is_system(path: &Path) -> bool {
     SYSTEM.iter().any(|system| path.starts_with(system))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn apparmor_is_blamed_only_where_its_rule_is_on() {
+        let is_blamed = |switch| matches!(failure("denied", switch), Failure::SandboxForbidden);
+        assert_eq!(["1\n", "0\n", ""].map(is_blamed), [true, false, false]);
+    }
 }

@@ -120,7 +120,11 @@ fn a_failure_that_is_expected_or_bettered_is_not_reported() {
     bettered.write("submissions/raises.py", raises);
     let template = solved_by("");
     template.remove("solution.py").write("template.py", raises);
-    for folder in [expected, bettered, template] {
+    let optional = runnable(&evaluator(
+        "",
+        "try: runner.call('reset')\nexcept NotFoundError: points = 100",
+    ));
+    for folder in [expected, bettered, template, optional] {
         assert!(!folder.check(&["--run"]).rules().contains(RULE));
     }
 }

@@ -46,6 +46,16 @@ fn the_command_runs_in_the_users_folder_and_gets_the_request_on_its_input() {
 }
 
 #[test]
+fn an_sdk_with_no_mock_of_its_own_is_answered() {
+    needs_sandbox!();
+    let script = "from noj_evaluator_sdk import *
+reply = llm.complete(messages=[{'role': 'user', 'content': '64'}])
+result.accept(int(reply['choices'][0]['message']['content']))";
+    let report = package(script, json!({}), 60_000).check(&["--run", "--sdk", OWN_SDK]);
+    assert_eq!(report.package()["scores"]["solution"], 64.0);
+}
+
+#[test]
 fn probes_never_start_the_command() {
     needs_sandbox!();
     let folder = asking_once();

@@ -269,6 +269,22 @@ def solve(): threading.Timer(0.05, noj_solution_sdk.call_capability, ['ping']).s
 }
 
 #[test]
+fn chunks_are_relayed_both_ways() {
+    needs_sandbox!();
+    let sdk = Folder::new();
+    let host = "import sys\nfor line in sys.stdin: print(line.replace('there', 'back'), end='')";
+    sdk.write("noj_evaluator_sdk/__init__.py", "");
+    sdk.write("noj_solution_sdk/host.py", host);
+    let script = r#"print('{"type": "chunk", "id": "1", "data": "there"}'); print("got", input())"#;
+    let options = Options {
+        sdk: Some(sdk.path().into()),
+        ..Options::default()
+    };
+    let outcome = only_outcome(&runnable(script), options);
+    assert!(output_of(&outcome).contains(r#"got {"type": "chunk", "id": "1", "data": "back"}"#));
+}
+
+#[test]
 fn the_solutions_prints_are_told_from_the_evaluators_with_any_sdk() {
     needs_sandbox!();
     let script = "import io, sys
