@@ -22,7 +22,7 @@ pub struct Failed {
     pub function: Option<String>,
     /// What went wrong first.
     pub trouble: Trouble,
-    /// How many calls went wrong, in any way.
+    /// How many calls of that function went wrong, in any way.
     pub calls: usize,
     /// The ids of the cases on file that those calls were about.
     pub cases: Vec<String>,
@@ -55,13 +55,15 @@ pub fn check(package: &Package, scenes: &[Scene<'_>]) -> Option<(Idx<Outcome>, O
     if is_expected_to_lose {
         return None;
     }
-    let calls = failed_calls(scene, run);
+    let mut calls = failed_calls(scene, run);
+    let function = calls.first()?.function;
+    calls.retain(|call| call.function == function);
     let first = calls.first()?;
     let is_spelled = |name: &&str| package.code.iter().any(|code| code.text().contains(name));
     let cases = calls.iter().filter_map(|call| call.case).unique();
     let failed = Failed {
         solution: scene.outcome.name.clone().unwrap_or_default(),
-        function: Some(first.function).filter(is_spelled).map(String::from),
+        function: Some(function).filter(is_spelled).map(String::from),
         trouble: first.trouble.clone(),
         calls: calls.len(),
         cases: cases.map(|case| package.cases[case].id.clone()).collect(),

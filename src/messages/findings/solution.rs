@@ -18,17 +18,16 @@ impl Explain for Failed {
             Trouble::Call(fault) => lang.fault(fault),
             Trouble::Capability(fault) => capability_fault(*fault, lang),
         };
-        let calls = lang.count(self.calls, "call", "次调用");
-        let calls = match &self.function {
-            Some(name) if self.calls == 1 => say!(lang, "a call to {name}", "对 {name} 的调用"),
-            Some(name) => say!(lang, "{calls}, first to {name}", "{calls}（首先是 {name}）"),
-            None => calls,
-        };
+        let calls = lang.count(self.calls, "call", "次");
+        let function = (self.function.as_ref()).map_or_else(
+            || lang.pick("", "调用").to_owned(),
+            |name| say!(lang, " of `{name}`", "调用 `{name}` "),
+        );
         let cases = on_cases(&self.cases, lang);
         say!(
             lang,
-            "the solution {solution} failed {calls}{cases}: {why}",
-            "解法 {solution} {cases}有 {calls}失败：{why}"
+            "the solution {solution} failed {calls}{function}{cases}: {why}",
+            "{cases}{function}时，解法 {solution} 失败了 {calls}：{why}"
         )
     }
 

@@ -48,7 +48,7 @@ fn the_solutions_own_failures_are_named() {
             "def solve(text): __import__(text)",
             &["a module that it needs"],
         ),
-        ("def other(): pass", &["first to solve", "no function"]),
+        ("def other(): pass", &["3 calls of `solve`", "no function"]),
         (
             "from os.path import basename as solve",
             &["only imported", "register"],
