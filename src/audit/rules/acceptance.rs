@@ -1,5 +1,6 @@
 //! `package/not-accepted`: what the platform would refuse, or fail to run.
 
+use crate::audit::scene::Scene;
 use crate::audit::{Fact, Observation, Site};
 use crate::outcome::Run;
 use crate::outcome::run::Hang;
@@ -11,6 +12,12 @@ pub fn check(package: &Package) -> Vec<Observation> {
         .into_iter()
         .map(observe)
         .collect()
+}
+
+/// Many runs may show the same mistake, which takes one edit.
+pub fn check_runs(package: &Package, scenes: &[Scene<'_>]) -> Option<Observation> {
+    let mut runs = scenes.iter().filter_map(|scene| scene.outcome.run.as_ref());
+    runs.find_map(|run| check_run(package, run))
 }
 
 pub fn check_run(package: &Package, run: &Run) -> Option<Observation> {

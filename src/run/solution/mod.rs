@@ -69,13 +69,7 @@ impl Solution {
 
     /// The file that the host loads.
     pub fn entry(&self) -> &str {
-        let outermost = |wanted| {
-            let names = self.files.iter().map(|(name, _)| name.as_str());
-            let found = names.filter(|name| name.rsplit('/').next() == Some(wanted));
-            found.min_by_key(|name| name.len())
-        };
-        let entry = outermost(ARTIFACT_ENTRY).or_else(|| outermost(CODE_ENTRY));
-        entry.unwrap_or(CODE_ENTRY)
+        entry_among(&self.files).unwrap_or(CODE_ENTRY)
     }
 
     /// One that the platform would refuse is `package/not-accepted`, and keeps no other from running.
@@ -93,7 +87,7 @@ impl Solution {
     /// Renames, unpacks or fills in what a contestant sends, by the problem's kind.
     fn submit(package: &Package, sent: Sent) -> Result<Self> {
         let mode = package.manifest.mode;
-        let is_folder = matches!(sent.content, Content::Folder(_));
+        let entry_file = sent.entry_file();
         let mut solution = match sent.content {
             Content::File(bytes) => Self::of_lone_file(package, &sent.file, bytes)?,
             Content::Folder(files) => Self::of_folder(mode, files),
@@ -102,9 +96,7 @@ impl Solution {
         if mode == Mode::Artifact && !has_root_entry {
             return Err(Failure::NoArtifactEntry.in_file(sent.file));
         }
-        if !is_folder && sent.file.short().ends_with(".py") && solution.parameters.is_none() {
-            solution.entry_file = Some(sent.file);
-        }
+        solution.entry_file = entry_file.filter(|_| solution.parameters.is_none());
         Ok(solution.named(sent.name))
     }
 
@@ -166,6 +158,15 @@ impl Solution {
             ..self.named(probe.to_string())
         }
     }
+}
+
+fn entry_among(files: &Files) -> Option<&str> {
+    let outermost = |wanted| {
+        let names = files.iter().map(|(name, _)| name.as_str());
+        let found = names.filter(|name| name.rsplit('/').next() == Some(wanted));
+        found.min_by_key(|name| name.len())
+    };
+    outermost(ARTIFACT_ENTRY).or_else(|| outermost(CODE_ENTRY))
 }
 
 fn is_refusal(error: &Error) -> bool {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Files;
+use super::{Files, entry_among};
 use crate::error::Result;
 use crate::package::{Mode, Package, PackageFile, Submission, Tree};
 use crate::source::{FileName, file};
@@ -55,6 +55,19 @@ impl Sent {
         match tree.find(&package.manifest.template) {
             Some(template) if all.is_empty() => Ok(vec![Self::of_file(tree, template)?]),
             _ => Ok(all),
+        }
+    }
+
+    /// The Python file that is loaded, where the setter can open it.
+    pub fn entry_file(&self) -> Option<FileName> {
+        match (&self.content, &self.file) {
+            (Content::File(_), file) => file.short().ends_with(".py").then(|| file.clone()),
+            (Content::Folder(files), FileName::Disk(folder)) => {
+                let only = files.first().filter(|_| files.len() == 1);
+                let entry = entry_among(files).or(only.map(|(name, _)| name.as_str()))?;
+                Some(FileName::Disk(folder.join(entry)))
+            }
+            (Content::Folder(_), _) => None,
         }
     }
 

@@ -70,6 +70,17 @@ fn the_solutions_own_failures_are_named() {
 }
 
 #[test]
+fn a_folders_failure_is_put_at_its_entry() {
+    needs_sandbox!();
+    let folder = solved_by("");
+    folder.remove("solution.py");
+    folder.write("submissions/a/main.py", "import m\ndef solve(_): m.f()");
+    folder.write("submissions/a/m.py", "def f(): 1 / 0");
+    let origin = json!({"file": "submissions/a/main.py", "line": 2});
+    assert_eq!(folder.check(&["--run"]).of(RULE)[0]["origin"], origin);
+}
+
+#[test]
 fn a_timeout_is_told_from_a_reply_that_can_not_arrive() {
     needs_sandbox!();
     for (reply, part) in [
