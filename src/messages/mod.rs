@@ -34,20 +34,16 @@ mod browser;
 mod checks;
 mod errors;
 mod findings;
-mod labels;
 mod pages;
 mod probes;
 mod remedies;
 mod report;
-mod status;
 mod usage;
 mod verdict;
 
 use clap::ValueEnum;
 
-#[allow(unused_imports)]
-pub use browser::*;
-pub use labels::Label;
+pub use browser::Label;
 pub use pages::Page;
 pub use report::Term;
 

@@ -1,17 +1,27 @@
 //! The work that is done off the screen's thread.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use foldhash::HashSet;
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
-use super::Event;
+use super::state::CaseJob;
 use super::worker::Reporter;
+use super::{Event, views};
 use crate::error::Result;
 use crate::load::{Request, Snapshot};
 use crate::run::Control;
 use crate::target::Bank;
+
+/// How long may be spent on lining up two long lists or texts well.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+pub fn write_case(job: Arc<CaseJob>) -> Event {
+    let texts = views::case_texts(&job, Instant::now() + PATIENCE);
+    Event::CaseWritten(job, texts)
+}
 
 pub fn load(request: &Request, first: Option<String>, reporter: &Reporter) {
     let of_progress = reporter.clone();

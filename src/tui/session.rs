@@ -44,6 +44,7 @@ struct Session {
     colored: bool,
     loader: Worker,
     checker: Worker,
+    writer: Worker,
     painted_at: Instant,
 }
 
@@ -72,6 +73,7 @@ pub fn browse(mut target: Target, settings: Settings) -> Result<()> {
         colored: settings.colored,
         loader: worker(sender.clone()),
         checker: worker(sender.clone()),
+        writer: worker(sender.clone()),
         painted_at: Instant::now(),
     };
     forward_input(sender);
@@ -126,6 +128,7 @@ impl Session {
                 self.checker
                     .submit(move |to| jobs::check_bank(&bank, &skipped, to));
             }
+            Effect::WriteCase(job) => self.writer.submit(|to| to.send(jobs::write_case(job))),
             Effect::Edit(file, line) => {
                 if let Err(editor) = self.terminal.edit(&file, line)? {
                     app.notice = Some(app.preferences.lang.editor_failed(&editor));

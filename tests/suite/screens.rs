@@ -1,6 +1,9 @@
 //! Whole screens, drawn without a terminal.
 
 mod bank;
+mod calls;
+mod differences;
+mod lists;
 mod navigation;
 mod picture;
 mod reloading;
@@ -29,7 +32,7 @@ fn each_view_wide_and_in_chinese() {
 
 #[test]
 fn no_size_key_or_click_makes_it_panic() {
-    let keys = Vec::from_iter("jkgG hl\t\n\x1b123456nNoLfv/s[]Pmyae?汉".chars());
+    let keys = Vec::from_iter("jkgG hl\t\n\x1b123456nNdDoLfvtSzY/s[]Pmyae?汉".chars());
     let clicks = [
         MouseEventKind::ScrollDown,
         MouseEventKind::ScrollUp,

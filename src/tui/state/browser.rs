@@ -9,17 +9,19 @@ use super::case_list::CaseList;
 use super::code::{Code, CodeLine};
 use super::history::History;
 use super::run_grid::RunGrid;
-use super::{Filter, Pane, Preferences, View};
+use super::{CaseJob, Filter, Pane, Preferences, View};
 use crate::audit::{Cause, CauseId, Finding, Rule};
 use crate::error::Error;
 use crate::idx::Idx;
 use crate::load::Snapshot;
 use crate::outcome::Outcome;
+use crate::outcome::run::is_broken;
 use crate::platform::Version;
 use crate::source::Source;
 use crate::tui::widgets::layout::inside;
 use crate::tui::widgets::list::List;
 use crate::tui::widgets::pager::Pager;
+use crate::tui::widgets::writer::Folds;
 
 /// The line numbers and `LEAK` beside the output.
 pub const GUTTER: u16 = 6;
@@ -47,9 +49,22 @@ pub struct Browser {
     pub failure: Option<Error>,
     /// The area that the panes divide.
     pub body: Rect,
-    /// With their borders, in the order that the focus goes through them.
+    /// With their borders, in the order that the focus goes through them. Those that a zoom hides are empty.
     pub panes: Vec<(Pane, Rect)>,
+    /// The pane with the focus has the whole body.
+    pub is_zoomed: bool,
     pub pagers: HashMap<Pane, Pager>,
+    /// They go by path, so a part that is opened in one case is open in the next.
+    pub folds: HashMap<Pane, Folds>,
+    pub awaited: Option<Awaited>,
+}
+
+/// The selected case, while another thread writes its panes.
+pub struct Awaited {
+    pub job: Arc<CaseJob>,
+    pub is_sent: bool,
+    /// The panes show nothing of it meanwhile.
+    pub is_blank: bool,
 }
 
 /// What the load that is under way may still do to the selection. A key calls it all off.
@@ -67,7 +82,7 @@ impl Browser {
     pub fn new(snapshot: Arc<Snapshot>, preferences: Preferences, body: Rect) -> Self {
         let outcome = (!snapshot.outcomes.is_empty()).then_some(Idx::FIRST);
         Self {
-            cases: CaseList::new(snapshot.clone(), outcome),
+            cases: CaseList::new(snapshot.clone(), outcome, None),
             code: Code::of(&snapshot),
             snapshot,
             preferences,
@@ -85,7 +100,10 @@ impl Browser {
             failure: None,
             body,
             panes: Vec::new(),
+            is_zoomed: false,
             pagers: HashMap::default(),
+            folds: HashMap::default(),
+            awaited: None,
         }
     }
 
@@ -113,7 +131,7 @@ impl Browser {
     /// Those of the selected case.
     pub fn selected_findings(&self) -> &[Idx<Finding>] {
         match self.cases.selected() {
-            Some(joined) if self.are_cases_current() => &joined.findings,
+            Some(case) if self.are_cases_current() => case.joined.findings(),
             _ => &[],
         }
     }
@@ -135,14 +153,12 @@ impl Browser {
             return None;
         }
         let says_why = |rule| matches!(rule, Rule::EvaluatorCrash | Rule::ResultRejected);
-        // A broken evaluator is reported once, under whichever solution ran first.
-        let crash = self
-            .snapshot
-            .causes
-            .iter()
-            .find(|cause| says_why(cause.rule));
         let own = self.own_findings().find(|(_, own)| says_why(own.rule()));
-        own.map(|(at, _)| at).or(crash.map(|cause| cause.lead))
+        // A broken evaluator is reported once, under whichever solution ran first.
+        let mut causes = self.snapshot.causes.iter();
+        let shared =
+            causes.find(|cause| says_why(cause.rule) && is_broken(&self.snapshot.outcomes));
+        own.map(|(at, _)| at).or(shared.map(|cause| cause.lead))
     }
 
     pub fn are_cases_current(&self) -> bool {
@@ -182,7 +198,10 @@ impl Browser {
 
     /// The room for a pane's content: inside its border, less the margin.
     pub fn room(&self, pane: Pane) -> Size {
-        let area = self.panes.iter().find(|(own, _)| *own == pane);
+        let area = self
+            .panes
+            .iter()
+            .find(|(own, area)| *own == pane && !area.is_empty());
         let inner = inside(area.map_or(self.body, |(_, area)| *area));
         let margin = if pane == Pane::Output { 1 + GUTTER } else { 1 };
         Size::new(inner.width.saturating_sub(margin), inner.height)

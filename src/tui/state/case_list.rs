@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::filter::Filter;
-use super::joined_case::{self, JoinedCase};
-use crate::audit::Finding;
+use super::joined_case::{self, Group, JoinedCase};
+use super::traits::{Passes, Traits};
+use super::{CaseRef, Filter, Order};
 use crate::idx::{Idx, Indexed};
 use crate::load::Snapshot;
-use crate::outcome::{Entry, Outcome};
-use crate::package::{Case, Mode, Resource, Side};
-use crate::source::Place;
+use crate::outcome::Outcome;
+use crate::package::Resource;
+use crate::tui::difference;
 use crate::tui::widgets::Motion;
 use crate::tui::widgets::list::List;
 use crate::tui::widgets::query::Query;
@@ -20,12 +20,17 @@ use crate::tui::widgets::query::Query;
 const BATCH: usize = 256;
 /// How many cases are searched between two frames, so that a key never waits for a whole large package.
 const STEP: usize = 16 * BATCH;
+/// How many have their traits read between two frames, which one thread does.
+const READING_STEP: usize = 8 * BATCH;
 
 pub struct CaseList {
     pub snapshot: Arc<Snapshot>,
     outcome: Option<Idx<Outcome>>,
     pub all: Vec<JoinedCase>,
+    pub traits: Traits,
     pub list: List<CaseRow>,
+    /// The passes of each group that is listed, whichever of its cases the search and the switches leave.
+    groups: Vec<(Group, Passes)>,
     /// The filter that the rows have passed.
     applied: Option<Filter>,
     /// How many cases at the end of the list have yet to be searched. They stay listed until then.
@@ -34,7 +39,7 @@ pub struct CaseList {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum CaseRow {
-    Group { side: Option<Side>, count: usize },
+    Group { group: Group, listed: u32 },
     Case(Idx<JoinedCase>),
     Resources,
     Resource(Idx<Resource>),
@@ -50,15 +55,24 @@ impl CaseRow {
 }
 
 impl CaseList {
-    pub fn new(snapshot: Arc<Snapshot>, outcome: Option<Idx<Outcome>>) -> Self {
-        Self {
+    /// `earlier` is what statuses are compared with.
+    pub fn new(
+        snapshot: Arc<Snapshot>,
+        outcome: Option<Idx<Outcome>>,
+        earlier: Option<Arc<Snapshot>>,
+    ) -> Self {
+        let mut cases = Self {
             all: joined_case::all(&snapshot, outcome),
+            traits: Traits::new(outcome.map(|at| &snapshot.outcomes[at]), earlier),
             snapshot,
             outcome,
             list: List::default(),
+            groups: Vec::new(),
             applied: None,
             unsearched: 0,
-        }
+        };
+        cases.read_traits(BATCH);
+        cases
     }
 
     /// Takes the place of an older list, at the case with the same side and id.
@@ -72,7 +86,7 @@ impl CaseList {
     pub fn apply(&mut self, filter: &Filter, selected: Option<Idx<JoinedCase>>) {
         let passing = match &self.applied {
             Some(applied) if filter.narrows(applied) => self.listed(),
-            _ => self.passing_switches(filter),
+            _ => self.arranged(filter),
         };
         self.unsearched = if filter.text.is_empty() {
             0
@@ -83,12 +97,25 @@ impl CaseList {
         self.search_step(passing, filter, selected);
     }
 
-    pub fn is_searching(&self) -> bool {
-        self.unsearched > 0
+    pub fn has_unfinished_work(&self) -> bool {
+        self.unsearched > 0 || self.has_unread_traits()
     }
 
-    pub fn search_on(&mut self, filter: &Filter) {
-        self.search_step(self.listed(), filter, self.selected_index());
+    pub fn work_on(&mut self, filter: &Filter) {
+        if self.unsearched > 0 {
+            return self.search_step(self.listed(), filter, self.selected_index());
+        }
+        self.read_traits(READING_STEP);
+        let uses_traits = filter.tag.is_some() || filter.order != Order::Package;
+        if !self.has_unread_traits() && (uses_traits || super::is_of_predictions(&self.snapshot)) {
+            self.applied = None;
+            self.apply(filter, self.selected_index());
+        }
+    }
+
+    pub fn passes(&self, group: Group) -> Passes {
+        let own = self.groups.iter().find(|(own, _)| *own == group);
+        own.map(|(_, passes)| *passes).unwrap_or_default()
     }
 
     /// False if the filter hides it.
@@ -111,70 +138,29 @@ impl CaseList {
         self.list.selected()?.case()
     }
 
-    pub fn selected(&self) -> Option<&JoinedCase> {
-        Some(&self.all[self.selected_index()?])
+    pub fn selected(&self) -> Option<CaseRef<'_>> {
+        Some(self.get(self.selected_index()?))
     }
 
-    pub fn find(&self, is_wanted: impl FnMut(&JoinedCase) -> bool) -> Option<Idx<JoinedCase>> {
-        self.all.iter().position(is_wanted).map(Idx::new)
+    pub fn get(&self, at: Idx<JoinedCase>) -> CaseRef<'_> {
+        self.refer_to(&self.all[at])
+    }
+
+    pub fn refer_to<'a>(&'a self, joined: &'a JoinedCase) -> CaseRef<'a> {
+        CaseRef {
+            snapshot: &self.snapshot,
+            outcome: self.outcome,
+            joined,
+        }
+    }
+
+    pub fn find(&self, is_wanted: impl FnMut(CaseRef<'_>) -> bool) -> Option<Idx<JoinedCase>> {
+        let mut all = self.all.iter().map(|joined| self.refer_to(joined));
+        all.position(is_wanted).map(Idx::new)
     }
 
     pub fn outcome(&self) -> Option<&Outcome> {
         Some(&self.snapshot.outcomes[self.outcome?])
-    }
-
-    pub fn case(&self, joined: &JoinedCase) -> Option<&Case> {
-        Some(&self.snapshot.cases()[joined.case?])
-    }
-
-    pub fn entry(&self, joined: &JoinedCase) -> Option<&Entry> {
-        Some(&self.outcome()?.entries()[joined.entry?])
-    }
-
-    /// What the solution said to it, where caselens was the judge.
-    pub fn reply(&self, joined: &JoinedCase) -> Option<&Place> {
-        self.snapshot.calls(self.outcome?).reply_to(joined.case?)
-    }
-
-    /// What the submitted file has for it, in a run of a prediction problem.
-    pub fn prediction(&self, joined: &JoinedCase) -> Option<&Place> {
-        let predictions = self.outcome()?.run.as_ref()?.predictions.as_ref()?;
-        predictions.get(&self.case(joined)?.id)
-    }
-
-    pub fn is_of_predictions(&self) -> bool {
-        let package = self.snapshot.package.as_ref();
-        package.is_some_and(|package| package.manifest.mode == Mode::Prediction)
-    }
-
-    pub fn id(&self, joined: &JoinedCase) -> &str {
-        match self.case(joined) {
-            Some(case) => &case.id,
-            None => self
-                .entry(joined)
-                .and_then(|entry| entry.id.as_deref())
-                .unwrap_or("?"),
-        }
-    }
-
-    pub fn findings<'a>(&'a self, joined: &'a JoinedCase) -> impl Iterator<Item = &'a Finding> {
-        joined
-            .findings
-            .iter()
-            .map(|at| &self.snapshot.findings[*at])
-    }
-
-    pub fn has_leak(&self, joined: &JoinedCase) -> bool {
-        self.findings(joined).any(Finding::is_leak)
-    }
-
-    /// The leaks of this case, and those of others that are written in it.
-    pub fn leaks_touching(&self, joined: &JoinedCase) -> Vec<&Finding> {
-        let touching = joined.findings.iter().chain(&joined.hosted);
-        touching
-            .map(|at| &self.snapshot.findings[*at])
-            .filter(|finding| finding.is_leak())
-            .collect()
     }
 
     pub fn resources(&self) -> &[Resource] {
@@ -184,10 +170,11 @@ impl CaseList {
 
     fn namesake_of_selected(&self, older: &Self) -> Option<Idx<JoinedCase>> {
         let at = older.selected_index()?;
-        let old = &older.all[at];
-        let is_namesake = |new: &JoinedCase| old.side == new.side && older.id(old) == self.id(new);
+        let old = older.get(at);
+        let is_namesake =
+            |new: CaseRef<'_>| old.joined.side == new.joined.side && old.id() == new.id();
         // It is most often where it was, which saves comparing every id.
-        if self.all.get(at.get()).is_some_and(is_namesake) {
+        if at.get() < self.all.len() && is_namesake(self.get(at)) {
             return Some(at);
         }
         self.find(is_namesake)
@@ -197,15 +184,70 @@ impl CaseList {
         self.list.rows().iter().filter_map(CaseRow::case).collect()
     }
 
-    fn passing_switches(&self, filter: &Filter) -> Vec<Idx<JoinedCase>> {
-        let has_failed = |joined| self.entry(joined).and_then(|entry| entry.passed) == Some(false);
-        self.all
-            .indexed()
-            .filter(|(_, joined)| !filter.leaks || self.has_leak(joined))
-            .filter(|(_, joined)| !filter.failures || has_failed(joined))
-            .filter(|(_, joined)| filter.side.is_none() || joined.side == filter.side)
-            .map(|(at, _)| at)
-            .collect()
+    fn has_unread_traits(&self) -> bool {
+        self.traits.cases_read() < self.all.len()
+    }
+
+    fn read_traits(&mut self, count: usize) {
+        for joined in self
+            .all
+            .iter_mut()
+            .skip(self.traits.cases_read())
+            .take(count)
+        {
+            let (snapshot, outcome) = (&*self.snapshot, self.outcome);
+            let case = CaseRef {
+                snapshot,
+                outcome,
+                joined,
+            };
+            let is_right = || {
+                Some(difference::are_alike([
+                    case.prediction()?.json(),
+                    case.answer()?,
+                ]))
+            };
+            joined.passed = case.joined.passed.or_else(is_right);
+            self.traits.read(CaseRef {
+                snapshot,
+                outcome,
+                joined,
+            });
+        }
+    }
+
+    /// The cases that pass all but the search, in order.
+    fn arranged(&mut self, filter: &Filter) -> Vec<Idx<JoinedCase>> {
+        let has_tag = filter.tag.as_deref().map(|tag| self.traits.with_tag(tag));
+        let mut groups: Vec<(Group, Passes)> = Vec::new();
+        let mut cases = Vec::with_capacity(self.all.len());
+        for (at, joined) in self.all.indexed() {
+            if has_tag.as_ref().is_some_and(|has_tag| !has_tag(at)) {
+                continue;
+            }
+            if groups
+                .last()
+                .is_none_or(|(group, _)| *group != joined.group())
+            {
+                groups.push((joined.group(), Passes::default()));
+            }
+            if let Some((_, passes)) = groups.last_mut() {
+                passes.count(joined.passed);
+            }
+            let is_listed = (!filter.leaks || self.get(at).has_leak())
+                && (!filter.failures || joined.has_failed())
+                && (filter.side.is_none() || joined.side == filter.side);
+            cases.extend(is_listed.then_some(at));
+        }
+        if filter.order != Order::Package {
+            let rank =
+                |at: &Idx<JoinedCase>| self.traits.rank(*at, self.all[*at].passed, filter.order);
+            for group in cases.chunk_by_mut(|a, b| self.all[*a].group() == self.all[*b].group()) {
+                group.sort_by_cached_key(rank);
+            }
+        }
+        self.groups = groups;
+        cases
     }
 
     /// Takes one step of the search through these cases, and lists what is left.
@@ -231,11 +273,15 @@ impl CaseList {
     }
 
     fn rows(&self, cases: &[Idx<JoinedCase>], filter: &Filter) -> Vec<CaseRow> {
-        let mut rows = Vec::new();
-        for group in cases.chunk_by(|a, b| self.all[*a].side == self.all[*b].side) {
+        let mut rows = Vec::with_capacity(cases.len() + self.groups.len());
+        let mut rest = cases;
+        while let Some(first) = rest.first() {
+            let own = self.all[*first].group();
+            let group;
+            (group, rest) = rest.split_at(rest.partition_point(|at| self.all[*at].group() == own));
             rows.push(CaseRow::Group {
-                side: self.all[group[0]].side,
-                count: group.len(),
+                group: own,
+                listed: group.len() as u32,
             });
             rows.extend(group.iter().copied().map(CaseRow::Case));
         }
@@ -252,19 +298,20 @@ impl CaseList {
 
     fn mentioning(&self, query: &Query, cases: &[Idx<JoinedCase>]) -> Vec<Idx<JoinedCase>> {
         // Looked up before any is searched, so that the waits for memory overlap.
-        let texts = Vec::from_iter(cases.iter().map(|at| self.texts(&self.all[*at])));
+        let texts = Vec::from_iter(cases.iter().map(|at| texts(self.get(*at))));
         std::iter::zip(cases, texts)
             .filter(|(_, texts)| texts.iter().any(|text| query.is_in(text)))
             .map(|(at, _)| *at)
             .collect()
     }
+}
 
-    /// An entry spells out its id, which a record may owe to its file's name.
-    fn texts(&self, joined: &JoinedCase) -> [&str; 2] {
-        let record = self.case(joined).map_or("", |case| case.record.text());
-        match self.entry(joined) {
-            Some(entry) => [record, entry.place.text()],
-            None => [record, self.id(joined)],
-        }
-    }
+/// An entry spells out its id, which a record may owe to its file's name.
+fn texts(case: CaseRef<'_>) -> [&str; 2] {
+    let record = case.record().map_or("", |case| case.record.text());
+    [
+        record,
+        case.entry()
+            .map_or_else(|| case.id(), |entry| entry.place.text()),
+    ]
 }

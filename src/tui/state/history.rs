@@ -1,4 +1,6 @@
-//! Which causes have come and gone since the last load.
+//! What has changed since the last load.
+
+use std::sync::Arc;
 
 use foldhash::HashSet;
 
@@ -12,6 +14,8 @@ pub struct History {
     known: Option<HashSet<CauseId>>,
     /// What that load did to those of the one before.
     pub changes: Option<Changes>,
+    /// The last two finished loads, the newer first.
+    snapshots: [Option<Arc<Snapshot>>; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -33,8 +37,14 @@ impl History {
         Some(at)
     }
 
+    /// The last finished load before this one.
+    pub fn before(&self, snapshot: &Arc<Snapshot>) -> Option<Arc<Snapshot>> {
+        let mut finished = self.snapshots.iter().flatten();
+        finished.find(|own| !Arc::ptr_eq(own, snapshot)).cloned()
+    }
+
     /// Nothing counts as fixed until every run has ended.
-    pub fn record(&mut self, snapshot: &Snapshot) {
+    pub fn record(&mut self, snapshot: &Arc<Snapshot>) {
         if !snapshot.is_finished() {
             return;
         }
@@ -45,6 +55,7 @@ impl History {
             fixed: known.difference(&current).count(),
         });
         self.known = Some(current);
+        self.snapshots = [Some(snapshot.clone()), self.snapshots[0].take()];
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod browser;
 mod case_list;
+mod case_ref;
 mod code;
 mod filter;
 mod history;
@@ -10,18 +11,21 @@ mod names;
 mod package_list;
 mod pane;
 mod run_grid;
+mod traits;
 
 use ratatui::layout::Rect;
 
-pub use browser::{Browser, GUTTER, Pending};
+pub use browser::{Awaited, Browser, GUTTER, Pending};
 pub use case_list::{CaseList, CaseRow};
+pub use case_ref::{CaseJob, CaseRef, fatal_fault, first_fault, is_of_predictions, solution_at};
 pub use code::{Code, CodeFile, CodeLine};
-pub use filter::Filter;
+pub use filter::{Filter, Order};
 pub use history::History;
-pub use joined_case::JoinedCase;
+pub use joined_case::{Group, JoinedCase};
 pub use package_list::{Check, ListedPackage, PackageList, concerns};
 pub use pane::{Pane, View};
 pub use run_grid::{Column, RunRow, name_of};
+pub use traits::{StatusChange, StatusChanges};
 
 use crate::error::Error;
 use crate::load::{ExceptionSource, Request};
@@ -58,6 +62,8 @@ pub struct Preferences {
 pub enum Overlay {
     Help,
     Search(tui_input::Input),
+    /// The tags to filter by, with the selected row. The first stands for all cases.
+    Tags(usize),
     /// Asks before any of a package's code is run.
     ConfirmRun,
 }
@@ -126,6 +132,6 @@ impl App {
 
     pub fn has_unfinished_work(&self) -> bool {
         let browser = self.browser.as_ref();
-        browser.is_some_and(|browser| browser.cases.is_searching())
+        browser.is_some_and(|browser| browser.cases.has_unfinished_work())
     }
 }

@@ -22,8 +22,10 @@ pub struct PackageList {
     /// Those that pass the filter, worst first.
     pub list: List<Idx<ListedPackage>>,
     pub filter: Filter,
-    /// The keys move in this list, and not in the causes beside it.
+    /// The keys move in this list, and not in the causes below it.
     pub has_focus: bool,
+    /// Whichever has the focus has the whole screen.
+    pub is_zoomed: bool,
     /// The user has chosen a row, which is then kept while the order changes.
     pub has_moved: bool,
     pub unused_config: Option<PathBuf>,
@@ -51,6 +53,7 @@ impl PackageList {
             list: List::default(),
             filter: Filter::default(),
             has_focus: true,
+            is_zoomed: false,
             has_moved: false,
             unused_config: None,
         }

@@ -15,6 +15,8 @@ pub enum Pane {
     CaseList,
     Package,
     Result,
+    Difference,
+    Calls,
     CaseFindings,
 
     CauseList,
@@ -48,7 +50,14 @@ impl View {
     pub fn panes(self) -> &'static [Pane] {
         use Pane as P;
         match self {
-            Self::Cases => &[P::CaseList, P::Package, P::Result, P::CaseFindings],
+            Self::Cases => &[
+                P::CaseList,
+                P::Package,
+                P::Result,
+                P::Difference,
+                P::Calls,
+                P::CaseFindings,
+            ],
             Self::Findings => &[P::CauseList, P::Cause, P::CauseSource, P::Verdict],
             Self::Output => &[P::Output],
             Self::Contestant => &[P::Practice, P::Contest],
@@ -63,18 +72,19 @@ impl View {
 }
 
 impl Pane {
-    /// Whether it scrolls to its first leak when it is first shown.
-    pub fn opens_at_leak(self) -> bool {
+    /// Whether it shows the selected case's own data.
+    pub fn shows_case(self) -> bool {
         matches!(
             self,
-            Self::Package | Self::Result | Self::Output | Self::Source
+            Self::Package | Self::Result | Self::Difference | Self::Calls
         )
     }
 
     /// Whether it shows something else when the selection moves.
     pub fn follows_selection(self) -> bool {
         match self {
-            Self::Package | Self::Result | Self::CaseFindings => true,
+            Self::Package | Self::Result | Self::Difference | Self::Calls => true,
+            Self::CaseFindings => true,
             Self::Cause | Self::CauseSource | Self::LineCauses | Self::RunCauses => true,
             Self::CaseList | Self::CauseList | Self::RunGrid | Self::Verdict => false,
             Self::Output | Self::Practice | Self::Contest | Self::Source => false,

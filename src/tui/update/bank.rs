@@ -41,7 +41,7 @@ impl App {
         bank.record(name, check);
     }
 
-    /// Keeps the selected row on screen, and its causes beside it.
+    /// Keeps the selected row on screen, and its causes below it.
     pub(super) fn follow_bank_selection(&mut self) {
         let height = self.list_area().height;
         let body = self.browser_body();
@@ -71,6 +71,8 @@ impl App {
             Action::Across(direction) | Action::Focus(direction) => self.move_focus(direction)?,
             Action::Leak(direction) => self.step_to_leak(direction)?,
             Action::FilterLeaks => bank.refilter(|filter| filter.leaks = !filter.leaks),
+            Action::Zoom => bank.is_zoomed = !bank.is_zoomed,
+            Action::Back if bank.is_zoomed => bank.is_zoomed = false,
             Action::Back if !bank.has_focus => bank.has_focus = true,
             Action::Back => bank.refilter(|filter| *filter = Filter::default()),
             Action::Open => return self.open_selected(),
@@ -110,7 +112,14 @@ impl App {
 
     fn list_area(&self) -> Rect {
         let areas = self.shown_bank().map(|bank| views::bank_areas(self, bank));
-        areas.map(|[list, _]| inside(list)).unwrap_or_default()
+        let table = areas.map(|[table, _]| inside(table)).unwrap_or_default();
+        let heading = views::BANK_HEADING_ROWS.min(table.height);
+        Rect::new(
+            table.x,
+            table.y + heading,
+            table.width,
+            table.height - heading,
+        )
     }
 
     fn open_selected(&mut self) -> Option<Effect> {

@@ -46,11 +46,16 @@ impl App {
         self.note_activity();
         match (self.overlay.take(), key.code) {
             (Some(Overlay::Search(input)), _) => self.type_query(input, key),
+            (Some(Overlay::Tags(row)), KeyCode::Enter) => self.choose_tag(row),
+            (Some(Overlay::Tags(row)), _) if matches!(Action::of(key), Some(Action::Move(_))) => {
+                self.move_among_tags(row, Action::of(key));
+            }
             (Some(Overlay::ConfirmRun), KeyCode::Char(answer @ ('y' | 'o'))) => {
                 return Vec::from_iter(self.start_running(answer == 'y'));
             }
             (Some(Overlay::ConfirmRun), KeyCode::Char('n'))
             | (Some(Overlay::Help), KeyCode::Char('?' | 'q'))
+            | (Some(Overlay::Tags(_)), KeyCode::Char('t' | 'q'))
             | (Some(_), KeyCode::Esc | KeyCode::Enter) => {}
             _ => return Action::of(key).map_or_else(Vec::new, |action| self.act(action)),
         }
@@ -139,9 +144,10 @@ impl App {
             Action::Probe if self.runs_code() => effect = self.rerun(),
             Action::Probe => self.say(Label::NothingToRun),
             Action::Edit => effect = self.edit(),
-            Action::Copy | Action::CopyException => effect = self.copy(action),
+            Action::Copy | Action::CopyPath | Action::CopyException => effect = self.copy(action),
             _ if self.shown_bank().is_some() => effect = self.act_on_bank(action),
             Action::Back if self.leaves_package() => return self.close_package(),
+            Action::Tags => self.list_tags(),
             _ => self.act_on_package(action),
         }
         Vec::from_iter(effect)
@@ -149,14 +155,46 @@ impl App {
 
     fn act_on_package(&mut self, action: Action) {
         let has_acted = self.browser.as_mut().is_some_and(|own| own.act(action));
-        if !has_acted && matches!(action, Action::Leak(_) | Action::OtherEnd) {
-            self.say(Label::NoLeakToShow);
+        match action {
+            Action::Leak(_) | Action::OtherEnd if !has_acted => self.say(Label::NoLeakToShow),
+            Action::Difference(_) if !has_acted => self.say(Label::NoFailedCase),
+            _ => {}
+        }
+    }
+
+    fn list_tags(&mut self) {
+        let Some(browser) = &self.browser else { return };
+        let traits = &browser.cases.traits;
+        if traits.tags().len() == 0 {
+            return self.say(Label::NoTags);
+        }
+        let chosen = traits
+            .tags()
+            .position(|(tag, _)| Some(tag) == browser.filter.tag.as_deref());
+        self.overlay = Some(Overlay::Tags(chosen.map_or(0, |at| at + 1)));
+    }
+
+    fn move_among_tags(&mut self, row: usize, action: Option<Action>) {
+        if let (Some(browser), Some(Action::Move(motion))) = (&self.browser, action) {
+            let rows = browser.cases.traits.tags().len() + 1;
+            let page = usize::from(self.area.height / 2);
+            self.overlay = Some(Overlay::Tags(motion.from(row, rows, page)));
+        }
+    }
+
+    fn choose_tag(&mut self, row: usize) {
+        if let Some(browser) = &mut self.browser {
+            let tag = row
+                .checked_sub(1)
+                .and_then(|at| browser.cases.traits.tags().nth(at));
+            browser.filter_by_tag(tag.map(|(tag, _)| tag.to_owned()));
         }
     }
 
     fn leaves_package(&self) -> bool {
         let browser = self.browser.as_ref();
-        let is_at_rest = browser.is_none_or(|own| own.filter.is_empty() && own.is_in_main_pane());
+        let is_at_rest = browser
+            .is_none_or(|own| own.filter.is_empty() && own.is_in_main_pane() && !own.is_zoomed);
         self.bank.is_some() && is_at_rest
     }
 
@@ -187,15 +225,21 @@ impl App {
 
     fn copy(&mut self, action: Action) -> Option<Effect> {
         let browser = self.browser.as_ref()?;
-        let (text, done, failed) = if action == Action::Copy {
-            (
+        let (text, done, failed) = match action {
+            Action::CopyException => {
+                let entry = browser.exception_text(self.is_reviewing());
+                (entry, Label::CopiedException, Label::NoCauseSelected)
+            }
+            Action::CopyPath => (
+                browser.path_at_cursor(),
+                Label::Copied,
+                Label::NothingToCopy,
+            ),
+            _ => (
                 browser.selection_text(),
                 Label::Copied,
                 Label::NothingToCopy,
-            )
-        } else {
-            let entry = browser.exception_text(self.is_reviewing());
-            (entry, Label::CopiedException, Label::NoCauseSelected)
+            ),
         };
         self.say(if text.is_some() { done } else { failed });
         text.map(Effect::Copy)

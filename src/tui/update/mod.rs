@@ -11,8 +11,9 @@ use std::sync::Arc;
 use crossterm::event::Event as Input;
 use ratatui::layout::Rect;
 
-use super::state::{App, PackageList, Preferences, Progress};
+use super::state::{App, Browser, CaseJob, PackageList, Pane, Preferences, Progress};
 use super::views;
+use super::widgets::pager::Pager;
 use crate::error::{Error, Result};
 use crate::load::{Request, Snapshot};
 use crate::target::{Bank, Target};
@@ -33,6 +34,7 @@ pub enum Event {
     },
     /// One of them, by name.
     Checked(String, Result<Arc<Snapshot>>),
+    CaseWritten(Arc<CaseJob>, Vec<(Pane, Pager)>),
 }
 
 pub enum Effect {
@@ -41,6 +43,8 @@ pub enum Effect {
     StopLoading,
     /// Checks the bank's packages, but for those named.
     CheckBank(Bank, Vec<String>),
+    /// Writes the panes of a case that is too large to do between two frames.
+    WriteCase(Arc<CaseJob>),
     Edit(PathBuf, usize),
     Copy(String),
     Fail(Error),
@@ -74,7 +78,7 @@ impl App {
         let mut effects = Vec::new();
         match event {
             Event::Input(input) => effects = self.handle(input),
-            Event::Idle => self.browser.iter_mut().for_each(|own| own.search_on()),
+            Event::Idle => self.browser.iter_mut().for_each(|own| own.work_on()),
             Event::Changed(paths) => effects = self.reload(&paths),
             Event::Progress(done, total) => self.progress = Some(Progress { done, total }),
             Event::Loaded(Ok(snapshot), time) => self.receive(snapshot, time),
@@ -84,12 +88,19 @@ impl App {
                 unused_config,
             } => self.set_packages(requests, unused_config),
             Event::Checked(name, checked) => self.record(&name, checked),
+            Event::CaseWritten(job, texts) => {
+                if let Some(browser) = &mut self.browser {
+                    browser.receive_case(&job, texts);
+                }
+            }
         }
         self.follow_bank_selection();
         let body = self.browser_body();
         if let Some(browser) = &mut self.browser {
             browser.fit_into(body);
         }
+        let job = self.browser.as_mut().and_then(Browser::take_case_job);
+        effects.extend(job.map(Effect::WriteCase));
         effects
     }
 

@@ -69,14 +69,14 @@ pub fn title(browser: &Browser, pane: Pane) -> Title {
 }
 
 pub fn practice_text(browser: &Browser) -> Pager {
-    text(browser, Viewer::Practice)
+    text(browser, Pane::Practice, Viewer::Practice)
 }
 
 pub fn contest_text(browser: &Browser) -> Pager {
-    text(browser, Viewer::Contest)
+    text(browser, Pane::Contest, Viewer::Contest)
 }
 
-fn text(browser: &Browser, viewer: Viewer) -> Pager {
+fn text(browser: &Browser, pane: Pane, viewer: Viewer) -> Pager {
     let lang = browser.preferences.lang;
     let masked = browser.preferences.masked;
     let Some(outcome) = browser.shown_outcome() else {
@@ -86,8 +86,13 @@ fn text(browser: &Browser, viewer: Viewer) -> Pager {
     };
     let mut page = Page {
         writer: Writer::new(
+            lang,
             masked,
             exposed_places(browser.own_leaks(), outcome.entries()),
+        )
+        .unfolding(
+            browser.folds.get(&pane).cloned().unwrap_or_default(),
+            browser.filter.query(),
         ),
         lang,
         masked,

@@ -15,8 +15,9 @@ use ratatui::Frame;
 use ratatui::layout::{Margin, Rect};
 use ratatui::widgets::{Paragraph, Wrap};
 
-pub use bank::areas as bank_areas;
-pub use findings::cause_at;
+pub use bank::{HEADING_ROWS as BANK_HEADING_ROWS, areas as bank_areas};
+pub use cases::texts as case_texts;
+pub use findings::{cause_at, first_cause};
 pub use runs::{HEADING_ROWS as RUN_HEADING_ROWS, column_at, shown_columns};
 pub use window::{body, hint_at};
 
@@ -54,13 +55,12 @@ pub fn draw(app: &App, frame: &mut Frame<'_>) {
     window::draw(app, frame);
 }
 
-/// The text of a pane that is no list.
+/// The text of a pane that is no list, and none of the [`case_texts`].
 pub fn text(browser: &Browser, pane: Pane) -> Option<Pager> {
     Some(match pane {
         Pane::CaseList | Pane::CauseList | Pane::RunGrid => return None,
-        Pane::Package => cases::package_text(browser),
-        Pane::Result => cases::result_text(browser),
-        Pane::CaseFindings => cases::findings_text(browser),
+        Pane::Package | Pane::Result | Pane::Difference | Pane::Calls => return None,
+        Pane::CaseFindings => cases::findings_text(browser)?,
         Pane::Cause => findings::cause_text(browser),
         Pane::CauseSource => findings::source_text(browser)?,
         Pane::Verdict => findings::verdict_text(browser),
@@ -97,7 +97,7 @@ fn title(browser: &Browser, pane: Pane) -> Title {
 }
 
 fn draw_panes(browser: &Browser, is_active: bool, frame: &mut Frame<'_>) {
-    for &(pane, area) in &browser.panes {
+    for &(pane, area) in browser.panes.iter().filter(|(_, area)| !area.is_empty()) {
         let has_focus = is_active && pane == browser.focus;
         match pane {
             Pane::CaseList => cases::draw_list(browser, inside(area), has_focus, frame),
@@ -105,7 +105,8 @@ fn draw_panes(browser: &Browser, is_active: bool, frame: &mut Frame<'_>) {
             Pane::RunGrid => runs::draw_grid(browser, inside(area), has_focus, frame),
             _ => parts::text::draw(browser, pane, area, has_focus, frame),
         }
-        title(browser, pane).draw(area, has_focus, frame);
+        let path = browser.path_at_cursor().filter(|_| has_focus);
+        title(browser, pane).at(path).draw(area, has_focus, frame);
     }
 }
 

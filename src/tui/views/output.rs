@@ -139,6 +139,7 @@ fn lay_out(value: Json<'_>, depth: usize, entries: &[Entry], breaks: &mut Vec<Br
         at,
         indent: INDENT * depth,
         hang: INDENT * (depth + 1),
+        is_clipped: false,
     };
     let cases = cases_of(value, entries);
     if !cases.is_empty() {

@@ -37,7 +37,7 @@ pub fn title(browser: &Browser, pane: Pane) -> Title {
         return Title::new(lang.findings_at(line.number), "");
     }
     let remark = match browser.reached_lines() {
-        Some((reached, all)) => lang.writing_lines(reached, all),
+        Some((reached, all)) => lang.output_lines(reached, all),
         None => lang.label(Label::RunForLines).to_owned(),
     };
     let detail = format!("{}   {remark}", line.file.name().short());

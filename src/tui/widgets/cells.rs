@@ -91,6 +91,21 @@ pub fn first_row(text: &str, room: usize) -> (usize, usize) {
     (text.len(), text.len())
 }
 
+/// The rows of a text.
+pub fn wrapped(mut text: &str, room: usize) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let (shown, taken) = first_row(Some(text).filter(|text| !text.is_empty())?, room);
+        let row = text[..shown].trim_end();
+        text = &text[taken..];
+        Some(row)
+    })
+}
+
+/// How many bytes at the start of a text fit in so many cells.
+pub fn fitting(text: &str, width: usize) -> usize {
+    within(text.graphemes(true), width).concat().len()
+}
+
 /// Between words, between the members of compact JSON, and beside a Chinese character.
 fn may_part(before: &str, after: &str) -> bool {
     if after == " " || CLOSING.contains(after) || OPENING.contains(before) {
@@ -102,7 +117,7 @@ fn may_part(before: &str, after: &str) -> bool {
 fn within<'a>(graphemes: impl Iterator<Item = &'a str>, width: usize) -> Vec<&'a str> {
     let mut used = 0;
     let fits = |grapheme: &&str| {
-        used += grapheme.width();
+        used += printable(grapheme).width();
         used <= width
     };
     graphemes.take_while(fits).collect()

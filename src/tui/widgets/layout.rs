@@ -40,29 +40,34 @@ pub fn halves(area: Rect) -> [Rect; 2] {
     beside(area, area.width.saturating_sub(BORDERS + 1) / 2)
 }
 
+/// How many rows a pane's content has, and how many of them it gets before the others have more.
+#[derive(Clone, Copy)]
+pub struct Need {
+    pub least: u16,
+    pub rows: u16,
+}
+
 /// Stacks panes that need so many rows each. Where they don't all fit, the small ones get what they
 /// need and the others share the rest. Spare rows go to the pane at `roomy`.
 pub fn stack<const N: usize>(area: Rect, needs: [u16; N], roomy: usize) -> [Rect; N] {
-    let room = area.height.saturating_sub(length(N) + 1);
-    let mut heights = share(room, needs);
-    heights[roomy] += room - heights.iter().sum::<u16>();
+    let panes = stack_by_need(area, &needs.map(|rows| Need { least: 1, rows }), roomy);
+    std::array::from_fn(|at| panes[at])
+}
+
+pub fn stack_by_need(area: Rect, needs: &[Need], roomy: usize) -> Vec<Rect> {
+    let mut heights = vec![0; needs.len()];
+    for _ in 0..area.height.saturating_sub(length(needs.len()) + 1) {
+        let wanting = (0..needs.len()).filter(|at| heights[*at] < needs[*at].rows.max(1));
+        let neediest = wanting.min_by_key(|at| (heights[*at] >= needs[*at].least, heights[*at]));
+        heights[neediest.unwrap_or(roomy)] += 1;
+    }
     let mut y = area.y;
-    heights.map(|height| {
+    let place = |height: u16| {
         let pane = Rect::new(area.x, y, area.width, height + BORDERS);
         y = y.saturating_add(height + 1);
         pane.intersection(area)
-    })
-}
-
-fn share<const N: usize>(mut room: u16, needs: [u16; N]) -> [u16; N] {
-    let mut smallest_first: [usize; N] = std::array::from_fn(|at| at);
-    smallest_first.sort_by_key(|at| needs[*at]);
-    let mut heights = [0; N];
-    for (served, at) in smallest_first.into_iter().enumerate() {
-        heights[at] = needs[at].max(1).min(room / length(N - served));
-        room -= heights[at];
-    }
-    heights
+    };
+    heights.into_iter().map(place).collect()
 }
 
 #[cfg(test)]

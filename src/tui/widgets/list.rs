@@ -59,14 +59,7 @@ impl<T> List<T> {
     }
 
     pub fn go(&mut self, motion: Motion, height: usize) {
-        let page = height.max(1).cast_signed();
-        let wanted = match motion {
-            Motion::Rows(rows) => self.position.saturating_add_signed(rows),
-            Motion::Pages(pages) => self.position.saturating_add_signed(pages * page),
-            Motion::Start => 0,
-            Motion::End => self.rows.len(),
-        };
-        self.go_to(wanted);
+        self.position = motion.from(self.position, self.rows.len(), height);
     }
 
     /// The motion to a row of the screen, counted from the list's top.
@@ -84,6 +77,25 @@ impl<T> List<T> {
         let last_page = self.rows.len().saturating_sub(height);
         let lowest = (self.position + 1).saturating_sub(height.max(1));
         self.top = self.top.min(above).min(last_page).max(lowest);
+    }
+
+    /// The same, for rows that take several lines each.
+    pub fn top_to_fit(&self, height: usize, lines: impl Fn(&T) -> usize) -> usize {
+        let highest_with = |last: usize| {
+            let mut used = 0;
+            let fitting = self.rows.iter().take(last + 1).rev().take_while(|row| {
+                used += lines(row);
+                used <= height
+            });
+            (last + 1).saturating_sub(fitting.count().max(1))
+        };
+        let last_page = highest_with(self.rows.len().saturating_sub(1));
+        let top = self.top.min(self.position).min(last_page);
+        top.max(highest_with(self.position))
+    }
+
+    pub fn scroll_to(&mut self, top: usize) {
+        self.top = top;
     }
 
     /// The rows on screen, each with whether it is selected.

@@ -16,3 +16,16 @@ pub enum Motion {
     Start,
     End,
 }
+
+impl Motion {
+    /// Where it leads from a row, among so many with so many on a page.
+    pub fn from(self, row: usize, rows: usize, page: usize) -> usize {
+        let wanted = match self {
+            Self::Rows(rows) => row.saturating_add_signed(rows),
+            Self::Pages(pages) => row.saturating_add_signed(pages * page.max(1).cast_signed()),
+            Self::Start => 0,
+            Self::End => rows,
+        };
+        wanted.min(rows.saturating_sub(1))
+    }
+}

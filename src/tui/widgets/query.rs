@@ -6,7 +6,7 @@ use regex::{Regex, RegexBuilder};
 
 /// Text to search for, whatever its letter case, and also as JSON escapes it.
 /// Each thread needs its own clone to search at full speed.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Query(Option<Regex>);
 
 impl Query {

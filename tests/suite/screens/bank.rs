@@ -32,22 +32,19 @@ fn bank() -> Folder {
 }
 
 #[test]
-fn packages_are_ranked_by_verdict_beside_the_selected_ones_causes() {
+fn packages_are_ranked_by_verdict_with_their_checks_above_the_selected_ones_causes() {
     let folder = bank();
     let mut screen = Screen::open(&folder);
     let text = screen.text();
-    let rows = text.lines().skip(2).take(5);
-    let words = |row: &str| {
-        Vec::from_iter(row.split(['│', '├']).nth(1).unwrap().split_whitespace()).join(" ")
-    };
+    let words = |row: &str| Vec::from_iter(row.replace('│', "").split_whitespace()).join(" ");
     assert_eq!(
-        Vec::from_iter(rows.map(words)),
+        Vec::from_iter(text.lines().skip(3).take(5).map(words)),
         [
-            "> beta 1 leak",
-            "gamma 1 leak",
+            "> beta ✓ ✓ ✓ ✗ - - - - 1 leak 0 result only",
+            "gamma ✓ ✓ ✓ ✗ - - - - 1 leak 0 result only",
             "omega unreadable",
-            "delta incomplete",
-            "alpha clean"
+            "delta ✓ ✓ ✓ ? - - - - incomplete 1 package only",
+            "alpha ✓ ✓ ✓ ✓ - - - - clean 0 result only"
         ]
     );
     screen
@@ -70,7 +67,7 @@ fn rows_fill_in_as_they_finish() {
     let alpha = bank.requests().unwrap()[0].load(&Control::default());
     screen.send(Event::Checked("alpha".into(), alpha.map(Arc::new)));
     screen
-        .shows("alpha clean")
+        .shows("alpha ✓")
         .shows("delta checking…")
         .shows("checking 1/5");
 }

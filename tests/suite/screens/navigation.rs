@@ -98,8 +98,8 @@ fn a_copied_exception_accepts_its_cause_once_it_has_a_reason() {
     screen.reload().shows("1 accepted").lacks("no leaks");
     screen
         .keys("2")
-        .shows("accepted rests on")
-        .shows("\"a warm-up\"");
+        .shows("accepted, no warnings, saved result only")
+        .shows("reason a warm-up");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use serde_json::json;
 use super::Screen;
 use crate::support::*;
 
-const RIGHT: &str = "def solve(text): return 'HELLO-THERE'\n";
+const RIGHT: &str = "def solve(text): return 'VIOLET-OTTERS-7391'\n";
 
 #[test]
 fn the_solutions_of_a_test_report_can_be_switched() {
@@ -127,7 +127,7 @@ fn the_probed_demo_shows_each_line_to_fix() {
     screen.keys("G\n").lacks("probes with nothing new");
     screen
         .keys("5G")
-        .shows("writing lines reached:")
+        .shows("output lines reached:")
         .shows("unrun 19 print(");
     screen
         .shows("LEAK 34 case[")
@@ -157,7 +157,7 @@ fn a_prediction_problem_shows_a_whole_case() {
     folder.write("submissions/guess.csv", "id,label\nt1,birch\nt2,maple\n");
     folder.write(
         "evaluate.py",
-        "from noj_evaluator_sdk import result\nresult.accept(50)",
+        "from noj_evaluator_sdk import result\nresult.accept(50, details={'cases': [{'case_id': 'all', 'status': 'Accepted', 'hidden': True}]})",
     );
     let mut screen = Screen::open(&folder);
     screen
@@ -166,5 +166,7 @@ fn a_prediction_problem_shows_a_whole_case() {
         .shows("> ≠ t2 cedar");
     screen.shows("public, in test.csv:3").shows("height 31.25");
     screen.shows("- expected cedar").shows("+ predicted maple");
+    screen.shows("Whole file").shows("Hidden 2 1/2 equal");
+    screen.keys("f").shows("> ≠ t2").lacks("t1");
     screen.keys("m").shows("31.25").lacks("cedar");
 }

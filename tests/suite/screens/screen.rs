@@ -2,12 +2,15 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use caselens::load::{Remark, Request, Snapshot};
+use caselens::load::{Request, Snapshot};
 use caselens::messages::Lang;
+use caselens::outcome::Run;
+use caselens::outcome::run::{Fault, Reason};
 use caselens::run::Control;
 use caselens::target::{Bank, Target};
-use caselens::tui::{App, Effect, Event, Preferences, draw};
+use caselens::tui::{App, Effect, Event, Preferences, draw, write_case};
 use crossterm::event::{Event as Input, KeyCode, KeyModifiers, MouseEvent, MouseEventKind};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -20,6 +23,7 @@ use crate::support::Folder;
 pub struct Screen {
     pub app: App,
     root: PathBuf,
+    copy_of_demo: Option<Folder>,
 }
 
 impl Screen {
@@ -27,8 +31,20 @@ impl Screen {
         Self::sized(&[folder.path()], Lang::En, 80, 24)
     }
 
+    /// Of a copy, since a checkout's file times could make the result stale.
     pub fn demo(lang: Lang, width: u16, height: u16) -> Self {
-        Self::sized(&[Path::new("assets/demo")], lang, width, height)
+        let folder = Folder::new();
+        let files = walkdir::WalkDir::new("assets/demo")
+            .into_iter()
+            .map(Result::unwrap);
+        for file in files.filter(|file| file.file_type().is_file()) {
+            let name = file.path().strip_prefix("assets/demo").unwrap();
+            folder.write(name.to_str().unwrap(), std::fs::read(file.path()).unwrap());
+        }
+        folder.write("result.txt", folder.read("result.txt"));
+        let mut screen = Self::sized(&[folder.path()], lang, width, height);
+        screen.copy_of_demo = Some(folder);
+        screen
     }
 
     /// `paths` are as on the command line.
@@ -41,7 +57,11 @@ impl Screen {
         };
         let (app, effects) = App::new(target, preferences, Rect::new(0, 0, width, height));
         let root = paths[0].canonicalize().unwrap();
-        let mut screen = Self { app, root };
+        let mut screen = Self {
+            app,
+            root,
+            copy_of_demo: None,
+        };
         screen.perform(effects);
         screen
     }
@@ -65,8 +85,11 @@ impl Screen {
 
     pub fn receive(&mut self, loaded: caselens::error::Result<Snapshot>) -> &mut Self {
         let loaded = loaded.map(|mut snapshot| {
-            // A checkout's file times are arbitrary.
-            snapshot.remarks.retain(|remark| *remark != Remark::Stale);
+            let runs = snapshot
+                .outcomes
+                .iter_mut()
+                .filter_map(|own| own.run.as_mut());
+            runs.for_each(make_repeatable);
             Arc::new(snapshot)
         });
         assert!(
@@ -82,6 +105,7 @@ impl Screen {
             match effect {
                 Effect::Load(request, _) => _ = self.receive(request.load(&Control::default())),
                 Effect::CheckBank(bank, skipped) => self.check_bank(&bank, &skipped),
+                Effect::WriteCase(job) => _ = self.send(write_case(job)),
                 other => others.push(other),
             }
         }
@@ -185,6 +209,35 @@ impl Screen {
     fn has(&self, text: &str) -> bool {
         let words = |text: &str| Vec::from_iter(text.split_whitespace()).join(" ");
         words(&self.text()).contains(&words(text))
+    }
+}
+
+/// Takes out what depends on the machine: times, the Python's path, and its marks under a line of code.
+fn make_repeatable(run: &mut Run) {
+    let moment = Duration::from_millis(1);
+    for call in &mut run.exchanges {
+        call.took = moment;
+        call.capabilities
+            .iter_mut()
+            .for_each(|tool| tool.took = moment);
+    }
+    run.completions.iter_mut().for_each(|own| own.took = moment);
+    let faults = run
+        .exchanges
+        .iter_mut()
+        .filter_map(|call| call.fault.as_mut());
+    for fault in faults.chain(&mut run.solution.load_error) {
+        if let Fault::Raised(exception) | Fault::NotLoaded(exception) = Arc::make_mut(fault) {
+            let is_code = |line: &&str| !line.trim_matches([' ', '^', '~', '\n']).is_empty();
+            exception.trace = exception
+                .trace
+                .split_inclusive('\n')
+                .filter(is_code)
+                .collect();
+            if let Some(Reason::MissingLibrary { python, .. }) = &mut exception.reason {
+                *python = "/usr/bin/python3".into();
+            }
+        }
     }
 }
 

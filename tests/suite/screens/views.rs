@@ -45,7 +45,7 @@ fn odd_values_are_drawn_as_they_are() {
     screen
         .shows("123456789012345678901234567")
         .lacks("line 200");
-    screen.keys("\t\tG").shows("line 200");
+    screen.keys("\t\tj\nzG").shows("line 200");
     screen.keys("4").shows("No details at all: a case has no");
 }
 
@@ -81,7 +81,7 @@ fn an_incomplete_check_never_says_no_leaks() {
     screen
         .reload()
         .shows("no leaks")
-        .shows("clean rests on: 2 hidden cases, 1 saved result");
+        .shows("clean, no warnings, saved result only");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::audit::Verdict;
 use crate::idx::{Idx, Indexed};
 use crate::load::Snapshot;
 use crate::outcome::Outcome;
-use crate::tui::state::{Browser, Code, Pending, Preferences, RunRow, View, name_of};
+use crate::tui::state::{Browser, Code, Pending, Preferences, RunRow, View, fatal_fault, name_of};
 
 impl Browser {
     pub fn open(snapshot: Arc<Snapshot>, preferences: Preferences, body: Rect) -> Self {
@@ -20,7 +20,7 @@ impl Browser {
         browser
     }
 
-    /// Its causes, to be shown beside a bank's list.
+    /// Its causes, to be shown below a bank's list.
     pub fn preview(snapshot: Arc<Snapshot>, preferences: Preferences, body: Rect) -> Self {
         let mut browser = Self::new(snapshot, preferences, body);
         browser.history.record(&browser.snapshot);
@@ -88,10 +88,14 @@ impl Browser {
         self.take_in_news(has_broken);
     }
 
-    /// True if the outcome has lost its result, in which case the last good cases stay.
+    /// True if the evaluator has lost its result, in which case the last good cases stay. Where the
+    /// solution is at fault, its calls say more.
     fn turn_to_newer(&mut self, outcome: Option<Idx<Outcome>>) -> bool {
         let had_result = self.cases.outcome().is_some_and(|old| old.result.is_some());
-        let lacks_result = outcome.is_some_and(|at| self.snapshot.outcomes[at].result.is_none());
+        let lacks_result = outcome.is_some_and(|at| {
+            let outcome = &self.snapshot.outcomes[at];
+            outcome.result.is_none() && outcome.run.as_ref().and_then(fatal_fault).is_none()
+        });
         if had_result && lacks_result {
             self.outcome = outcome;
             return true;
@@ -114,9 +118,16 @@ impl Browser {
                 // The package is still opening, and a later run has found its first error.
                 self.causes.go_to(0);
                 self.show(View::Findings);
+            } else if self.view == View::Cases && (self.history.is_empty() || self.lacks_result()) {
+                self.go_to_failure();
             }
         }
         self.history.record(&self.snapshot);
+    }
+
+    fn lacks_result(&self) -> bool {
+        self.shown_outcome()
+            .is_some_and(|outcome| outcome.result.is_none())
     }
 
     /// They have narrowed the lists, or are reading a text.

@@ -1,13 +1,13 @@
 //! Goes to a finding: to its case, its line of code or its place in the text.
 
 use super::Scroll;
-use crate::audit::{Cause, Finding, Verdict};
+use crate::audit::{Cause, Finding, Rule, Verdict};
 use crate::idx::Idx;
 use crate::outcome::Outcome;
-use crate::tui::state::{Browser, Filter, JoinedCase, Pane, View};
+use crate::tui::state::{Browser, CaseRef, Filter, JoinedCase, Pane, View};
 
 impl Browser {
-    /// To the first leaking case, or else the worst cause if that fails the package, or else the cases.
+    /// To the first leaking case, or else the worst cause if that fails the package, or else the first failed case.
     pub fn go_to_worst(&mut self) {
         let snapshot = self.snapshot.clone();
         let leaks = snapshot.causes.iter().filter(|cause| cause.is_open_leak());
@@ -19,10 +19,35 @@ impl Browser {
         }
         let is_open_leak = |finding: &Finding| finding.is_leak() && finding.accepted.is_none();
         let cases = &self.cases;
-        let leaking = cases.find(|joined| cases.findings(joined).any(is_open_leak));
+        let leaking = cases.find(|case| case.findings().any(is_open_leak));
         match leaking {
             Some(case) => self.go_to_joined(case),
             None if snapshot.verdict <= Verdict::Errors => self.show(View::Findings),
+            None => self.go_to_failure(),
+        }
+    }
+
+    /// In the best solution's run, if that is what failed.
+    /// A run that ended with no result has no failed case, and the last that it was asked about stands in.
+    pub(super) fn go_to_failure(&mut self) {
+        let mut causes = self.snapshot.causes.iter();
+        if let Some(cause) =
+            causes.find(|cause| cause.rule == Rule::SolutionFailed && !cause.accepted)
+        {
+            self.turn_to(cause.lead);
+        }
+        let failed = self
+            .cases
+            .find(|case| case.joined.has_failed() && !case.joined.is_whole_file);
+        let last_asked = || {
+            let unfinished = self
+                .outcome
+                .filter(|at| self.snapshot.outcomes[*at].result.is_none())?;
+            let call = self.snapshot.calls(unfinished).all().last()?;
+            self.cases.find(|case| case.is_subject_of(call))
+        };
+        match failed.or_else(last_asked) {
+            Some(case) => self.go_to_joined(case),
             None => self.show(View::Cases),
         }
     }
@@ -50,6 +75,9 @@ impl Browser {
     }
 
     pub(super) fn open_selection(&mut self) {
+        if self.toggle_fold().is_some() {
+            return;
+        }
         let finding = self.current_finding();
         match self.view {
             View::Runs => self.open_run(),
@@ -81,10 +109,7 @@ impl Browser {
         if !leak.is_leak() {
             return false;
         }
-        let entry = self
-            .cases
-            .selected()
-            .and_then(|joined| self.cases.entry(joined));
+        let entry = self.cases.selected().and_then(CaseRef::entry);
         let ends = entry.zip(leak.place());
         let is_in_entry = ends.is_some_and(|(entry, place)| entry.place.contains(place));
         let is_at_leak = matches!(self.focus, Pane::Result | Pane::Output);
@@ -122,7 +147,7 @@ impl Browser {
         let column = self.runs.columns.selected();
         let entry = column.and_then(|column| column.entry_in(&self.snapshot, outcome));
         let case = column.and_then(|column| column.case());
-        let is_wanted = |joined: &JoinedCase| match entry {
+        let is_wanted = |CaseRef { joined, .. }: CaseRef<'_>| match entry {
             Some(_) => joined.entry == entry,
             None => case.is_some() && joined.case == case,
         };
@@ -139,7 +164,9 @@ impl Browser {
             return false;
         }
         self.turn_to(finding);
-        let case = self.cases.find(|joined| joined.findings.contains(&finding));
+        let case = self
+            .cases
+            .find(|case| case.joined.findings().contains(&finding));
         case.inspect(|case| self.go_to_joined(*case)).is_some()
     }
 

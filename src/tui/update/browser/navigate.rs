@@ -6,7 +6,7 @@ use super::Scroll;
 use crate::idx::Idx;
 use crate::platform::Version;
 use crate::tui::keys::{Action, Direction};
-use crate::tui::state::{Browser, Filter, Pane, View};
+use crate::tui::state::{Browser, CaseRow, Filter, Pane, View};
 use crate::tui::views;
 use crate::tui::widgets::Motion;
 use crate::tui::widgets::layout::inside;
@@ -21,11 +21,15 @@ impl Browser {
             Action::Move(motion) => self.go(self.focus, motion),
             Action::Across(direction) if self.focus == Pane::RunGrid => {
                 self.runs.columns.go(Motion::Rows(direction.step()), 0);
+                self.follow_selection();
             }
             Action::Across(direction) | Action::Focus(direction) => self.move_focus(direction),
             Action::Show(view) => self.enter(view),
             Action::Open => self.open_selection(),
             Action::Leak(direction) => return self.step_to_leak(direction),
+            Action::Difference(direction) => return self.step_to_difference(direction),
+            Action::Zoom => self.is_zoomed = !self.is_zoomed,
+            Action::Sort => self.sort(),
             Action::OtherEnd => return self.go_to_other_end(),
             Action::FilterLeaks => self.refilter(|filter| filter.leaks = !filter.leaks),
             Action::FilterFailures => self.refilter(|filter| filter.failures = !filter.failures),
@@ -52,9 +56,9 @@ impl Browser {
         self.follow_selection();
     }
 
-    pub fn search_on(&mut self) {
+    pub fn work_on(&mut self) {
         let selected = self.cases.selected_index();
-        self.cases.search_on(&self.filter);
+        self.cases.work_on(&self.filter);
         if self.cases.selected_index() != selected {
             self.cases.go(Motion::Start, 0);
             self.follow_selection();
@@ -187,13 +191,32 @@ impl Browser {
     }
 
     fn go_back(&mut self) {
-        if !self.filter.is_empty() {
+        if self.is_zoomed {
+            self.is_zoomed = false;
+        } else if !self.filter.is_empty() {
             self.refilter(|filter| *filter = Filter::default());
         } else if !self.is_in_main_pane() {
             self.focus = self.view.main_pane();
         } else {
             self.show(View::Cases);
         }
+    }
+
+    /// The selection goes to the top of its group, where what was sorted for is.
+    fn sort(&mut self) {
+        let group = self.cases.selected().map(|case| case.joined.group());
+        self.filter.next_order();
+        self.cases.apply(&self.filter, None);
+        let is_heading =
+            |row: &CaseRow| matches!(row, CaseRow::Group { group: own, .. } if Some(*own) == group);
+        self.cases.list.select(is_heading);
+        self.cases.go(Motion::Rows(0), 0);
+        self.show(View::Cases);
+    }
+
+    pub fn filter_by_tag(&mut self, tag: Option<String>) {
+        self.refilter(|filter| filter.tag = tag);
+        self.show(View::Cases);
     }
 
     fn switch_outcome(&mut self, direction: Direction) {

@@ -1,10 +1,10 @@
 //! Steps from leak to leak, in whichever view is on screen.
 
+use super::next_row;
 use crate::audit::Finding;
 use crate::idx::{Idx, Indexed};
 use crate::tui::keys::Direction;
 use crate::tui::state::{Browser, CaseRow, RunRow, View};
-use crate::tui::widgets::list::List;
 
 impl Browser {
     /// The next leak in this view. Past its last, the next run's or else the view's first.
@@ -55,7 +55,7 @@ impl Browser {
             return false;
         }
         let cases = &self.cases;
-        let has_leak = |row: &CaseRow| row.case().is_some_and(|at| cases.has_leak(&cases.all[at]));
+        let has_leak = |row: &CaseRow| row.case().is_some_and(|at| cases.get(at).has_leak());
         let next = next_row(&cases.list, direction, has_leak);
         let is_ahead = next.is_some_and(|next| direction.leads(cases.list.position(), next));
         if !is_ahead
@@ -118,14 +118,4 @@ impl Browser {
         };
         next.inspect(|at| self.reveal(self.focus, *at)).is_some()
     }
-}
-
-/// The position of the nearest row that is wanted, going round the end.
-fn next_row<T>(
-    list: &List<T>,
-    direction: Direction,
-    is_wanted: impl Fn(&T) -> bool,
-) -> Option<usize> {
-    let mut round = direction.round(list.position(), list.rows().len());
-    round.find(|at| is_wanted(&list.rows()[*at]))
 }

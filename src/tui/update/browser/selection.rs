@@ -1,15 +1,18 @@
 //! What the selection stands for: a finding, a place to edit, text to copy.
 
-use crate::audit::{Cause, Finding, Severity};
+use crate::audit::{Cause, Finding, Rule, Severity};
 use crate::config;
 use crate::idx::Idx;
 use crate::source::json::{self, Kind};
 use crate::source::{Location, Place};
-use crate::tui::state::{Browser, Pane, View};
+use crate::tui::state::{Browser, CaseRef, Pane, View, first_fault, solution_at};
 
 impl Browser {
     /// The file and line that the selection is about.
     pub fn location(&self) -> Option<Location> {
+        if let Some(solution) = self.solution_to_mend() {
+            return Some(solution);
+        }
         let under_cursor = self.place_at_cursor().map(Place::location);
         if let Some(location) = under_cursor
             && location.file.path().is_some()
@@ -19,11 +22,7 @@ impl Browser {
         if let Some(finding) = self.current_finding() {
             return Some(self.snapshot.location_of(&self.snapshot.findings[finding]));
         }
-        match self
-            .cases
-            .selected()
-            .and_then(|joined| self.cases.case(joined))
-        {
+        match self.cases.selected().and_then(CaseRef::record) {
             Some(case) if self.view == View::Cases => Some(case.record.location()),
             _ => Some(Location::of_file(
                 self.snapshot.package.as_ref()?.evaluator_file(),
@@ -35,13 +34,17 @@ impl Browser {
     pub fn selection_text(&self) -> Option<String> {
         match self.focus {
             Pane::CaseList => {
-                let joined = self.cases.selected()?;
-                let record = self.cases.case(joined).map(|case| &case.record);
+                let case = self.cases.selected()?;
+                let record = case.record().map(|case| &case.record);
                 record
-                    .or(self.cases.entry(joined).map(|entry| &entry.place))
+                    .or(case.entry().map(|entry| &entry.place))
                     .map(value_text)
             }
             Pane::Package | Pane::Result => self.place_at_cursor().map(value_text),
+            Pane::Difference | Pane::Calls => match self.place_at_cursor() {
+                Some(place) => Some(value_text(place)),
+                None => Some(self.pagers.get(&self.focus)?.line_at_cursor().to_owned()),
+            },
             Pane::Practice | Pane::Contest => self.place_at_cursor().map(value_text),
             Pane::Source | Pane::CauseSource => Some(self.place_at_cursor()?.text().to_owned()),
             Pane::Output | Pane::Verdict => {
@@ -52,6 +55,12 @@ impl Browser {
             }
             Pane::RunGrid | Pane::RunCauses => self.cause_text(),
         }
+    }
+
+    pub fn path_at_cursor(&self) -> Option<String> {
+        let part = self.pagers.get(&self.focus)?.part_at_cursor()?;
+        // The two sides of a difference fold apart, under a sign each.
+        Some(part.path.trim_start_matches(['-', '+']).to_owned()).filter(|path| !path.is_empty())
     }
 
     /// The `[[accept]]` entry for the selected cause, or a whole file with it if the package has none.
@@ -88,6 +97,34 @@ impl Browser {
             View::Source => self.selected_line()?.causes().first().map(lead),
             View::Runs => self.runs.worst_index(self.runs.selected()?),
         }
+    }
+
+    /// The solution, if the selection is a case that it failed, what it said, or its run.
+    fn solution_to_mend(&self) -> Option<Location> {
+        let finding = self.current_finding().map(|at| &self.snapshot.findings[at]);
+        let is_sound = finding.is_none_or(|own| own.severity() != Severity::Error);
+        if self.view != View::Cases {
+            let failed = finding.filter(|own| own.rule() == Rule::SolutionFailed);
+            let selected = self
+                .runs
+                .selected()
+                .filter(|_| self.view == View::Runs && is_sound);
+            let run = self.snapshot.outcomes[failed.and_then(|own| own.outcome).or(selected)?]
+                .run
+                .as_ref()?;
+            return solution_at(run, first_fault(run));
+        }
+        let case = self.cases.selected().filter(|_| self.are_cases_current())?;
+        let fault = case.fault();
+        let is_about_it = match self.focus {
+            Pane::Difference | Pane::Calls => true,
+            Pane::CaseList if case.has_leak() => false,
+            Pane::CaseList => fault.is_some() || (case.joined.has_failed() && is_sound),
+            _ => false,
+        };
+        // An argument that can't be sent is the evaluator's mistake.
+        let was_sent = case.unsent().next().is_none();
+        solution_at(case.run().filter(|_| is_about_it && was_sent)?, fault)
     }
 
     /// Notes about a whole stretch of the output are passed over.

@@ -1,16 +1,17 @@
 //! The list of cases.
 
-use std::borrow::Cow;
-
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
 use crate::audit::Severity;
+use crate::idx::Idx;
 use crate::messages::Label;
 use crate::package::Resource;
-use crate::tui::state::{Browser, CaseRow, JoinedCase};
+use crate::tui::state::{
+    Browser, CaseRef, CaseRow, Group, JoinedCase, Order, StatusChange, is_of_predictions,
+};
 use crate::tui::views::draw_remark;
 use crate::tui::views::parts::{badge, side_name, sign, time_of, why_empty};
 use crate::tui::widgets::cells::{abridged, fitted, gap, toned, widest};
@@ -33,7 +34,7 @@ struct Columns {
 
 /// What the rows need, up to two fifths of the screen.
 pub fn width(browser: &Browser) -> u16 {
-    let has_status = browser.outcome.is_some() || browser.cases.is_of_predictions();
+    let has_status = browser.outcome.is_some() || is_of_predictions(&browser.snapshot);
     let status = if has_status { STATUS } else { 0 };
     let names = list::ends(browser.cases.resources());
     let names = widest(names.map(|resource| &resource.name));
@@ -61,11 +62,9 @@ pub fn draw(browser: &Browser, area: Rect, has_focus: bool, frame: &mut Frame<'_
     let heading = |text: &str| Line::from(toned(format!(" {text}"), Tone::Strong));
     let line = |(row, is_selected): (&CaseRow, bool)| {
         let spans = match *row {
-            CaseRow::Group { side, count } => {
-                return heading(&format!("{} {count}", side_name(lang, side)));
-            }
+            CaseRow::Group { group, listed } => return group_row(browser, group, listed),
             CaseRow::Resources => return heading(lang.label(Label::Resources)),
-            CaseRow::Case(at) => case_row(browser, &cases.all[at], columns),
+            CaseRow::Case(at) => case_row(browser, at, columns),
             CaseRow::Resource(at) => resource_row(&cases.resources()[at], width),
         };
         list::row(spans, is_selected, has_focus)
@@ -76,60 +75,87 @@ pub fn draw(browser: &Browser, area: Rect, has_focus: bool, frame: &mut Frame<'_
 
 fn id_width(browser: &Browser) -> usize {
     let cases = &browser.cases;
-    widest(list::ends(&cases.all).map(|joined| cases.id(joined)))
+    widest(list::ends(&cases.all).map(|joined| cases.refer_to(joined).id()))
 }
 
-fn case_row(browser: &Browser, joined: &JoinedCase, columns: Columns) -> Vec<Span<'static>> {
-    let cases = &browser.cases;
-    let entry = cases.entry(joined);
-    let (sign, tone) = match entry {
-        Some(_) => sign(entry),
-        None => (prediction_sign(browser, joined), Tone::Faint),
+/// The passes are those of the whole group, however few of its cases are listed.
+fn group_row(browser: &Browser, group: Group, listed: u32) -> Line<'static> {
+    let lang = browser.preferences.lang;
+    let side = match group {
+        Group::WholeFile => {
+            return Line::from(toned(
+                format!(" {}", lang.label(Label::WholeFileGroup)),
+                Tone::Strong,
+            ));
+        }
+        Group::Marked(side) => Some(side),
+        Group::Unmarked => None,
     };
-    let id = if is_masked(browser, joined, "case_id") {
+    let mut line = Line::from(toned(
+        format!(" {} {listed}  ", side_name(lang, side)),
+        Tone::Strong,
+    ));
+    let passes = browser.cases.passes(group);
+    let has_predictions = browser
+        .cases
+        .outcome()
+        .and_then(|outcome| outcome.run.as_ref())
+        .is_some_and(|run| run.predictions.is_some());
+    let words = match has_predictions {
+        true => lang.matches(passes.passed, passes.cases),
+        false => lang.passes(passes.passed, passes.cases),
+    };
+    let is_counted = passes.judged > 0 && !(has_predictions && browser.cases.has_unfinished_work());
+    line.extend(is_counted.then(|| toned(words, Tone::Faint)));
+    line
+}
+
+fn case_row(browser: &Browser, at: Idx<JoinedCase>, columns: Columns) -> Vec<Span<'static>> {
+    let case = browser.cases.get(at);
+    let entry = case.entry();
+    // A prediction is only equal or not. What that is worth is for the evaluator to say.
+    let (sign, tone) = match (entry, case.joined.passed) {
+        (None, Some(true)) => ("=", Tone::Faint),
+        (None, Some(false)) => ("≠", Tone::Bad),
+        _ => sign(entry),
+    };
+    let id = if is_masked(browser, case, "case_id") {
         MASK
     } else {
-        cases.id(joined)
+        case.id()
     };
     let status = match entry {
-        Some(_) if is_masked(browser, joined, "status") => MASK.into(),
-        Some(entry) => entry.status().unwrap_or_default(),
-        None if cases.is_of_predictions() && !browser.preferences.masked => {
-            answer(browser, joined).unwrap_or_default()
+        Some(_) if is_masked(browser, case, "status") => Some(MASK.into()),
+        Some(entry) => entry.status(),
+        // A result has no status for each row of a prediction, so the row shows its answer instead.
+        None if case.is_of_predictions() && !browser.preferences.masked => {
+            case.answer().map(|answer| answer.text())
         }
-        None => "".into(),
+        None => None,
+    };
+    let change = match browser.cases.traits.status_change(at) {
+        Some(StatusChange::NowPasses) => "↑",
+        Some(StatusChange::NowFails) => "↓",
+        Some(StatusChange::Other) => "*",
+        None => " ",
     };
     let mut spans = vec![
-        toned(format!(" {sign} "), tone),
+        toned(change, Tone::Warning),
+        toned(format!("{sign} "), tone),
         toned(abridged(id, columns.id) + " ", Tone::Plain),
-        toned(fitted(&status, columns.status) + " ", tone),
+        toned(
+            fitted(&status.unwrap_or_default(), columns.status) + " ",
+            tone,
+        ),
     ];
-    spans.extend(row_end(browser, joined));
+    spans.extend(row_end(browser, at));
     spans
 }
 
-/// A result has no status for each row of a prediction, so the row shows its answer instead.
-fn answer<'a>(browser: &'a Browser, joined: &JoinedCase) -> Option<Cow<'a, str>> {
-    Some(browser.cases.case(joined)?.answer()?.value.text())
-}
-
-/// Only whether the two are spelled alike. What that is worth is for the evaluator to say.
-fn prediction_sign(browser: &Browser, joined: &JoinedCase) -> &'static str {
-    match browser
-        .cases
-        .prediction(joined)
-        .zip(answer(browser, joined))
-    {
-        Some((prediction, answer)) if prediction.json().text() == answer => "=",
-        Some(_) => "≠",
-        None => sign(None).0,
-    }
-}
-
-/// `LEAK`, or else the time and a flag for any other fault.
-fn row_end(browser: &Browser, joined: &JoinedCase) -> [Span<'static>; 3] {
-    let cases = &browser.cases;
-    let open = cases.findings(joined).find(|own| own.accepted.is_none());
+/// `LEAK`, or else the time or the points, and a flag for any other fault.
+fn row_end(browser: &Browser, at: Idx<JoinedCase>) -> [Span<'static>; 3] {
+    let case = browser.cases.get(at);
+    let open = case.findings().find(|own| own.accepted.is_none());
     let beside_badge = gap(LAST_COLUMN - LEAK.len());
     let flag = match open {
         Some(leak) if leak.is_leak() => return [beside_badge, toned(LEAK, Tone::Alarm), gap(1)],
@@ -138,29 +164,31 @@ fn row_end(browser: &Browser, joined: &JoinedCase) -> [Span<'static>; 3] {
         }
         _ => gap(1),
     };
-    if cases.has_leak(joined) {
+    if case.has_leak() {
         return [beside_badge, toned("leak", Tone::Faint), flag];
     }
-    let time = cases.entry(joined).and_then(time_of).unwrap_or_default();
-    let time = fitted(&format!("{time:>LAST_COLUMN$}"), LAST_COLUMN);
-    [gap(0), toned(time, Tone::Faint), flag]
+    let figure = match browser.filter.order {
+        Order::Points => browser
+            .cases
+            .traits
+            .points(at)
+            .map(|points| points.to_string()),
+        _ => case.entry().and_then(time_of),
+    };
+    let figure = format!("{:>LAST_COLUMN$}", figure.unwrap_or_default());
+    [
+        gap(0),
+        toned(fitted(&figure, LAST_COLUMN), Tone::Faint),
+        flag,
+    ]
 }
 
 /// An id or a status can be hidden data too.
-fn is_masked(browser: &Browser, joined: &JoinedCase, field: &str) -> bool {
-    if !browser.preferences.masked {
-        return false;
-    }
-    let Some(value) = browser
-        .cases
-        .entry(joined)
-        .and_then(|entry| entry.get(field))
-    else {
-        return false;
-    };
-    let leaks = browser.cases.leaks_touching(joined);
-    let mut places = leaks.iter().filter_map(|leak| leak.place());
-    places.any(|leak| leak.overlaps(&value.place()))
+fn is_masked(browser: &Browser, case: CaseRef<'_>, field: &str) -> bool {
+    let entry = case.entry().filter(|_| browser.preferences.masked);
+    let mut places = case.leaks_touching().filter_map(|leak| leak.place());
+    let value = entry.and_then(|entry| entry.get(field));
+    value.is_some_and(|value| places.any(|leak| leak.overlaps(&value.place())))
 }
 
 fn resource_row(resource: &Resource, width: usize) -> Vec<Span<'static>> {

@@ -1,13 +1,17 @@
 //! One case as the package has it, and as the result has it.
 
+use std::time::Instant;
+
+use itertools::Itertools;
+
 use crate::audit::Finding;
 use crate::messages::Label;
 use crate::outcome::Entry;
-use crate::package::{Case, Cell, Side};
+use crate::package::{Case, Cell, Field, Role};
 use crate::source::Place;
-use crate::source::json::Kind;
-use crate::tui::state::{Browser, JoinedCase};
-use crate::tui::views::parts::diff::{self, Version};
+use crate::source::json::{Kind, Member};
+use crate::tui::difference::{self, Difference, Fact};
+use crate::tui::state::{CaseJob, Pane};
 use crate::tui::views::parts::fields::{exposed_places, is_protocol_field};
 use crate::tui::views::parts::short;
 use crate::tui::widgets::pager::Pager;
@@ -17,41 +21,36 @@ use crate::tui::widgets::writer::Writer;
 /// How many of a case's leaks outside its entry are quoted.
 const MAX_EXCERPTS: usize = 50;
 
-pub fn package_text(browser: &Browser) -> Pager {
-    let Some(joined) = browser.cases.selected() else {
-        return Writer::default().finish();
-    };
-    let leaks = browser.cases.leaks_touching(joined);
-    let ends = leaks
-        .iter()
-        .flat_map(|leak| leak.secrets().iter().chain(leak.place()));
-    let mut writer = Writer::new(browser.preferences.masked, ends.cloned());
-    let Some(case) = browser.cases.case(joined) else {
-        writer.remark(
-            browser.preferences.lang.label(Label::NotInPackage),
-            Tone::Faint,
-        );
+pub fn package_text(job: &CaseJob) -> Pager {
+    let leaks = job.case().leaks_touching();
+    let ends = leaks.flat_map(|leak| leak.secrets().iter().chain(leak.place()));
+    let mut writer = job.writer(Pane::Package, ends.cloned());
+    let Some(case) = job.case().record() else {
+        let remark = match job.case().joined.is_whole_file {
+            true => Label::WholeFile,
+            false => Label::NotInPackage,
+        };
+        writer.remark(job.preferences.lang.label(remark), Tone::Faint);
         return writer.finish();
     };
-    let fields = case.fields();
+    let mut fields = case.fields();
+    // The list has the id, and a small pane should start with the data.
+    fields.sort_by_key(|field| (!field.role.is_secret(), field.role));
     let names = fields.iter().map(|field| field.name.as_ref());
     writer.align(names.chain(case.public_inputs().map(Cell::name)));
     for field in &fields {
-        let is_secret = is_secret(joined, &leaks) && field.is_secret();
+        let is_secret = job.hides_data() && field.is_secret();
         writer.field(&field.name, field.value, &field.value.place(), is_secret);
     }
-    write_public_inputs(&mut writer, browser, case);
+    write_public_inputs(&mut writer, job, case);
     writer.finish()
 }
 
 /// A prediction problem keeps its inputs in a table that contestants get.
-fn write_public_inputs(writer: &mut Writer, browser: &Browser, case: &Case) {
+fn write_public_inputs(writer: &mut Writer, job: &CaseJob, case: &Case) {
     let Some(row) = case.public_row() else { return };
-    let heading = browser
-        .preferences
-        .lang
-        .public_row(&short(&row.place().location()));
-    writer.remark(&heading, Tone::Faint);
+    let place = short(&row.place().location());
+    writer.remark(&job.preferences.lang.public_row(&place), Tone::Faint);
     writer.anchor(row.place());
     for cell in case.public_inputs() {
         let value = cell.to_json();
@@ -59,34 +58,61 @@ fn write_public_inputs(writer: &mut Writer, browser: &Browser, case: &Case) {
     }
 }
 
-pub fn result_text(browser: &Browser) -> Pager {
-    let cases = &browser.cases;
-    let lang = browser.preferences.lang;
-    let Some(joined) = cases.selected() else {
-        return Writer::default().finish();
+pub fn result_text(job: &CaseJob, deadline: Instant) -> Pager {
+    let case = job.case();
+    let lang = job.preferences.lang;
+    let entries = case.outcome().map_or(&[][..], |outcome| outcome.entries());
+    let mut writer = job.writer(Pane::Result, exposed_places(case.leaks_touching(), entries));
+    let entry = case.entry();
+    let fields = case.record().map(Case::fields).unwrap_or_default();
+    let is_repeat = |member: &Member<'_>| {
+        // Whether a reply is the answer is no less hidden than the reply.
+        let may_tell = !job.hides_data() && !writer.has_leak(&member.place());
+        may_tell && fields.iter().any(|field| repeats(*member, field, deadline))
     };
-    let leaks = cases.leaks_touching(joined);
-    let entries = cases.outcome().map_or(&[][..], |outcome| outcome.entries());
-    let exposed = exposed_places(leaks.iter().copied(), entries);
-    let mut writer = Writer::new(browser.preferences.masked, exposed);
-    let entry = cases.entry(joined);
-    let is_secret = is_secret(joined, &leaks);
-
-    let elsewhere = leaks_elsewhere(entry, &leaks);
     let members = entry.iter().flat_map(|entry| entry.place.json().members());
-    let mut labels = Vec::from_iter(members.map(|member| member.name().into_owned()));
-    labels.extend(elsewhere.iter().map(|(site, _)| site.clone()));
-    labels.push(format!("+ {}", lang.label(Label::Predicted)));
-    writer.align(labels);
-    match entry {
-        Some(entry) => write_entry(&mut writer, entry, is_secret),
-        None if cases.outcome().is_none() => {
-            writer.remark(lang.label(Label::NoOutput), Tone::Faint)
+    let (mut repeats, mut members): (Vec<_>, Vec<_>) = members.partition(is_repeat);
+    // An id takes no more room than saying that it is the same.
+    if repeats
+        .iter()
+        .all(|member| is_protocol_field(&member.name()))
+    {
+        members.append(&mut repeats);
+    }
+    members.sort_by_key(|member| is_protocol_field(&member.name()));
+    let elsewhere = leaks_elsewhere(entry, case.leaks_touching());
+
+    let predicted = case
+        .prediction()
+        .map(|value| (lang.label(Label::Predicted), value));
+    let labels = members.iter().map(|member| member.name().into_owned());
+    let sites = elsewhere.iter().map(|(site, _)| site.clone());
+    writer.align(
+        labels
+            .chain(sites)
+            .chain(predicted.map(|(label, _)| label.to_owned())),
+    );
+    if let Some((label, value)) = predicted {
+        writer.field(label, value.json(), value, job.hides_data());
+    }
+    for member in members {
+        let name = member.name();
+        let is_secret = job.hides_data() && !is_protocol_field(&name);
+        writer.field(&name, member.value, &member.place(), is_secret);
+    }
+    let remark = match (entry, case.outcome()) {
+        (Some(entry), _) if !entry.place.json().is(Kind::Object) => {
+            writer.field("", entry.place.json(), &entry.place, true);
+            None
         }
-        None if cases.is_of_predictions() => {
-            writer.remark(lang.label(Label::WholeFile), Tone::Faint)
-        }
-        None => writer.remark(lang.label(Label::NotInResult), Tone::Faint),
+        (Some(_), _) => None,
+        (None, None) => Some(Label::NoOutput),
+        (None, Some(outcome)) if outcome.result.is_none() => Some(Label::RunHasNoResult),
+        (None, _) if case.is_of_predictions() => Some(Label::WholeFile),
+        (None, _) => Some(Label::NotInResult),
+    };
+    if let Some(remark) = remark {
+        writer.remark(lang.label(remark), Tone::Faint);
     }
     for (site, place) in elsewhere {
         writer.label(&site, Tone::Warning);
@@ -94,32 +120,38 @@ pub fn result_text(browser: &Browser) -> Pager {
         writer.excerpt(place, Tone::Leak);
         writer.badge();
     }
-    if !(browser.preferences.masked && is_secret) {
-        write_comparison(&mut writer, browser, joined);
+    if !repeats.is_empty() {
+        let names = lang.list(repeats.iter().map(|member| member.name().into_owned()));
+        writer.remark(
+            &lang.titled(lang.label(Label::AsInPackage), &names),
+            Tone::Faint,
+        );
     }
     writer.finish()
 }
 
-/// A sample that is a copy of a hidden case gives away its answer too.
-fn is_secret(joined: &JoinedCase, leaks: &[&Finding]) -> bool {
-    joined.side != Some(Side::Visible) || !leaks.is_empty()
-}
-
-fn write_entry(writer: &mut Writer, entry: &Entry, is_secret: bool) {
-    let value = entry.place.json();
-    if !value.is(Kind::Object) {
-        writer.field("", value, &entry.place, true);
-    }
-    for member in value.members() {
-        let name = member.name();
-        let is_secret = is_secret && !is_protocol_field(&name);
-        writer.field(&name, member.value, &member.place(), is_secret);
+/// Whether a member of the result only says again what a field of the package does.
+fn repeats(member: Member<'_>, field: &Field<'_>, deadline: Instant) -> bool {
+    let pair = [field.value, member.value];
+    match (member.name().as_ref(), field.role) {
+        ("case_id" | "id", Role::Id) => difference::are_alike(pair),
+        ("input", Role::Input) | ("expected_output" | "expected", Role::Answer) => {
+            let summary = Difference::between(pair, deadline).summary;
+            matches!(summary[..], [Fact::Equal | Fact::OnlyQuoting(_)])
+        }
+        (name, _) if is_protocol_field(name) => false,
+        ("actual_output" | "actual", Role::Answer) => pair[0].text() == pair[1].text(),
+        (name, _) => name == field.name && pair[0].text() == pair[1].text(),
     }
 }
 
-/// The leaks outside the entry, each with the name of where it is.
-fn leaks_elsewhere<'a>(entry: Option<&Entry>, leaks: &[&'a Finding]) -> Vec<(String, &'a Place)> {
-    let outside = |leak: &&'a Finding| {
+/// The leaks outside the entry, each with the name of where it is. One line is quoted once,
+/// however many of the case's fields it gives away.
+fn leaks_elsewhere<'a>(
+    entry: Option<&Entry>,
+    leaks: impl Iterator<Item = &'a Finding>,
+) -> Vec<(String, &'a Place)> {
+    let outside = |leak: &'a Finding| {
         let place = leak.place()?;
         if entry.is_some_and(|entry| entry.place.contains(place)) {
             return None;
@@ -130,43 +162,8 @@ fn leaks_elsewhere<'a>(entry: Option<&Entry>, leaks: &[&'a Finding]) -> Vec<(Str
         };
         Some((site, place))
     };
-    leaks
-        .iter()
+    let leaks = leaks
         .filter_map(outside)
-        .take(MAX_EXCERPTS)
-        .collect()
-}
-
-/// The answer against the reply, for a case that failed or that the result doesn't list, or a prediction.
-fn write_comparison(writer: &mut Writer, browser: &Browser, joined: &JoinedCase) -> Option<()> {
-    let cases = &browser.cases;
-    let entry = cases.entry(joined);
-    let prediction = cases.prediction(joined);
-    if prediction.is_none() && entry.is_some_and(|entry| entry.passed != Some(false)) {
-        return None;
-    }
-    let in_entry = |name| entry?.get(name);
-    let expected =
-        in_entry("expected_output").or_else(|| Some(cases.case(joined)?.answer()?.value))?;
-    let reply = prediction.or(cases.reply(joined));
-    let actual = in_entry("actual_output").or(reply.map(Place::json))?;
-    let lang = browser.preferences.lang;
-    let expected = Version {
-        label: &format!("- {}", lang.label(Label::Expected)),
-        text: &diff::text_of(expected),
-        tone: Tone::Good,
-    };
-    let actual = diff::text_of(actual);
-    let name = prediction.map_or(Label::Actual, |_| Label::Predicted);
-    let actual = Version {
-        label: &format!("+ {}", lang.label(name)),
-        text: &actual,
-        tone: if actual == expected.text {
-            Tone::Good
-        } else {
-            Tone::Bad
-        },
-    };
-    diff::write(writer, [expected, actual]);
-    Some(())
+        .unique_by(|(site, _)| site.clone());
+    leaks.take(MAX_EXCERPTS).collect()
 }

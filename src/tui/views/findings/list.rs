@@ -7,17 +7,20 @@ use ratatui::widgets::Paragraph;
 use unicode_width::UnicodeWidthStr;
 
 use crate::audit::Cause;
+use crate::idx::Idx;
 use crate::messages::Label;
 use crate::tui::state::Browser;
 use crate::tui::views::draw_remark;
 use crate::tui::views::parts::{badge, short, why_empty};
-use crate::tui::widgets::cells::{abridged, first_row, fitted, gap, shortened, toned, widest};
+use crate::tui::widgets::cells::{abridged, first_row, fitted, gap, toned, widest, wrapped};
 use crate::tui::widgets::layout::{BORDERS, length};
 use crate::tui::widgets::list;
 use crate::tui::widgets::theme::Tone;
 
-/// With less room than this beside its location, a message that may wrap starts below it.
+/// With less room than this beside its location, a message that wraps starts below it.
 const MIN_MESSAGE: usize = 36;
+/// A message that needs more is mostly quoted data, and the Cause pane has it all.
+const MAX_LINES: usize = 5;
 
 /// The widths of the list's columns.
 #[derive(Clone, Copy)]
@@ -27,20 +30,27 @@ struct Columns<'a> {
     location: usize,
     message: usize,
     reach: usize,
-    /// The causes are few enough to have two lines each.
-    may_wrap: bool,
 }
 
 pub fn height(browser: &Browser) -> u16 {
     let columns = Columns::new(browser);
-    if !columns.may_wrap {
-        return length(browser.causes.rows().len());
-    }
+    let causes = browser
+        .causes
+        .rows()
+        .iter()
+        .take(browser.body.height.into());
     length(
-        shown(browser)
-            .map(|(cause, _)| columns.lines(cause).len())
+        causes
+            .map(|at| columns.lines(&browser.snapshot.causes[*at]).len())
             .sum(),
     )
+}
+
+/// The cause to have at the top, for the selected one to be whole on screen.
+pub fn first_cause(browser: &Browser, height: u16) -> usize {
+    let columns = Columns::new(browser);
+    let lines = |at: &Idx<Cause>| columns.lines(&browser.snapshot.causes[*at]).len();
+    browser.causes.top_to_fit(height.into(), lines)
 }
 
 /// Which of the causes on screen has this line.
@@ -88,7 +98,7 @@ impl<'a> Columns<'a> {
     fn new(browser: &'a Browser) -> Self {
         let lang = browser.preferences.lang;
         let width = usize::from(browser.body.width.saturating_sub(BORDERS));
-        let causes = shown(browser).map(|(cause, _)| cause);
+        let causes = list::ends(browser.causes.rows()).map(|at| &browser.snapshot.causes[*at]);
         let leads = causes.clone().map(|cause| browser.lead(cause));
         let badge = widest(leads.map(|lead| badge(lang, lead).0));
         let location = widest(causes.clone().map(|cause| location(browser, cause))).min(width / 3);
@@ -100,29 +110,26 @@ impl<'a> Columns<'a> {
             // The cursor, and a space around each column.
             message: width.saturating_sub(badge + location + reach + 6),
             reach,
-            // They then take no more than half of what the borders and the verdict leave.
-            may_wrap: browser.causes.rows().len() * 4 + 6 <= browser.body.height.into(),
         }
     }
 
     fn lines(self, cause: &Cause) -> Vec<Vec<Span<'static>>> {
         let message = self.browser.message(cause);
-        if !self.may_wrap || message.width() <= self.message {
-            return vec![self.first_line(cause, &cut(&message, self.message))];
-        }
         let column = self.badge + self.location + 3;
         let width = column + self.message + self.reach + 1;
-        let (split, indent) = if self.message < MIN_MESSAGE {
-            (0, 1)
-        } else {
-            (first_row(&message, self.message).0, column)
+        let (split, indent) = match first_row(&message, self.message.max(2)).0 {
+            split if split < message.len() && self.message < MIN_MESSAGE => (0, 1),
+            split => (split, column),
         };
         let (first, rest) = message.split_at(split);
-        let rest = fitted(&cut(rest, width - indent), width - indent + 1);
-        vec![
-            self.first_line(cause, first.trim_end()),
-            vec![gap(indent), toned(rest, Tone::Plain)],
-        ]
+        let mut lines = vec![self.first_line(cause, first.trim_end())];
+        for row in wrapped(rest, width - indent).take(MAX_LINES - 1) {
+            lines.push(vec![
+                gap(indent),
+                toned(fitted(row, width - indent + 1), Tone::Plain),
+            ]);
+        }
+        lines
     }
 
     fn first_line(self, cause: &Cause, message: &str) -> Vec<Span<'static>> {
@@ -142,22 +149,5 @@ impl<'a> Columns<'a> {
             toned(fitted(message, self.message + 1), Tone::Plain),
             toned(fitted(reach, self.reach + 1), Tone::Faint),
         ]
-    }
-}
-
-/// Leaves out words from the middle, since messages often differ only in where the data went.
-fn cut(message: &str, width: usize) -> String {
-    let endings = message
-        .match_indices(' ')
-        .map(|(at, _)| message[at..].width());
-    let whole_words = endings.filter(|ending| *ending <= width / 2).max();
-    let ending = whole_words.unwrap_or(width / 3);
-    let cut = shortened(message, width, ending);
-    match cut.split_once('…') {
-        Some((head, tail)) if message.width() > width => {
-            let whole = head.trim_end_matches(|letter: char| letter.is_ascii_graphic());
-            format!("{}…{tail}", if whole.is_empty() { head } else { whole })
-        }
-        _ => cut,
     }
 }

@@ -4,7 +4,7 @@ mod list;
 
 use ratatui::layout::Rect;
 
-pub use list::{cause_at, draw as draw_list};
+pub use list::{cause_at, draw as draw_list, first_cause};
 
 use super::Title;
 use super::parts::code::Listing;
@@ -29,7 +29,11 @@ pub fn arrange(browser: &Browser) -> Vec<(Pane, Rect)> {
         return vec![(Pane::CauseList, list), (Pane::Verdict, verdict)];
     }
     // The cause gets all that is left, so that no border moves with the selection.
-    let needs = [list_rows, body.height, verdict_rows.min(body.height / 5)];
+    let needs = [
+        list_rows,
+        body.height * 2 / 5,
+        verdict_rows.min(body.height / 4),
+    ];
     let [list, middle, verdict] = stack(body, needs, 1);
     let mut panes = vec![(Pane::CauseList, list)];
     if browser.pagers.contains_key(&Pane::CauseSource) {

@@ -1,18 +1,21 @@
 //! Causes and findings in full: what is wrong, at which line, and what to do.
 
+use std::time::{Duration, Instant};
+
 use itertools::Itertools;
 
 use super::code::Listing;
-use super::diff::{self, Version};
-use super::{badge, chart, short};
+use super::{badge, chart, fault, short, text_difference};
 use crate::audit::derived::Difference;
 use crate::audit::{Cause, Fact, Finding, Reach, Rule, Severity};
 use crate::idx::Idx;
 use crate::messages::{Label, Lang, Term};
-use crate::source::{Place, json};
-use crate::tui::state::Browser;
+use crate::source::json;
+use crate::tui::difference::text::TextDifference;
+use crate::tui::state::{Browser, View, fatal_fault, first_fault};
 use crate::tui::widgets::cells::widest;
 use crate::tui::widgets::pager::Pager;
+use crate::tui::widgets::query::Query;
 use crate::tui::widgets::theme::{MASK, Tone};
 use crate::tui::widgets::writer::Writer;
 
@@ -20,8 +23,8 @@ use crate::tui::widgets::writer::Writer;
 const MAX_FINDINGS: usize = 32;
 /// A longer place, such as a whole result, is no help as an excerpt.
 const MAX_EXCERPT_BYTES: usize = 4096;
-/// The end of a traceback is what says most.
-const MAX_TRACEBACK_BYTES: usize = 16 << 10;
+/// Past this the words of two outputs are marked more coarsely, so that a key stays quick.
+const PATIENCE: Duration = Duration::from_millis(5);
 
 pub struct Details<'a> {
     browser: &'a Browser,
@@ -40,7 +43,13 @@ impl<'a> Details<'a> {
         labels
             .extend([Label::Evidence, Label::Found, Label::Swapped].map(|label| lang.label(label)));
         labels.push(lang.severity(Severity::Warning));
-        let mut writer = Writer::new(browser.preferences.masked, []);
+        let mut writer = Writer::new(lang, browser.preferences.masked, []);
+        let folds = browser
+            .folds
+            .get(&browser.focus)
+            .cloned()
+            .unwrap_or_default();
+        writer = writer.unfolding(folds, Query::default());
         writer.align(&labels);
         Self {
             browser,
@@ -79,7 +88,13 @@ impl<'a> Details<'a> {
             let finding = &snapshot.findings[**at];
             (short(&snapshot.location_of(finding)), lang.help(finding))
         };
-        let chunks = findings.iter().take(MAX_FINDINGS).chunk_by(remedy);
+        // One print can show the same data many times.
+        let words = |at: &&Idx<Finding>| (lang.message(&snapshot.findings[**at], true), remedy(at));
+        let chunks = findings
+            .iter()
+            .take(MAX_FINDINGS)
+            .unique_by(words)
+            .chunk_by(remedy);
         let groups = chunks
             .into_iter()
             .map(|(_, group)| group.copied().collect_vec());
@@ -141,6 +156,7 @@ impl<'a> Details<'a> {
             self.note(Term::Reason, reason);
         }
         self.note(Term::Help, &self.lang.help(finding));
+        self.solution_fault(finding);
     }
 
     fn location(&mut self, finding: &Finding, reach: Option<Reach>) {
@@ -163,25 +179,18 @@ impl<'a> Details<'a> {
 
     /// What the run wrote, and what it wrote there once the hidden cases had traded places.
     fn difference(&mut self, difference: &Difference) {
-        let text = |place: &Place| {
-            if self.browser.preferences.masked {
-                MASK.to_owned()
-            } else {
-                json::unescape(place.text()).into_owned()
-            }
-        };
-        let nothing = self.lang.label(Label::NothingThere).to_owned();
-        let original = Version {
-            label: self.lang.label(Label::AsIs),
-            text: &text(&difference.original),
-            tone: Tone::Plain,
-        };
-        let swapped = Version {
-            label: self.lang.label(Label::Swapped),
-            text: &difference.swapped.as_ref().map_or(nothing, text),
-            tone: Tone::Plain,
-        };
-        diff::write(&mut self.writer, [original, swapped]);
+        let labels = [Label::AsIs, Label::Swapped].map(|label| self.lang.label(label));
+        if self.browser.preferences.masked {
+            return self.writer.note(labels[0], MASK);
+        }
+        let original = json::unescape(difference.original.text());
+        let swapped = difference
+            .swapped
+            .as_ref()
+            .map(|place| json::unescape(place.text()));
+        let swapped = swapped.unwrap_or(self.lang.label(Label::NothingThere).into());
+        let text = TextDifference::between([&original, &swapped], Instant::now() + PATIENCE);
+        text_difference::write(&mut self.writer, self.lang, "", &text, labels);
     }
 
     fn excerpt(&mut self, finding: &Finding) {
@@ -208,8 +217,26 @@ impl<'a> Details<'a> {
                 .note(self.lang.label(Label::Evidence), &evidence);
         }
         if let Some(traceback) = self.traceback(finding) {
-            self.writer.note("stderr", traceback);
+            self.writer.label("stderr", Tone::Faint);
+            fault::traceback(&mut self.writer, traceback);
         }
+    }
+
+    /// What the solution did, if the finding is that it failed or that the evaluator didn't survive that.
+    fn solution_fault(&mut self, finding: &Finding) -> Option<()> {
+        let run = self.browser.snapshot.outcomes[finding.outcome?]
+            .run
+            .as_ref()?;
+        let fault = match finding.rule() {
+            Rule::SolutionFailed => first_fault(run).filter(|fault| fault.exception().is_some()),
+            Rule::EvaluatorCrash => fatal_fault(run),
+            _ => None,
+        };
+        let fault = fault.filter(|_| self.browser.view != View::Cases)?;
+        self.writer
+            .label(self.lang.label(Label::Solution), Tone::Faint);
+        fault::write(&mut self.writer, self.lang, run, fault);
+        Some(())
     }
 
     /// What the evaluator wrote to stderr, if the finding is that it gave no result.
@@ -220,11 +247,11 @@ impl<'a> Details<'a> {
             return None;
         }
         let (_heading, text) = outcome.log.as_ref()?.stderr().trim().split_once('\n')?;
-        if self.browser.preferences.masked {
-            return Some(MASK);
-        }
-        let skipped = text.len().saturating_sub(MAX_TRACEBACK_BYTES);
-        Some(&text[text.ceil_char_boundary(skipped)..])
+        Some(if self.browser.preferences.masked {
+            MASK
+        } else {
+            text
+        })
     }
 
     fn note(&mut self, term: Term, text: &str) {

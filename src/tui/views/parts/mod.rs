@@ -3,10 +3,13 @@
 pub mod chart;
 pub mod code;
 pub mod details;
-pub mod diff;
+pub mod fault;
 pub mod fields;
 pub mod text;
+pub mod text_difference;
 pub mod verdict;
+
+use std::time::Duration;
 
 use ratatui::layout::{Rect, Size};
 
@@ -15,7 +18,7 @@ use crate::messages::{Label, Lang, Term};
 use crate::outcome::Entry;
 use crate::package::Side;
 use crate::source::Location;
-use crate::tui::state::{Browser, Filter, Pane};
+use crate::tui::state::{Browser, Filter, Order, Pane};
 use crate::tui::widgets::layout::BORDERS;
 use crate::tui::widgets::theme::{LEAK, Tone};
 
@@ -49,12 +52,19 @@ pub fn sign(entry: Option<&Entry>) -> (&'static str, Tone) {
 
 /// A case's time, in at most seven cells.
 pub fn time_of(entry: &Entry) -> Option<String> {
-    let milliseconds = entry.get("time_ms")?.as_f64()?;
-    Some(if milliseconds < 9999.5 {
-        format!("{milliseconds:.0} ms")
+    Some(milliseconds(entry.get("time_ms")?.as_f64()?))
+}
+
+pub fn duration(duration: Duration) -> String {
+    milliseconds(duration.as_secs_f64() * 1e3)
+}
+
+fn milliseconds(count: f64) -> String {
+    if count < 9999.5 {
+        format!("{count:.0} ms")
     } else {
-        format!("{:.0} s", milliseconds / 1e3)
-    })
+        format!("{:.0} s", count / 1e3)
+    }
 }
 
 /// `evaluate.py:27`.
@@ -75,10 +85,18 @@ pub fn side_name(lang: Lang, side: Option<Side>) -> &'static str {
 
 pub fn filter_words(lang: Lang, filter: &Filter) -> String {
     let query = format!("/{}", filter.text);
+    let order = match filter.order {
+        Order::Package => None,
+        Order::Time => Some(Label::ByTime),
+        Order::Status => Some(Label::ByStatus),
+        Order::Points => Some(Label::ByPoints),
+    };
     let words = [
         filter.leaks.then(|| lang.label(Label::OnlyLeaks)),
         filter.failures.then(|| lang.label(Label::OnlyFailures)),
         filter.side.map(|side| side_name(lang, Some(side))),
+        filter.tag.as_deref(),
+        order.map(|order| lang.label(order)),
         (!filter.text.is_empty()).then_some(&query),
     ];
     Vec::from_iter(words.into_iter().flatten()).join(" · ")

@@ -68,6 +68,7 @@ impl Painter<'_> {
         for (span, tone) in stretches {
             spans.extend(self.stretch(self.pager.text.source.slice(span), tone));
         }
+        spans.extend(row.is_clipped.then(|| toned("…", Tone::Faint)));
         Line::from(spans)
     }
 

@@ -1,10 +1,13 @@
-//! A package's verdict, and what it rests on.
+//! A package's verdict, and the checks that earned it.
 
-use crate::audit::Verdict;
+use unicode_width::UnicodeWidthStr;
+
+use crate::audit::{State, Verdict};
 use crate::config::{Applied, Exception};
 use crate::messages::{Lang, Term};
 use crate::tally::Tally;
 use crate::tui::state::Browser;
+use crate::tui::widgets::cells::{fitted, widest};
 use crate::tui::widgets::theme::Tone;
 use crate::tui::widgets::writer::Writer;
 
@@ -18,38 +21,65 @@ pub fn tone(verdict: Verdict) -> Tone {
     }
 }
 
+pub fn state_tone(state: State) -> Tone {
+    match state {
+        State::Failed => Tone::Bad,
+        State::Unchecked | State::Warned => Tone::Warning,
+        State::Passed => Tone::Good,
+        State::Skipped => Tone::Faint,
+    }
+}
+
+/// The verdict, and the checks that could not be made.
+pub fn write_briefly(writer: &mut Writer, browser: &Browser) {
+    write_headline(writer, browser);
+    write_checks(writer, browser, |state| state == State::Unchecked);
+}
+
 pub fn write(writer: &mut Writer, browser: &Browser) {
     let snapshot = &browser.snapshot;
     let lang = browser.preferences.lang;
-    let was_probed = snapshot.outcomes.iter().any(|own| own.probe().is_some());
-    let basis = lang.basis(&Tally::of(snapshot), was_probed, browser.reached_lines());
-    writer.remark(lang.verdict(snapshot.verdict), tone(snapshot.verdict));
-    writer.write(
-        &format!("  {}", lang.titled(lang.term(Term::Basis), &basis)),
-        Tone::Plain,
-    );
-    if !snapshot.gaps.is_empty() {
-        writer.remark(&lang.gaps(&snapshot.gaps), Tone::Warning);
-    }
-    let scores = Vec::from_iter(
-        snapshot
-            .scores()
-            .map(|(name, points)| (name.to_owned(), points)),
-    );
-    if !scores.is_empty() {
-        writer.remark(
-            &lang.titled(lang.term(Term::Scores), &lang.scores(&scores)),
-            Tone::Plain,
-        );
+    write_headline(writer, browser);
+    write_checks(writer, browser, |_| true);
+    if let Some(scores) = lang.scores_of(snapshot) {
+        writer.remark(&lang.titled(lang.term(Term::Scores), &scores), Tone::Plain);
     }
     for applied in &snapshot.exceptions {
         write_exception(writer, lang, applied);
     }
-    for remark in &snapshot.remarks {
-        writer.remark(&lang.remark(*remark), Tone::Warning);
-    }
     for error in &snapshot.unread {
         writer.remark(&browser.preferences.explain(error), Tone::Bad);
+    }
+}
+
+fn write_headline(writer: &mut Writer, browser: &Browser) {
+    let snapshot = &browser.snapshot;
+    let lang = browser.preferences.lang;
+    let caveats = lang.caveats(Tally::of(snapshot).warnings, snapshot.depth());
+    writer.remark(lang.verdict(snapshot.verdict), tone(snapshot.verdict));
+    writer.write(&lang.list([String::new(), caveats]), Tone::Plain);
+}
+
+/// The worst come first, since the pane may show only a few.
+fn write_checks(writer: &mut Writer, browser: &Browser, is_wanted: impl Fn(State) -> bool) {
+    let snapshot = &browser.snapshot;
+    let lang = browser.preferences.lang;
+    let mut checks = Vec::from_iter(
+        snapshot
+            .checks
+            .iter()
+            .filter(|check| is_wanted(check.state)),
+    );
+    checks.sort_by_key(|check| check.state);
+    let names = widest(checks.iter().map(|check| lang.check_name(check.name)));
+    let states = widest(checks.iter().map(|check| lang.check_state(check.state)));
+    for check in checks {
+        let name = fitted(lang.check_name(check.name), names);
+        let state = fitted(lang.check_state(check.state), states);
+        let label = format!("{} {name} {state}  ", lang.check_mark(check.state));
+        writer.line(label.width());
+        writer.write(&label, state_tone(check.state));
+        writer.write(&lang.check_evidence(check, snapshot), Tone::Plain);
     }
 }
 

@@ -20,6 +20,8 @@ use crate::tui::widgets::list::{self, ends};
 use crate::tui::widgets::theme::{LEAK, Tone};
 
 pub const HEADING_ROWS: u16 = 1;
+/// Before a score that the mock LLM had a part in.
+pub const MOCKED: &str = "~";
 /// The widths of the columns of figures, each with the space before it.
 const SCORE: usize = 8;
 const WANTED: usize = 9;
@@ -152,7 +154,9 @@ impl<'a> Grid<'a> {
         let badge = worst.map(|worst| badge(browser.preferences.lang, worst));
         let (badge, tone) = badge.unwrap_or_default();
         let points = platform::points(outcome);
-        let score = points.map_or("–".to_owned(), |points| format!("{points:.2}"));
+        let is_mocked = browser.snapshot.provenance.is_mocked(outcome);
+        let mark = if is_mocked { MOCKED } else { "" };
+        let score = points.map_or("–".to_owned(), |points| format!("{mark}{points:.2}"));
         let run = outcome.run.as_ref();
         let wanted = run.and_then(|run| self.wanted(run, points));
         let time = run.and_then(|run| self.time(run));

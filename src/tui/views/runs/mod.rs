@@ -11,12 +11,13 @@ use super::parts::details::Details;
 use super::parts::filter_words;
 use crate::audit::Severity;
 use crate::idx::Idx;
-use crate::messages::Label;
+use crate::messages::{Label, Term};
 use crate::outcome::Outcome;
-use crate::tui::state::{Browser, Pane};
+use crate::tui::state::{Browser, Pane, first_fault};
 use crate::tui::widgets::layout::{length, stack};
 use crate::tui::widgets::pager::Pager;
 use crate::tui::widgets::theme::Tone;
+use crate::tui::widgets::writer::Writer;
 
 pub fn arrange(browser: &Browser) -> Vec<(Pane, Rect)> {
     let body = browser.body;
@@ -38,7 +39,12 @@ pub fn title(browser: &Browser, pane: Pane) -> Title {
     let name = format!("{} {}", lang.label(Label::Runs), snapshot.outcomes.len());
     let case = outcome.and_then(|outcome| selected_case(browser, outcome));
     let filter = filter_words(lang, &browser.filter.general());
-    let detail = format!("{}  {filter}", case.unwrap_or_default());
+    let has_mock = snapshot
+        .outcomes
+        .iter()
+        .any(|own| snapshot.provenance.is_mocked(own));
+    let mock = has_mock.then(|| format!("{} {}", grid::MOCKED, lang.term(Term::MockLlm)));
+    let detail = Vec::from_iter(case.into_iter().chain(mock).chain([filter])).join("  ");
     Title::new(name, detail.trim())
 }
 
@@ -47,9 +53,17 @@ pub fn causes_text(browser: &Browser) -> Option<Pager> {
     let lang = browser.preferences.lang;
     let mut details = Details::new(browser, None);
     let run = browser.snapshot.outcomes[outcome].run.as_ref();
-    if let Some(probe) = run.and_then(|run| run.probe) {
+    if let Some(probe) = browser.snapshot.outcomes[outcome].probe() {
         let description = lang.describe_probe(probe);
         details.writer.remark(&description, Tone::Faint);
+        write_reply(&mut details.writer, browser, outcome);
+    }
+    if let Some(run) =
+        run.filter(|run| run.solution.entry.is_some() && run.solution_stopped.is_none())
+        && let Some(fault) = first_fault(run)
+    {
+        details.writer.entry("✗", Tone::Bad);
+        details.writer.write(&lang.fault(fault), Tone::Bad);
     }
     if let Some(cap) = run.and_then(|run| run.solution_stopped) {
         let stopped = lang.solution_stopped(browser.runs.label(outcome), cap);
@@ -65,6 +79,19 @@ pub fn causes_text(browser: &Browser) -> Option<Pager> {
         details.writer.remark(none, Tone::Faint);
     }
     Some(details.finish())
+}
+
+/// What a probe said to the selected case.
+fn write_reply(writer: &mut Writer, browser: &Browser, outcome: Idx<Outcome>) -> Option<()> {
+    let column = browser
+        .runs
+        .columns
+        .selected()
+        .filter(|_| !browser.preferences.masked)?;
+    let reply = browser.snapshot.calls(outcome).reply_to(column.case()?)?;
+    writer.label(browser.preferences.lang.label(Label::Replied), Tone::Faint);
+    writer.preview(reply);
+    Some(())
 }
 
 /// Its id and status, which the grid has no room for.

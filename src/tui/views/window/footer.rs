@@ -13,6 +13,9 @@ use crate::tui::widgets::cells::{gap, toned};
 use crate::tui::widgets::layout::length;
 use crate::tui::widgets::theme::Tone;
 
+/// The help has the rest.
+const MAX_ACTIONS: usize = 4;
+
 struct Hint {
     key: String,
     label: &'static str,
@@ -117,21 +120,49 @@ fn actions(app: &App) -> Vec<(Action, Label)> {
     let in_bank = app.shown_bank().is_some();
     let has_leak = browser.snapshot.causes.iter().any(Cause::is_open_leak);
     let lists_causes = browser.view == View::Findings && browser.selected_cause().is_some();
+    let pager = browser.pagers.get(&browser.focus);
+    let part = pager.and_then(|pager| pager.part_at_cursor());
+    let has_failed = browser.view == View::Cases
+        && browser
+            .cases
+            .selected()
+            .is_some_and(|case| case.joined.has_failed());
+    let is_zoomed = app
+        .shown_bank()
+        .map_or(browser.is_zoomed, |bank| bank.is_zoomed);
     let offers = [
+        (is_zoomed, Action::Zoom, Label::HintUnzoom),
         (in_bank, Action::Open, Label::HintOpen),
-        (has_leak, Action::Leak(Direction::Next), Label::HintLeak),
-        (true, Action::Edit, Label::HintEdit),
-        (app.can_start_probing(), Action::Probe, Label::HintProbe),
         (
             !in_bank && app.bank.is_some(),
             Action::Back,
             Label::HintBank,
         ),
-        (true, Action::Search, Label::KeySearch),
-        (app.runs_code(), Action::Rerun, Label::HintRun),
+        (
+            part.is_some_and(|part| part.is_open.is_some()),
+            Action::Open,
+            Label::HintFold,
+        ),
+        (part.is_some(), Action::Copy, Label::HintCopy),
+        (has_leak, Action::Leak(Direction::Next), Label::HintLeak),
+        (
+            has_failed,
+            Action::Difference(Direction::Next),
+            Label::HintDifference,
+        ),
+        (true, Action::Edit, Label::HintEdit),
+        (app.can_start_probing(), Action::Probe, Label::HintProbe),
         (lists_causes, Action::CopyException, Label::HintException),
+        (
+            !is_zoomed && (in_bank || !browser.is_in_main_pane()),
+            Action::Zoom,
+            Label::HintZoom,
+        ),
     ];
-    let offered = offers.into_iter().filter(|(applies, ..)| *applies);
+    let offered = offers
+        .into_iter()
+        .filter(|(applies, ..)| *applies)
+        .take(MAX_ACTIONS);
     offered.map(|(_, action, label)| (action, label)).collect()
 }
 

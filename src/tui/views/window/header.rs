@@ -7,9 +7,13 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use crate::audit::Verdict;
-use crate::messages::{Label, Lang};
+use crate::idx::{Idx, Indexed};
+use crate::messages::{Label, Lang, Term};
+use crate::outcome::Outcome;
 use crate::tally::Tally;
-use crate::tui::state::{App, Browser, ListedPackage, PackageList, Progress};
+use crate::tui::state::{
+    App, Browser, ListedPackage, PackageList, Progress, StatusChanges, name_of,
+};
 use crate::tui::views::parts::verdict;
 use crate::tui::widgets::cells::{gap, shortened, toned};
 use crate::tui::widgets::theme::Tone;
@@ -129,21 +133,23 @@ fn of_package(app: &App, browser: &Browser) -> Header {
     }
 }
 
-/// "No leaks" is said only of a check that is over, and that left nothing out.
+/// "No leaks" is said only of a check that is over and that left nothing out, and never without its depth.
 fn counts(browser: &Browser, is_settled: bool) -> Vec<Span<'static>> {
     let lang = browser.preferences.lang;
     let snapshot = &browser.snapshot;
     let tally = Tally::of(snapshot);
-    let mut counts = Vec::new();
-    if tally.leaks > 0 {
-        counts.push(toned(format!(" {} ", lang.leaks(tally.leaks)), Tone::Alarm));
-    } else if snapshot.verdict == Verdict::Unreadable {
-        counts.push(toned(lang.verdict(Verdict::Unreadable), Tone::Bad));
-    } else if is_settled && !snapshot.gaps.is_empty() {
-        counts.push(toned(lang.verdict(Verdict::Incomplete), Tone::Warning));
-    } else if is_settled && !snapshot.causes.iter().any(|cause| cause.rule.is_leak()) {
-        counts.push(toned(lang.label(Label::NoLeaks), Tone::Good));
-    }
+    let is_whole = !snapshot.checks.iter().any(|check| check.is_stopped);
+    let is_tight = is_whole && !snapshot.causes.iter().any(|cause| cause.rule.is_leak());
+    let standing = match snapshot.verdict {
+        Verdict::Leaks => Some(toned(format!(" {} ", lang.leaks(tally.leaks)), Tone::Alarm)),
+        Verdict::Unreadable => Some(toned(lang.verdict(Verdict::Unreadable), Tone::Bad)),
+        _ if !is_settled => None,
+        Verdict::Incomplete => Some(toned(lang.verdict(Verdict::Incomplete), Tone::Warning)),
+        Verdict::Errors => None,
+        _ => is_tight.then(|| toned(lang.label(Label::NoLeaks), Tone::Good)),
+    };
+    let has_depth = standing.is_some() && snapshot.verdict > Verdict::Errors;
+    let mut counts = Vec::from_iter(standing);
     if tally.other_errors() > 0 {
         counts.push(toned(lang.errors(tally.other_errors()), Tone::Bad));
     }
@@ -153,26 +159,55 @@ fn counts(browser: &Browser, is_settled: bool) -> Vec<Span<'static>> {
     if tally.accepted > 0 {
         counts.push(toned(lang.accepted_count(tally.accepted), Tone::Name));
     }
+    counts.extend(has_depth.then(|| toned(lang.short_depth(snapshot.depth()), Tone::Faint)));
     counts
 }
 
+/// A probe is named and its score left to the Runs view, so that nobody takes it for a solution's.
 fn scores(browser: &Browser) -> Vec<String> {
-    let lang = browser.preferences.lang;
-    let Some(outcome) = browser.shown_outcome() else {
+    let Some(shown) = browser.outcome else {
         return Vec::new();
     };
+    let outcomes = &browser.snapshot.outcomes;
+    if outcomes[shown].probe().is_none() {
+        return scores_of(browser, shown);
+    }
+    let name = name_of(&outcomes[shown]);
+    let showing = browser.preferences.lang.showing(&name);
+    let solutions = outcomes
+        .indexed()
+        .rev()
+        .filter(|(_, own)| own.probe().is_none());
+    let points = |outcome: &Outcome| outcome.points().unwrap_or_default();
+    let solution = solutions.max_by(|(_, a), (_, b)| points(a).total_cmp(&points(b)));
+    let scores = solution
+        .map(|(at, _)| scores_of(browser, at))
+        .unwrap_or_default();
+    let both = scores
+        .iter()
+        .take(2)
+        .map(|score| format!("{score} · {showing}"));
+    both.chain([showing.clone(), name]).collect()
+}
+
+fn scores_of(browser: &Browser, at: Idx<Outcome>) -> Vec<String> {
+    let lang = browser.preferences.lang;
+    let outcome = &browser.snapshot.outcomes[at];
+    let mock = match browser.snapshot.provenance.is_mocked(outcome) {
+        true => format!(" ({})", lang.term(Term::MockLlm)),
+        false => String::new(),
+    };
     let (score, bare) = match outcome.points() {
-        Some(points) => (
-            format!("{} {points:.2}", lang.label(Label::Score)),
-            format!("{points:.2}"),
-        ),
+        Some(points) => {
+            let bare = format!("{points:.2}{mock}");
+            (format!("{} {bare}", lang.label(Label::Score)), bare)
+        }
         None => (lang.label(Label::NoScore).to_owned(), String::new()),
     };
-    let (Some(at), Some(_)) = (browser.outcome, &outcome.name) else {
+    if outcome.name.is_none() {
         return vec![score];
-    };
-    let name = browser.runs.label(at);
-    let name = shortened(name, MAX_RUN_NAME, MAX_RUN_NAME / 2);
+    }
+    let name = shortened(browser.runs.label(at), MAX_RUN_NAME, MAX_RUN_NAME / 2);
     vec![format!("{name} {score}"), format!("{name} {bare}"), name]
 }
 
@@ -186,12 +221,24 @@ fn statuses(app: &App, browser: &Browser) -> Vec<String> {
         return vec![lang.label(Label::Watching).to_owned()];
     }
     if let Some(changes) = browser.history.changes {
-        let changes = lang.changes(changes.new, changes.fixed);
+        let StatusChanges {
+            passing,
+            failing,
+            other,
+        } = browser.cases.traits.changes;
+        let of_cases = lang.status_changes(passing, failing, other);
+        let of_causes = lang.changes(changes.new, changes.fixed);
+        let (all, least) = match of_cases.is_empty() {
+            true => (of_causes.clone(), of_causes),
+            false if changes.new + changes.fixed == 0 => (of_cases.clone(), of_cases),
+            false => (format!("{of_cases} · {of_causes}"), of_cases),
+        };
         let reloaded = lang.label(Label::Reloaded);
         return vec![
-            format!("{reloaded} {time} · {changes}"),
-            format!("{time} · {changes}"),
-            changes,
+            format!("{reloaded} {time} · {all}"),
+            format!("{time} · {all}"),
+            all,
+            least,
         ];
     }
     let watching = lang.label(Label::Watching);

@@ -13,16 +13,17 @@ use unicode_width::UnicodeWidthStr;
 
 pub use footer::hint_at;
 
-use crate::load::Remark;
+use crate::audit::checks::Evidence;
+use crate::audit::{Check, NotRun, Rule};
 use crate::messages::Label;
 use crate::source::FileName;
 use crate::tui::state::App;
-use crate::tui::widgets::cells::{fitted, shortened, toned};
+use crate::tui::widgets::cells::{fitted, shortened, toned, wrapped};
 use crate::tui::widgets::layout::{inside, length};
 use crate::tui::widgets::theme::Tone;
 
 /// More would crowd the panes. The verdict has the rest.
-const MAX_BANNERS: usize = 2;
+const MAX_BANNER_ROWS: usize = 3;
 
 /// The words in a pane's top border.
 pub struct Title {
@@ -36,6 +37,14 @@ impl Title {
             name: name.into(),
             detail: detail.into(),
         }
+    }
+
+    /// With the path to the cursor in place of the detail, if it says more than a field's name does.
+    pub fn at(self, path: Option<String>) -> Self {
+        let detail = path
+            .filter(|path| path.contains(['[', '.']))
+            .unwrap_or(self.detail);
+        Self { detail, ..self }
     }
 
     pub fn draw(&self, pane: Rect, has_focus: bool, frame: &mut Frame<'_>) {
@@ -57,7 +66,7 @@ impl Title {
 
 /// What the header, the banners and the footer leave.
 pub fn body(app: &App) -> Rect {
-    let above = 1 + length(banners(app).len());
+    let above = 1 + length(banner_rows(app).len());
     let height = app.area.height.saturating_sub(above + 1);
     Rect::new(app.area.x, app.area.y + above, app.area.width, height).intersection(app.area)
 }
@@ -71,12 +80,19 @@ pub fn borders(panes: impl IntoIterator<Item = Rect>, frame: &mut Frame<'_>) {
 pub fn draw(app: &App, frame: &mut Frame<'_>) {
     let mut rows = app.area.rows();
     header::draw(app, rows.next().unwrap_or_default(), frame);
-    for (banner, row) in banners(app).iter().zip(rows) {
+    for (banner, row) in banner_rows(app).iter().zip(rows) {
         let text = fitted(&format!(" {banner}"), row.width.into());
         frame.render_widget(toned(text, Tone::Banner), row);
     }
     footer::draw(app, frame);
     overlay::draw(app, frame);
+}
+
+fn banner_rows(app: &App) -> Vec<String> {
+    let room = usize::from(app.area.width).saturating_sub(2);
+    let banners = banners(app);
+    let rows = banners.iter().flat_map(|banner| wrapped(banner, room));
+    rows.take(MAX_BANNER_ROWS).map(String::from).collect()
 }
 
 /// What keeps the panes from being the whole, current truth.
@@ -114,14 +130,19 @@ fn banners(app: &App) -> Vec<String> {
     if let Some(error) = snapshot.unread.first() {
         banners.push(lang.unread_results(snapshot.unread.len(), &app.preferences.explain(error)));
     }
-    let is_urgent = |remark: &&Remark| matches!(remark, Remark::Stale | Remark::NotRun { .. });
-    banners.extend(
-        snapshot
-            .remarks
-            .iter()
-            .filter(is_urgent)
-            .map(|remark| lang.remark(*remark)),
-    );
-    banners.truncate(MAX_BANNERS);
+    let is_urgent = |check: &&Check| {
+        let mut obstacles = check.obstacles.iter().map(|at| &snapshot.findings[*at]);
+        let is_stale = obstacles
+            .next()
+            .is_some_and(|own| own.rule() == Rule::StaleResult);
+        is_stale
+            || (check.is_stopped
+                && matches!(check.evidence, Evidence::NotRun(why) if why != NotRun::NoResult))
+    };
+    let stopped = snapshot.checks.iter().find(is_urgent);
+    banners.extend(stopped.map(|check| match check.obstacles.first() {
+        Some(at) => lang.message(&snapshot.findings[*at], false),
+        None => lang.check_evidence(check, snapshot),
+    }));
     banners
 }

@@ -1,4 +1,4 @@
-//! The help, and the question before a run, over the panes.
+//! The help, the tags, and the question before a run, over the panes.
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Rect};
@@ -11,12 +11,14 @@ use crate::tui::keys::{BINDINGS, Binding};
 use crate::tui::state::{App, Overlay};
 use crate::tui::widgets::cells::{fitted, toned, widest};
 use crate::tui::widgets::layout::{BORDERS, inside, length};
+use crate::tui::widgets::list;
 use crate::tui::widgets::theme::Tone;
 
 pub fn draw(app: &App, frame: &mut Frame<'_>) {
     let (title, lines) = match &app.overlay {
         Some(Overlay::Help) => (Label::Keys, help(app)),
         Some(Overlay::ConfirmRun) => (Label::ConfirmTitle, question(app)),
+        Some(Overlay::Tags(row)) => (Label::Tags, tags(app, *row)),
         Some(Overlay::Search(_)) | None => return,
     };
     let width = lines.iter().map(Line::width).max().unwrap_or_default();
@@ -64,6 +66,38 @@ fn column(entries: &[(&str, &str)]) -> impl Iterator<Item = [Span<'static>; 2]> 
             toned(fitted(label, labels + 1), Tone::Plain),
         ]
     })
+}
+
+/// Each with its passes, around the selected row.
+fn tags(app: &App, selected: usize) -> Vec<Line<'static>> {
+    let lang = app.preferences.lang;
+    let tags = app
+        .browser
+        .iter()
+        .flat_map(|browser| browser.cases.traits.tags());
+    let rows = tags.map(|(tag, passes)| match passes.judged {
+        0 => (tag, passes.cases.to_string()),
+        _ => (tag, lang.passes(passes.passed, passes.cases)),
+    });
+    let rows = [(lang.label(Label::AllCases), String::new())]
+        .into_iter()
+        .chain(rows);
+    let height = usize::from(app.area.height.saturating_sub(2 * BORDERS)).max(1);
+    let page = Vec::from_iter(
+        rows.enumerate()
+            .skip(selected / height * height)
+            .take(height),
+    );
+    let names = widest(page.iter().map(|(_, (tag, _))| tag)).min(usize::from(app.area.width / 2));
+    let counts = widest(page.iter().map(|(_, (_, passes))| passes));
+    let line = |(at, (tag, passes)): &(usize, (&str, String))| {
+        let spans = vec![
+            toned(format!(" {}  ", fitted(tag, names)), Tone::Plain),
+            toned(fitted(passes, counts + 1), Tone::Faint),
+        ];
+        list::row(spans, *at == selected, true)
+    };
+    page.iter().map(line).collect()
 }
 
 fn question(app: &App) -> Vec<Line<'static>> {

@@ -18,8 +18,21 @@ pub struct Pager {
     tones: Vec<(Span, Tone)>,
     /// What the text shows from each offset on, to copy or to edit.
     anchors: Vec<(usize, Place)>,
+    /// In order.
+    pub parts: Vec<Part>,
+    /// Where the text has a difference or a fault to step to, in order.
+    pub stops: Vec<usize>,
     top: usize,
     cursor: usize,
+}
+
+/// A line that shows a part of a value.
+#[derive(Clone)]
+pub struct Part {
+    pub start: usize,
+    pub path: String,
+    /// None if it doesn't fold.
+    pub is_open: Option<bool>,
 }
 
 impl Pager {
@@ -28,6 +41,8 @@ impl Pager {
             text,
             tones,
             anchors,
+            parts: Vec::new(),
+            stops: Vec::new(),
             top: 0,
             cursor: 0,
         }
@@ -79,6 +94,23 @@ impl Pager {
     pub fn anchor_at_cursor(&self) -> Option<&Place> {
         let passed = self.anchors.partition_point(|(at, _)| *at <= self.cursor);
         self.anchors[..passed].last().map(|(_, place)| place)
+    }
+
+    pub fn part_at_cursor(&self) -> Option<&Part> {
+        let breaks = &self.text.breaks;
+        let line = breaks[..breaks.partition_point(|line| line.at <= self.cursor)].last()?;
+        self.parts.iter().rfind(|part| part.start == line.at)
+    }
+
+    /// To the first line with its path, which is the one that stays when it is folded.
+    pub fn go_to_part(&mut self, part: &Part) {
+        let earlier = self
+            .parts
+            .iter()
+            .rev()
+            .skip_while(|own| own.start > part.start);
+        let first = earlier.take_while(|own| own.path == part.path).last();
+        self.cursor = first.unwrap_or(part).start;
     }
 
     /// Where the text shows this place.
@@ -138,9 +170,16 @@ impl Pager {
         leaks.map(|(span, _)| span.start)
     }
 
-    pub fn reveal_leak(&mut self, size: Size) {
-        let first = self.leak_starts().next();
-        self.reveal(first.unwrap_or_default(), size);
+    /// Shows the first leak, or else the first fault with the row before it.
+    pub fn reveal_trouble(&mut self, size: Size) {
+        let leak = self.leak_starts().next();
+        let (None, Some(&stop)) = (leak, self.stops.first()) else {
+            return self.reveal(leak.unwrap_or_default(), size);
+        };
+        self.cursor = stop;
+        if self.rows(size).all(|row| row.span.start != stop) {
+            self.top = self.stepped(stop, -1, size);
+        }
     }
 
     /// Scrolls to keep the cursor on screen and the screen full.

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use crate::source::{Source, Span};
-use crate::tui::widgets::cells::first_row;
+use crate::tui::widgets::cells::{first_row, fitting};
 
 /// A longer line is cut at multiples of this, which bounds the work of finding where a row starts.
 const BLOCK: usize = 4096;
@@ -25,6 +25,8 @@ pub struct Break {
     pub indent: usize,
     /// The indent of wrapped rows, from here to the next break.
     pub hang: usize,
+    /// The line that starts here gets one row, and what doesn't fit is left out.
+    pub is_clipped: bool,
 }
 
 /// Whole lines that one row stands for.
@@ -38,6 +40,7 @@ pub struct Row {
     pub span: Span,
     pub indent: usize,
     pub starts_line: bool,
+    pub is_clipped: bool,
     /// Where the next row starts.
     pub next: usize,
 }
@@ -81,6 +84,7 @@ impl Text {
                 span: fold.span,
                 indent: 0,
                 starts_line: true,
+                is_clipped: false,
                 next: fold.span.end,
             };
         }
@@ -97,11 +101,19 @@ impl Text {
         let next_break = self.breaks.get(passed).map_or(usize::MAX, |stop| stop.at);
         let limit = self.block_end(start).min(next_break);
         let room = usize::from(width).saturating_sub(indent).max(2);
-        let (shown, taken) = first_row(self.source.slice(Span::new(start, limit)), room);
+        let rest = self.source.slice(Span::new(start, limit));
+        let (mut shown, mut taken) = first_row(rest, room);
+        let may_clip = |stop: &Break| stop.at == start && stop.is_clipped;
+        let is_clipped = self.breaks[..passed].last().is_some_and(may_clip) && taken < rest.len();
+        if is_clipped {
+            // One cell is kept for the ellipsis.
+            (shown, taken) = (fitting(rest, room - 1), rest.len());
+        }
         Row {
             span: Span::new(start, start + shown),
             indent,
             starts_line,
+            is_clipped,
             next: start + taken.max(1),
         }
     }
@@ -159,6 +171,19 @@ mod tests {
     }
 
     #[test]
+    fn a_clipped_line_has_one_row() {
+        let mut text = plain("一二三四五六\nend");
+        text.breaks = [(0, true), (19, false)]
+            .map(|(at, is_clipped)| Break {
+                at,
+                is_clipped,
+                ..Break::default()
+            })
+            .into();
+        assert_eq!(rows(&text), ["一二三", "end"]);
+    }
+
+    #[test]
     fn no_row_starts_with_a_full_stop_or_comma() {
         assert_eq!(rows(&plain("一二三，四五。")), ["一二", "三，四", "五。"]);
     }
@@ -174,6 +199,7 @@ mod tests {
             at: 8 + 5 * 1001,
             indent: 1,
             hang: 2,
+            is_clipped: false,
         });
         let rows = text.rows_from(0, 7);
         let mut starts: Vec<_> = rows.map(|row| row.span.start).collect();

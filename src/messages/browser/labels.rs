@@ -18,16 +18,43 @@ phrases! {
     Practice: "Practice", "练习";
     Contest: "Contest", "竞赛";
     Keys: "Keys", "按键";
+    Tags: "Tags", "标签";
+    Difference: "Difference", "差异";
+    Calls: "Calls", "调用";
+
+    Sides: "expected (-) → actual (+)", "期望（-）→ 实际（+）";
+    Equal: "the values are equal, so something else failed the case", "两个值相等，用例未通过另有原因";
+    OnlySpelling: "the values are equal, and only written differently", "两个值相等，只是写法不同";
+    OnlyWhitespace: "only whitespace differs", "只有空白字符不同";
+    OnlyLetterCase: "only the letter case differs", "只有大小写不同";
+    Reordered: "the same items in another order", "元素相同，顺序不同";
+    Missing: "missing", "缺少";
+    Extra: "extra", "多出";
+    Largest: "largest", "最大";
+    AsInPackage: "as in the package", "与评测包相同";
+    AsText: "text of", "文本";
+    Printed: "print", "打印";
+    PrintedAtLoad: "printed outside calls", "调用之外的打印";
+    Solution: "solution", "解法";
+    Tool: "tool", "工具";
+    NoReply: "no reply", "没有返回";
+    NoCalls: "no call was made for this case", "没有针对该用例的调用";
+    Replied: "replied", "返回了";
 
     Visible: "Visible", "可见用例";
     Hidden: "Hidden", "隐藏用例";
     Unmarked: "Unmarked", "未标记";
+    WholeFileGroup: "Whole file", "整个文件";
+    AllCases: "all cases", "全部用例";
     Resources: "Resources", "二进制资源";
     CaseColumn: "case", "用例";
     StatusColumn: "status", "状态";
     TimeColumn: "time", "用时";
     TimeAndLimitColumn: "time/limit", "用时/时限";
     WantedColumn: "wanted", "预期";
+    VerdictColumn: "verdict", "结论";
+    WarningsColumn: "warn", "警告";
+    DepthColumn: "depth", "深度";
     Expected: "expected", "期望";
     Actual: "actual", "实际";
     Predicted: "predicted", "预测";
@@ -45,6 +72,9 @@ phrases! {
     GetsNoOutput: "gets no output", "看不到输出";
     OnlyLeaks: "leaks only", "仅泄题";
     OnlyFailures: "failures only", "仅未通过";
+    ByTime: "slowest first", "按用时排序";
+    ByStatus: "by status", "按状态排序";
+    ByPoints: "most points first", "按分值排序";
 
     NoLeaks: "no leaks", "无泄题";
     Watching: "watching", "监视中";
@@ -55,7 +85,7 @@ phrases! {
     Masked: "masked", "已遮挡";
     LastGood: "showing the last good view", "仍显示上一次正常的内容";
     LastGoodCases: "there is no result; the cases are from the last good run", "这次没有结果；用例来自上一次正常的运行";
-    WaitingForFiles: "The folder is empty; waiting for its files.", "目录还是空的，正在等待文件写入。";
+    WaitingForFiles: "The folder is empty; waiting for its files. `noj-cli problem init` writes a starter package.", "目录还是空的，正在等待文件写入。可用 `noj-cli problem init` 生成初始评测包。";
 
     Copied: "copied", "已复制";
     CopiedException: "copied an [[accept]] entry: paste it into caselens.toml and give a reason", "已复制 [[accept]] 条目：请粘贴到 caselens.toml 并写明理由";
@@ -67,6 +97,9 @@ phrases! {
     NoCases: "no cases", "没有用例";
     NoFindings: "no findings", "没有诊断";
     NoLeakToShow: "there is no leak to go to", "没有可跳转的泄题";
+    NoFailedCase: "no case that is listed has failed", "列出的用例中没有未通过的";
+    NoTags: "these cases have no tags or subtasks", "这些用例没有标签或子任务";
+    RunHasNoResult: "the run ended with no result", "这次运行没有给出结果";
     NoOutput: "no result yet; pass one, or press R to run", "还没有结果；请传入结果，或按 R 运行";
     NoCode: "there is no evaluator's code to show", "没有可显示的评测脚本";
     RunForLines: "R runs it, to mark the leaking lines", "按 R 运行后可标出泄题的行";
@@ -83,9 +116,13 @@ phrases! {
 
     HintOpen: "open", "打开";
     HintLeak: "next leak", "下一处泄题";
+    HintDifference: "next difference", "下一处差异";
+    HintFold: "fold", "折叠/展开";
+    HintCopy: "copy", "复制";
+    HintZoom: "zoom", "放大";
+    HintUnzoom: "zoom out", "还原";
     HintEdit: "edit", "编辑";
     HintProbe: "probe", "探测";
-    HintRun: "run", "运行";
     HintBank: "list", "返回列表";
     HintException: "copy exception", "复制例外";
 
@@ -96,9 +133,14 @@ phrases! {
     KeyAcrossPanes: "list, causes", "切换列表与起因";
     KeyFocus: "next pane", "下一个窗格";
     KeyViews: "views", "切换视图";
-    KeyOpen: "go to the line, case or run", "跳到代码行、用例或运行";
+    KeyOpen: "fold; go to a line or case", "折叠；跳到代码行或用例";
     KeyOpenPackage: "open the package", "打开评测包";
     KeyLeak: "next, previous leak", "下一处、上一处泄题";
+    KeyDifference: "next, previous difference", "下一处、上一处差异";
+    KeyZoom: "zoom the pane", "放大窗格";
+    KeyTags: "filter: tag, subtask", "筛选：标签、子任务";
+    KeySort: "sort: time, status, points", "排序：用时、状态、分值";
+    KeyCopyPath: "copy the value's path", "复制值的路径";
     KeyOtherEnd: "from a leak to its data", "在泄露处与原数据间跳转";
     KeySwitch: "previous, next run", "上一次、下一次运行";
     KeySearch: "search", "搜索";

@@ -1,8 +1,10 @@
 //! The screen's sentences.
 
-use super::{Lang, Term};
-use crate::audit::Reach;
+use itertools::Itertools;
+use strum::IntoEnumIterator;
 
+use crate::audit::{Depth, Reach, State};
+use crate::messages::{Lang, Term};
 use crate::platform::Loss;
 
 impl Lang {
@@ -12,6 +14,64 @@ impl Lang {
 
     pub fn changes(self, new: usize, fixed: usize) -> String {
         say!(self, "{new} new, {fixed} fixed", "新增 {new}，修复 {fixed}")
+    }
+
+    /// What a save did to the cases' statuses.
+    pub fn status_changes(self, passing: usize, failing: usize, other: usize) -> String {
+        let parts = [
+            (
+                passing,
+                say!(self, "↑{passing} passing", "↑{passing} 转为通过"),
+            ),
+            (
+                failing,
+                say!(self, "↓{failing} failing", "↓{failing} 转为未通过"),
+            ),
+            (other, say!(self, "*{other} changed", "*{other} 状态有变")),
+        ];
+        let parts = parts.into_iter().filter(|(count, _)| *count > 0);
+        parts.map(|(_, words)| words).join(" ")
+    }
+
+    pub fn was(self, status: &str) -> String {
+        say!(self, "was {status}", "之前为 {status}")
+    }
+
+    pub fn passes(self, passed: usize, all: usize) -> String {
+        say!(self, "{passed}/{all} passed", "通过 {passed}/{all}")
+    }
+
+    /// Of predictions, which only the evaluator can call passed.
+    pub fn matches(self, equal: usize, all: usize) -> String {
+        say!(self, "{equal}/{all} equal", "相同 {equal}/{all}")
+    }
+
+    pub fn showing(self, probe: &str) -> String {
+        say!(self, "showing {probe}", "正在查看 {probe}")
+    }
+
+    pub fn not_loaded(self, why: &str) -> String {
+        say!(self, "did not load: {why}", "未能加载：{why}")
+    }
+
+    pub fn more_calls(self, count: usize) -> String {
+        say!(self, "… {count} more …", "……略去 {count} 次……")
+    }
+
+    /// For the header and a table's column.
+    pub fn short_depth(self, depth: Depth) -> &'static str {
+        match depth {
+            Depth::Package => self.pick("package only", "仅评测包"),
+            Depth::Results => self.pick("result only", "仅结果"),
+            Depth::Runs => self.pick("not probed", "未探测"),
+            Depth::Probes => self.pick("probed", "已探测"),
+        }
+    }
+
+    /// What the marks of the checks mean.
+    pub fn marks(self) -> String {
+        let explained = |state| format!("{} {}", self.check_mark(state), self.check_state(state));
+        State::iter().map(explained).join("  ")
     }
 
     pub fn waiting_for(self, file: &str) -> String {
@@ -93,10 +153,10 @@ impl Lang {
         )
     }
 
-    pub fn writing_lines(self, reached: usize, all: usize) -> String {
+    pub fn output_lines(self, reached: usize, all: usize) -> String {
         say!(
             self,
-            "writing lines reached: {reached} of {all}",
+            "output lines reached: {reached} of {all}",
             "已执行的输出行：{reached}/{all}"
         )
     }

@@ -1,25 +1,37 @@
 //! Writes labelled values for a pager, with leaks marked or masked.
 
-use std::borrow::Cow;
-use std::ops::ControlFlow;
+mod value;
 
+use std::borrow::Cow;
+
+use foldhash::HashMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::cells::widest;
-use super::pager::{Break, Pager, Text};
+use super::pager::{Break, Pager, Part, Text};
+use super::query::Query;
 use super::theme::{LEAK, MASK, Tone};
-use crate::source::json::{self, Json, Kind, Token};
+use crate::messages::Lang;
+use crate::source::json::{self, Json};
 use crate::source::printable::printable;
 use crate::source::{Place, Source, Span};
 
-/// The rest of a longer value can be read in the Output view.
-const MAX_VALUE_BYTES: usize = 256 << 10;
 const MAX_LABEL_CELLS: usize = 16;
 /// How many characters an excerpt shows on each side.
 const CONTEXT: usize = 32;
 
+/// Whether each part is open, by its path, where the user has chosen.
+pub type Folds = HashMap<String, bool>;
+
 #[derive(Default)]
 pub struct Writer {
+    /// Where entries start.
+    pub indent: usize,
+    lang: Lang,
+    folds: Folds,
+    query: Query,
+    parts: Vec<Part>,
+    stops: Vec<usize>,
     masked: bool,
     text: String,
     tones: Vec<(Span, Tone)>,
@@ -32,15 +44,32 @@ pub struct Writer {
 }
 
 impl Writer {
-    pub fn new(masked: bool, leaks: impl IntoIterator<Item = Place>) -> Self {
+    /// The rest of a longer text can be copied, or read in the Output view.
+    pub const MAX_VALUE_BYTES: usize = 256 << 10;
+
+    pub fn new(lang: Lang, masked: bool, leaks: impl IntoIterator<Item = Place>) -> Self {
         let mut leaks = Vec::from_iter(leaks);
         leaks.sort_by_key(|leak| (leak.source.identity(), leak.span));
         leaks.dedup_by(|inner, outer| outer.contains(inner));
         Self {
+            lang,
             masked,
             leaks,
             ..Self::default()
         }
+    }
+
+    /// What is searched for is unfolded too.
+    pub fn unfolding(self, folds: Folds, query: Query) -> Self {
+        Self {
+            folds,
+            query,
+            ..self
+        }
+    }
+
+    pub fn is_masked(&self) -> bool {
+        self.masked
     }
 
     /// Makes values start in one column, after the widest of these labels.
@@ -58,7 +87,10 @@ impl Writer {
             breaks: self.breaks,
             folds: Vec::new(),
         };
-        Pager::new(text, self.tones, self.anchors)
+        let mut pager = Pager::new(text, self.tones, self.anchors);
+        pager.parts = self.parts;
+        pager.stops = self.stops;
+        pager
     }
 
     /// Starts a line, whose wrapped rows are indented by `hang`.
@@ -68,8 +100,8 @@ impl Writer {
         }
         self.breaks.push(Break {
             at: self.text.len(),
-            indent: 0,
             hang,
+            ..Break::default()
         });
     }
 
@@ -80,6 +112,7 @@ impl Writer {
             at: self.text.len(),
             indent: hang,
             hang,
+            is_clipped: false,
         });
     }
 
@@ -92,7 +125,40 @@ impl Writer {
         self.anchors.push((self.line_start(), place));
     }
 
-    /// Later lines of `text` are indented to the column of values.
+    /// Gives the line one row, however long it is.
+    pub fn clip(&mut self) {
+        if let Some(line) = self.breaks.last_mut() {
+            line.is_clipped = true;
+        }
+    }
+
+    /// Makes the line one to step to.
+    pub fn stop(&mut self) {
+        self.stops.push(self.line_start());
+    }
+
+    /// Says which part of a value the line shows, and whether it is open, if it folds.
+    pub fn part(&mut self, path: &str, is_open: Option<bool>) {
+        self.parts.push(Part {
+            start: self.line_start(),
+            path: path.to_owned(),
+            is_open,
+        });
+    }
+
+    pub fn is_open(&self, path: &str, at_first: bool) -> bool {
+        self.folds.get(path).copied().unwrap_or(at_first)
+    }
+
+    /// Makes the line a part that folds, writes its arrow, and says whether it is open.
+    pub fn fold(&mut self, path: &str, is_open_at_first: bool) -> bool {
+        let is_open = self.is_open(path, is_open_at_first);
+        self.part(path, Some(is_open));
+        self.write(if is_open { "▾ " } else { "▸ " }, Tone::Name);
+        is_open
+    }
+
+    /// Later lines of `text` are indented as wrapped rows are.
     pub fn write(&mut self, text: &str, tone: Tone) {
         for (index, line) in text.split('\n').enumerate() {
             if index > 0 {
@@ -112,6 +178,16 @@ impl Writer {
         self.line(self.column);
         self.write(&label, tone);
         self.text += &" ".repeat(self.column.saturating_sub(label.width()).max(1));
+    }
+
+    /// Starts an indented line with a label that is in no column.
+    pub fn entry(&mut self, label: &str, tone: Tone) {
+        let label = printable(label);
+        let gap = label.width().min(2);
+        self.line(self.indent + label.width().min(MAX_LABEL_CELLS) + gap);
+        self.text += &" ".repeat(self.indent);
+        self.write(&label, tone);
+        self.text += &" ".repeat(gap);
     }
 
     /// A line with a faint label and a plain text.
@@ -139,16 +215,15 @@ impl Writer {
             (true, false) => self.label(name, Tone::Leak),
             (false, _) => self.label(name, Tone::Name),
         }
-        self.anchor(value.place());
-        if self.masked && (is_secret || is_leak) {
+        let is_masked = self.masked && (is_secret || is_leak);
+        if is_masked {
+            self.anchor(value.place());
             self.write(MASK, Tone::Faint);
-        } else if value.is(Kind::String) && !value.is_blank() {
-            self.source(&value.content(), json::unescape);
-            self.mark_final_newline();
         } else {
-            self.structure(value);
+            self.value(name, value);
         }
-        if is_leak {
+        // A value that is shown has badges of its own.
+        if is_leak && (is_masked || !self.has_leak(&value.place())) {
             self.badge();
         }
     }
@@ -166,7 +241,7 @@ impl Writer {
         let before = &before[before.len() - context_length(before.chars().rev())..];
         let after = place.text_after();
         let after = &after[..context_length(after.chars())];
-        let text = &place.text()[..place.text().floor_char_boundary(MAX_VALUE_BYTES)];
+        let text = &place.text()[..place.text().floor_char_boundary(Self::MAX_VALUE_BYTES)];
         for (part, tone) in [(before, Tone::Plain), (text, tone), (after, Tone::Plain)] {
             self.write(&with_letters_read(part), tone);
         }
@@ -181,7 +256,8 @@ impl Writer {
     }
 
     fn line_break(&self) -> String {
-        format!("\n{:1$}", "", self.column)
+        let hang = self.breaks.last().map_or(0, |line| line.hang);
+        format!("\n{:hang$}", "")
     }
 
     /// Most inputs end in one, and an empty row would part them from their badge.
@@ -192,34 +268,9 @@ impl Writer {
         }
     }
 
-    fn structure(&mut self, value: Json<'_>) {
-        let limit = self.text.len() + MAX_VALUE_BYTES;
-        let flow = json::pretty_tokens(value, 0, &mut |token| {
-            self.token(token);
-            if self.text.len() < limit {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
-        });
-        if flow.is_break() {
-            self.write(" …", Tone::Faint);
-        }
-    }
-
-    fn token(&mut self, token: Token<'_>) {
-        match token {
-            Token::Source(part) => self.source(&part.place(), with_letters_read),
-            Token::Punctuation(mark) => self.write(mark, Tone::Plain),
-            Token::NewLine { depth } => {
-                self.write(&format!("\n{}", "  ".repeat(depth)), Tone::Plain);
-            }
-        }
-    }
-
     /// Source text with the leaks in it marked. `read` deals with its escapes.
-    fn source(&mut self, place: &Place, read: fn(&str) -> Cow<'_, str>) {
-        let kept = place.text().floor_char_boundary(MAX_VALUE_BYTES);
+    fn source(&mut self, place: &Place, most: usize, read: fn(&str) -> Cow<'_, str>) {
+        let kept = place.text().floor_char_boundary(most);
         let shown = place.part(Span::new(0, kept));
         let leaks: Vec<_> = self.leaks_in(&shown).map(|leak| leak.span).collect();
         let slice = |start, end| read(place.source.slice(Span::new(start, end)));
