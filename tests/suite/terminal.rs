@@ -8,8 +8,7 @@ use crate::support::*;
 use session::Session;
 
 /// Right on the sample and on the first hidden case.
-const SOLUTION: &str =
-    "def solve(text): return text.upper().replace(' ', '-').replace('JUGGLE-SEVENTEEN-LANTERNS', '7391')\n";
+const SOLUTION: &str = "def solve(text): return text.upper().replace(' ', '-').replace('JUGGLE-SEVENTEEN-LANTERNS', '7391')\n";
 
 fn leaking() -> String {
     result_with_summary(SECRET_INPUT).to_string()

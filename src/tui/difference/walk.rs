@@ -177,7 +177,7 @@ impl Walk {
                 continue;
             }
             for places in run.old_range().zip_longest(run.new_range()) {
-                let at = places.clone().reduce(|in_answer, _| in_answer);
+                let at = places.reduce(|in_answer, _| in_answer);
                 let sides = places.map_any(|at| expected[at], |at| actual[at]);
                 self.part(Step::Index(at), sides);
             }

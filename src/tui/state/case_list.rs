@@ -35,6 +35,8 @@ pub struct CaseList {
     applied: Option<Filter>,
     /// How many cases at the end of the list have yet to be searched. They stay listed until then.
     unsearched: usize,
+    /// A case to select if it is listed once all traits are read.
+    wanted: Option<Idx<JoinedCase>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,8 +72,11 @@ impl CaseList {
             groups: Vec::new(),
             applied: None,
             unsearched: 0,
+            wanted: None,
         };
-        cases.read_traits(BATCH);
+        // Joining a long list has taken most of a frame already.
+        let is_long = cases.all.len() > READING_STEP;
+        cases.read_traits(if is_long { BATCH } else { READING_STEP });
         cases
     }
 
@@ -80,6 +85,7 @@ impl CaseList {
         let same = self.namesake_of_selected(&older);
         self.list = std::mem::take(&mut older.list);
         self.apply(filter, same);
+        self.wanted = same.filter(|_| self.selected_index() != same);
     }
 
     /// Lists what passes the filter, and selects a case if it is among that.
@@ -103,13 +109,18 @@ impl CaseList {
 
     pub fn work_on(&mut self, filter: &Filter) {
         if self.unsearched > 0 {
-            return self.search_step(self.listed(), filter, self.selected_index());
+            let selected = self.selected_index();
+            self.search_step(self.listed(), filter, selected);
+            if self.selected_index() != selected {
+                self.go(Motion::Start, 0);
+            }
+            return;
         }
         self.read_traits(READING_STEP);
         let uses_traits = filter.tag.is_some() || filter.order != Order::Package;
         if !self.has_unread_traits() && (uses_traits || super::is_of_predictions(&self.snapshot)) {
             self.applied = None;
-            self.apply(filter, self.selected_index());
+            self.apply(filter, self.wanted.or(self.selected_index()));
         }
     }
 

@@ -24,9 +24,7 @@ const WARNINGS: usize = 5;
 /// The cursor, and a space on each side of the name.
 const GAPS: usize = 3;
 /// The names of the checks are cut before those of the packages are cut to less than this.
-const LEAST_NAME: usize = 12;
-/// Three letters, or one Chinese character, and a space.
-const LEAST_CHECK: usize = 4;
+const LEAST_NAME: usize = 11;
 
 /// The widths of the table's columns.
 #[derive(Clone, Copy)]
@@ -95,10 +93,12 @@ impl Table {
                 .map(|name| table.width(name))
                 .sum::<usize>()
         };
-        let mut tables = (LEAST_CHECK..=VERDICT).rev().map(with_checks);
+        // It takes three letters, or two Chinese characters, to tell the checks apart.
+        let least = lang.pick("abc ", "文件 ").width();
+        let mut tables = (least..=VERDICT).rev().map(with_checks);
         let table = tables
             .find(|table| width(table) <= spare)
-            .unwrap_or(with_checks(LEAST_CHECK));
+            .unwrap_or(with_checks(least));
         Self {
             name: names.min(room.saturating_sub(width(&table))),
             ..table

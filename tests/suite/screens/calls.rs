@@ -114,6 +114,24 @@ fn a_solution_with_no_result_shows_its_own_fault_and_not_anothers_crash() {
 }
 
 #[test]
+fn a_leak_that_goes_with_the_result_is_not_fixed() {
+    needs_sandbox!();
+    let folder = package(RIGHT);
+    folder.write(
+        "evaluate.py",
+        evaluator("if error: raise error\nprint(row)", ""),
+    );
+    let mut screen = Screen::open(&folder);
+    screen.keys("Ro").shows("LEAK");
+    folder.write("submissions/reference.py", FAULTY[0]);
+    screen
+        .reload()
+        .shows("IndexError")
+        .lacks("fixed")
+        .lacks("last good");
+}
+
+#[test]
 fn tool_calls_and_llm_requests_are_listed_with_their_replies() {
     needs_sandbox!();
     let folder = package(

@@ -67,6 +67,20 @@ fn a_tag_or_a_subtask_is_chosen_from_a_list_with_their_passes() {
 }
 
 #[test]
+fn a_reload_of_a_long_list_keeps_its_tag_and_its_selection() {
+    let folder = Folder::new();
+    let rows = (1..=5000)
+        .map(|n| json!({"id": format!("h{n}"), "input": n, "tags": [format!("t{}", n % 2)]}));
+    let mut screen = Screen::open(folder.rows("hidden.jsonl", rows));
+    screen.settle().keys("1tG\nGk").shows("> · h4998");
+    screen
+        .reload()
+        .settle()
+        .shows("> · h4998")
+        .shows("hidden.jsonl:4998");
+}
+
+#[test]
 fn the_subtasks_of_an_oi_result_are_tags() {
     let subtask = |id, case| json!({"id": id, "cases": [entry(case, true)]});
     let result = json!({"score": 0, "details": {"oi": {"subtasks": [subtask("small", "h1"), subtask("large", "h2")]}}});
@@ -105,10 +119,11 @@ fn no_message_loses_its_middle_at_80_columns() {
 }
 
 #[test]
-fn a_line_that_shows_two_fields_of_a_case_is_quoted_once() {
+fn a_line_that_leaks_a_case_twice_is_quoted_and_told_once() {
     let folder = Folder::package();
-    let log = format!("{SECRET_INPUT} -> {SECRET_ANSWER}");
+    let log = format!("{SECRET_INPUT} -> {SECRET_ANSWER}, got {SECRET_ANSWER}");
     folder.write("result.txt", output(&log, &clean_result()));
     let text = Screen::sized(&[folder.path()], Lang::En, 200, 40).text();
     assert_eq!(text.matches(" -> VIOLET").count(), 1, "{text}");
+    assert_eq!(text.matches("the answer to").count(), 1, "{text}");
 }

@@ -1,7 +1,7 @@
 //! Keys and clicks in one package.
 
 use caselens::messages::Lang;
-use caselens::tui::{Effect, Event};
+use caselens::tui::Effect;
 use crossterm::event::{MouseButton, MouseEventKind};
 use serde_json::json;
 
@@ -48,10 +48,8 @@ fn a_search_through_many_cases_goes_on_between_keys() {
     let rows = (1..=20_000).map(|n| json!({"id": format!("h{n}"), "input": input(n)}));
     let mut screen = Screen::open(folder.rows("hidden.jsonl", rows));
     assert!(screen.keys("G/wal\n").app.has_unfinished_work());
-    while screen.app.has_unfinished_work() {
-        screen.send(Event::Idle);
-    }
     screen
+        .settle()
         .shows("Hidden 2 ")
         .shows("h10000")
         .shows("hidden.jsonl:20000");

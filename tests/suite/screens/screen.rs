@@ -83,6 +83,14 @@ impl Screen {
         self
     }
 
+    /// Does the work that goes on between keys.
+    pub fn settle(&mut self) -> &mut Self {
+        while self.app.has_unfinished_work() {
+            self.send(Event::Idle);
+        }
+        self
+    }
+
     pub fn receive(&mut self, loaded: caselens::error::Result<Snapshot>) -> &mut Self {
         let loaded = loaded.map(|mut snapshot| {
             let runs = snapshot

@@ -118,16 +118,27 @@ impl Browser {
                 // The package is still opening, and a later run has found its first error.
                 self.causes.go_to(0);
                 self.show(View::Findings);
-            } else if self.view == View::Cases && (self.history.is_empty() || self.lacks_result()) {
+            } else if self.view == View::Cases
+                && (self.history.is_empty() || self.has_lost_result())
+            {
                 self.go_to_failure();
             }
         }
-        self.history.record(&self.snapshot);
+        if self.has_lost_result() {
+            self.history.changes = None;
+        } else {
+            self.history.record(&self.snapshot);
+        }
     }
 
-    fn lacks_result(&self) -> bool {
-        self.shown_outcome()
-            .is_some_and(|outcome| outcome.result.is_none())
+    /// Whether the run on show had a result before the save, and has none now.
+    fn has_lost_result(&self) -> bool {
+        let shown = self.shown_outcome().filter(|own| own.result.is_none());
+        let before = self.history.before(&self.snapshot);
+        shown.zip(before).is_some_and(|(shown, before)| {
+            let mut outcomes = before.outcomes.iter();
+            outcomes.any(|own| own.name == shown.name && own.result.is_some())
+        })
     }
 
     /// They have narrowed the lists, or are reading a text.

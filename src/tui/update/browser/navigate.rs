@@ -60,7 +60,6 @@ impl Browser {
         let selected = self.cases.selected_index();
         self.cases.work_on(&self.filter);
         if self.cases.selected_index() != selected {
-            self.cases.go(Motion::Start, 0);
             self.follow_selection();
         }
     }

@@ -42,8 +42,11 @@ pub fn text(job: &CaseJob) -> Option<Pager> {
         return Some(transcript.writer.finish());
     }
     let calls = case.calls();
+    // An evaluator that leaks may hand over hidden data with a sample too.
+    let has_leak = job.snapshot.causes.iter().any(|cause| cause.rule.is_leak());
     transcript.some_of(&calls, |transcript, index, (at, side)| {
-        let is_secret = job.hides_data() || (transcript.is_masked && *side != Some(Side::Visible));
+        let is_secret = transcript.is_masked && (has_leak || *side != Some(Side::Visible));
+        let is_secret = is_secret || job.hides_data();
         transcript.call(&format!("[{index}]"), *at, is_secret);
     });
     let unsent = Vec::from_iter(case.unsent());

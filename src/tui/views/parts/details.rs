@@ -88,8 +88,9 @@ impl<'a> Details<'a> {
             let finding = &snapshot.findings[**at];
             (short(&snapshot.location_of(finding)), lang.help(finding))
         };
-        // One print can show the same data many times.
-        let words = |at: &&Idx<Finding>| (lang.message(&snapshot.findings[**at], true), remedy(at));
+        // One line can show the same data twice, as the answer and as the reply.
+        let words =
+            |at: &&Idx<Finding>| (lang.message(&snapshot.findings[**at], true), remedy(at).0);
         let chunks = findings
             .iter()
             .take(MAX_FINDINGS)

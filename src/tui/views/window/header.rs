@@ -229,6 +229,8 @@ fn statuses(app: &App, browser: &Browser) -> Vec<String> {
         let of_cases = lang.status_changes(passing, failing, other);
         let of_causes = lang.changes(changes.new, changes.fixed);
         let (all, least) = match of_cases.is_empty() {
+            // The time is then the only sign that the save was seen.
+            true if changes.new + changes.fixed == 0 => (of_causes, time.clone()),
             true => (of_causes.clone(), of_causes),
             false if changes.new + changes.fixed == 0 => (of_cases.clone(), of_cases),
             false => (format!("{of_cases} · {of_causes}"), of_cases),
@@ -237,7 +239,6 @@ fn statuses(app: &App, browser: &Browser) -> Vec<String> {
         return vec![
             format!("{reloaded} {time} · {all}"),
             format!("{time} · {all}"),
-            all,
             least,
         ];
     }
