@@ -10,6 +10,7 @@ pub mod guessable;
 mod observation;
 mod pairing;
 pub mod public;
+pub mod quality;
 mod rule;
 pub mod rules;
 mod scene;
@@ -148,11 +149,22 @@ pub fn audit_all(inputs: &Inputs<'_>) -> Audit {
         in_outcomes[outcome.get()].push(seen);
     }
 
+    let samples = package.map(quality::samples::check).unwrap_or_default();
+    in_package.extend(samples.differing);
+    in_package.extend(
+        inputs
+            .provenance
+            .mutation
+            .iter()
+            .flat_map(quality::weak::check),
+    );
+
     let (assessments, warnings) = checks::assess(&Grounds {
         package,
         outcomes,
         scenes: &scenes,
         provenance: inputs.provenance,
+        samples: samples.samples,
         in_package: &in_package,
         in_outcomes: &in_outcomes,
     });
@@ -186,6 +198,7 @@ fn check_package(
     );
     seen.extend(inputs.bank.check(inputs.name, package));
     seen.extend(guesses);
+    seen.extend(quality::duplicates::check(package));
     seen.extend(rules::check_package(package, roster, scenes));
     seen
 }

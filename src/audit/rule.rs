@@ -10,11 +10,13 @@ use super::checks::output::{NoResult, Stale};
 use super::derived::Difference;
 use super::guessable::Guess;
 use super::public::{FewCopies, Overlap};
+use super::quality::duplicates::Duplicate;
 use super::rules::crash::Crash;
 use super::rules::run::{Forgery, Junk, Untested};
 use super::rules::solution::Failed;
 use super::search::Evidence;
 use crate::outcome::Comparison;
+use crate::outcome::mutation::MissingCase;
 use crate::package::{Malformed, Side, Unread};
 use crate::platform::{Refusal, Rejection};
 use crate::source::json::Kind;
@@ -93,6 +95,8 @@ pub enum Fact {
     Guessable(Guess),
     MarkedHidden,
     SamplesNotTested,
+    SampleDiffers,
+    DuplicateCase(Duplicate),
 
     EvaluatorCrash(Crash),
     ForgedResult(Forgery),
@@ -103,6 +107,7 @@ pub enum Fact {
     JunkScored(Junk),
     Untested(Untested),
     SolutionFailed(Failed),
+    WeakTests(Box<MissingCase>),
     UnreachedOutput,
     VisibleScored {
         gain: f64,
@@ -118,6 +123,8 @@ impl Fact {
     pub fn severity(&self) -> Severity {
         match self {
             Self::JunkScored(junk) if junk.points < JUNK_ERROR_POINTS => Severity::Warning,
+            Self::DuplicateCase(duplicate) if duplicate.answers_differ => Severity::Error,
+            Self::WeakTests(case) if case.is_doubtful => Severity::Note,
             _ => self.rule().severity(),
         }
     }
@@ -170,12 +177,15 @@ impl Rule {
             Self::Guessable => ("package/guessable", Warning, Each),
             Self::MarkedHidden => ("package/marked-hidden", Warning, Place),
             Self::SamplesNotTested => ("package/samples-not-tested", Note, Place),
+            Self::SampleDiffers => ("package/sample-differs", Warning, Each),
+            Self::DuplicateCase => ("package/duplicate-case", Warning, Place),
             Self::EvaluatorCrash => ("run/evaluator-crash", Error, Place),
             Self::ForgedResult => ("run/forged-result", Error, Place),
             Self::UnexpectedScore => ("run/unexpected-score", Error, Each),
             Self::JunkScored => ("run/junk-scored", Error, Place),
             Self::Untested => ("run/untested", Warning, Each),
             Self::SolutionFailed => ("run/solution-failed", Warning, Each),
+            Self::WeakTests => ("run/weak-tests", Warning, Each),
             Self::UnreachedOutput => ("run/unreached-output", Note, Place),
             Self::VisibleScored => ("run/visible-scored", Warning, Place),
         }
@@ -209,7 +219,10 @@ impl Rule {
             Self::UnexpectedScore | Self::SolutionFailed => CheckName::Solutions,
             Self::DerivedValue | Self::UnreachedOutput => CheckName::Derived,
             Self::ForgedResult | Self::JunkScored | Self::VisibleScored => CheckName::Points,
-            Self::SamplesNotTested => CheckName::Tests,
+            Self::SamplesNotTested
+            | Self::SampleDiffers
+            | Self::DuplicateCase
+            | Self::WeakTests => CheckName::Tests,
             Self::Untested => return None,
             _ => CheckName::Platform,
         })

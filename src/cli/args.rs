@@ -103,6 +103,8 @@ pub struct Input {
     solution: Option<PathBuf>,
     #[arg(long)]
     probe: bool,
+    #[arg(long)]
+    mutate: bool,
     #[arg(long, value_name = "PATH")]
     python: Option<PathBuf>,
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
@@ -111,7 +113,7 @@ pub struct Input {
     llm: Option<String>,
     #[arg(long)]
     no_sandbox: bool,
-    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["run", "solution", "probe"])]
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["run", "solution", "probe", "mutate"])]
     exec: Option<String>,
     #[arg(long)]
     no_config: bool,
@@ -164,10 +166,11 @@ pub fn language(arguments: &[OsString]) -> Lang {
 
 impl Input {
     pub fn target(self) -> Result<Target> {
-        let runs = self.run || self.probe || self.solution.is_some();
+        let runs = self.run || self.probe || self.mutate || self.solution.is_some();
         let options = Options {
             solution: self.solution,
             probe: self.probe,
+            mutate: self.mutate,
             python: self.python,
             sdk: self.sdk,
             llm: self.llm,

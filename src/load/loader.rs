@@ -13,6 +13,7 @@ use crate::audit::{self, Asked, Audit, Gap, Inputs, NotRun, Provenance};
 use crate::config::{self, Config, Exception};
 use crate::error::{Failure, Result};
 use crate::outcome::Outcome;
+use crate::outcome::mutation::{Mutation, Unfit};
 use crate::package::{DataPaths, Hints, Package, Tree};
 use crate::run::{self, Control, Runner};
 
@@ -48,10 +49,17 @@ impl<'a> Loader<'a> {
             (ResultSource::Run(runner), Some(package)) => {
                 loader.provenance.asked = Asked {
                     run: true,
+                    mutate: runner.is_to_mutate(&package),
                     probe: runner.options.probe && runner.options.chosen_probe().is_none(),
                 };
                 loader.provenance.has_mock_llm = runner.options.llm.is_none();
                 let ran = loader.run(runner, &package, control, on_step);
+                if loader.provenance.asked.mutate {
+                    loader.provenance.mutation = Some(match &ran {
+                        Ok(outcomes) => runner.mutate(&package, outcomes, control)?,
+                        Err(_) => Mutation::Unfit(Unfit::NoSolution),
+                    });
+                }
                 loader.or_saved(ran, &package)?
             }
             (ResultSource::Exec(command), _) => {

@@ -64,8 +64,18 @@ impl Request {
 
     /// The same request, but for a run of the solutions, and of the probes if wanted.
     pub fn running(&self, probe: bool) -> Self {
+        self.with_options(probe, false)
+    }
+
+    /// The same request, but for a run that also tries mutants, on its first load.
+    pub fn mutating(&self) -> Self {
+        self.with_options(self.probes(), true)
+    }
+
+    fn with_options(&self, probe: bool, mutate: bool) -> Self {
         let options = Options {
             probe,
+            mutate,
             ..self.run_options.clone()
         };
         Self {

@@ -30,6 +30,8 @@ phrases! {
     Reaches: "reaches", "可见于";
     ShownBy: "shown by", "来自";
     Also: "also", "同一处还有";
+    Mistake: "mistake", "错误写法";
+    NewCase: "new case", "新用例";
     Accepted: "accepted", "已接受";
     Fixed: "fixed", "已修复";
     Scores: "scores", "得分";

@@ -103,6 +103,10 @@ impl Lang {
                 "Run, and also try built-in solutions that misbehave",
                 "运行，并额外尝试内置的异常解法",
             ),
+            "mutate" => (
+                "Run, and try small mistakes in the best solution, to test the tests",
+                "运行，并在最佳解法中制造小错误，以检验用例的强度",
+            ),
             "python" => (
                 "The Python or virtual environment to run with",
                 "用于运行的 Python 或虚拟环境",

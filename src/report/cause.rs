@@ -35,6 +35,8 @@ pub struct WordedCause {
     /// The line to fix, and the data that came of it. Both need `--reveal`.
     pub code: Option<String>,
     pub excerpt: Option<Excerpt>,
+    /// What it offers beyond those, which needs `--reveal` too.
+    pub quotes: Vec<(Term, String)>,
 }
 
 impl WordedCause {
@@ -62,6 +64,11 @@ impl WordedCause {
             .outcomes
             .iter()
             .filter_map(|outcome| snapshot.outcomes[*outcome].name.clone());
+        let quotes = if reveal {
+            lang.quotes(lead)
+        } else {
+            Vec::new()
+        };
         Self {
             id: cause.id,
             rule: cause.rule,
@@ -82,7 +89,8 @@ impl WordedCause {
             message: lang.cause_message(cause, &snapshot.findings, reveal),
             help: lang.help(lead),
             code: code.map(|code| code.trim().to_owned()),
-            excerpt: Excerpt::of(lead, reveal),
+            excerpt: Excerpt::of(lead, reveal && quotes.is_empty()),
+            quotes,
         }
     }
 

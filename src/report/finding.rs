@@ -40,6 +40,8 @@ pub struct WordedFinding {
     evidence: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     excerpt: Option<Excerpt>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    quotes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -76,6 +78,11 @@ impl WordedFinding {
                 line: origin.line,
             })
         });
+        let quotes = if reveal {
+            lang.quotes(finding)
+        } else {
+            Vec::new()
+        };
         Self {
             rule: finding.rule().id(),
             severity: finding.severity(),
@@ -104,6 +111,7 @@ impl WordedFinding {
             help: lang.help(finding),
             evidence: lang.evidence(finding),
             excerpt: Excerpt::of(finding, reveal),
+            quotes: quotes.into_iter().map(|(_, text)| text).collect(),
         }
     }
 }

@@ -54,6 +54,7 @@ fn annotate(cause: &WordedCause, lang: Lang, out: &mut impl Write) -> io::Result
     for (term, note) in cause
         .notes(lang)
         .into_iter()
+        .chain(cause.quotes.clone())
         .chain([(Term::Help, cause.help.clone())])
     {
         lines.push(format!("{}{}{note}", lang.term(term), lang.colon()));

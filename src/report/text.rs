@@ -100,6 +100,7 @@ fn write_cause(cause: &WordedCause, lang: Lang, out: &mut impl Write) -> io::Res
     let notes = cause.notes(lang);
     let lines = notes
         .iter()
+        .chain(&cause.quotes)
         .map(|(term, note)| (*term, note))
         .chain([(Term::Help, &cause.help)]);
     for (term, note) in lines {

@@ -2,6 +2,7 @@
 
 mod exec;
 mod judge;
+mod mutate;
 mod probe;
 mod sandbox;
 mod solution;
@@ -10,8 +11,9 @@ mod variables;
 use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 pub use exec::exec;
@@ -23,6 +25,7 @@ pub use sandbox::{TempFolder, clean_up, exit_on_stop_signal, sweep};
 use solution::Solution;
 
 use crate::error::{Failure, Result};
+use crate::outcome::mutation::Mutation;
 use crate::outcome::run::is_broken;
 use crate::outcome::{Outcome, Probe};
 use crate::package::{EVALUATOR, Package};
@@ -31,6 +34,7 @@ use crate::package::{EVALUATOR, Package};
 pub struct Options {
     pub solution: Option<PathBuf>,
     pub probe: bool,
+    pub mutate: bool,
     pub python: Option<PathBuf>,
     pub sdk: Option<PathBuf>,
     /// A command line that answers the LLM gateway.
@@ -42,6 +46,8 @@ pub struct Options {
 pub struct Runner {
     pub options: Options,
     launcher: OnceLock<Launcher>,
+    /// Mutants take too long to try on every save, so a package gets them once.
+    mutated: Mutex<HashSet<PathBuf>>,
 }
 
 /// Lets another thread follow work, and stop it.
@@ -76,6 +82,7 @@ impl Runner {
         Self {
             options,
             launcher: OnceLock::new(),
+            mutated: Mutex::default(),
         }
     }
 
@@ -118,6 +125,31 @@ impl Runner {
         }
         note_unread_files(package, &mut outcomes);
         Ok(outcomes)
+    }
+
+    pub fn is_to_mutate(&self, package: &Package) -> bool {
+        self.options.mutate && !self.mutated().contains(package.tree.root())
+    }
+
+    /// Tries mistakes in the best of the solutions whose outcomes these are.
+    pub fn mutate(
+        &self,
+        package: &Package,
+        outcomes: &[Outcome],
+        control: &Control,
+    ) -> Result<Mutation> {
+        let judge = Judge {
+            package,
+            launcher: self.launcher()?,
+            control,
+        };
+        let mutation = mutate::run(&judge, &self.select(package)?.0, outcomes)?;
+        self.mutated().insert(package.tree.root().to_owned());
+        Ok(mutation)
+    }
+
+    fn mutated(&self) -> MutexGuard<'_, HashSet<PathBuf>> {
+        self.mutated.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The solutions to run, and the probe that `--solution` names, if it names one.

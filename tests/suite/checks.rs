@@ -41,7 +41,7 @@ fn every_package_has_all_eight_in_order() {
     assert_eq!(
         states.collect_vec().join(", "),
         "files passed, platform passed, public passed, output passed, solutions skipped, \
-         derived skipped, points skipped, tests skipped"
+         derived skipped, points skipped, tests passed"
     );
     assert!(report.check("output").1.contains("no log"));
 }

@@ -20,6 +20,7 @@ mod manual;
 mod probes;
 mod properties;
 mod public;
+mod quality;
 mod reports;
 mod rules;
 mod runs;

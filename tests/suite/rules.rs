@@ -101,6 +101,23 @@ fn spoil(rule: Rule, folder: &Folder, result: &mut Value) -> &'static [&'static 
             .push(entry("h9", true)),
         Rule::MarkedHidden => *visible = entry("v1", true),
         Rule::SamplesNotTested => _ = folder.write("statement.md", "`good day` gives `GOOD-DAY`."),
+        Rule::SampleDiffers => {
+            _ = folder.write("statement.md", "`hello there` gives `HELLO-THEIR`.")
+        }
+        Rule::DuplicateCase => {
+            let again = json!({"id": "h2", "input": SECRET_INPUT, "expected": SECRET_ANSWER});
+            folder.rows(
+                "hidden.jsonl",
+                [
+                    again.to_string().replace("h2", "h1").parse().unwrap(),
+                    again,
+                ],
+            );
+        }
+        Rule::WeakTests => {
+            crate::quality::write_problem(folder, crate::quality::SMALLER, crate::quality::NO_TIES);
+            return &["--mutate"];
+        }
         Rule::EvaluatorCrash => return probed("if not error: reply.strip()", ""),
         Rule::ForgedResult => return probed("if not hidden: print('got', reply)", ""),
         Rule::UnexpectedScore => {

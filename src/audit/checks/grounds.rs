@@ -9,6 +9,7 @@ use super::{Assessment, Evidence};
 use crate::audit::scene::Scene;
 use crate::audit::{Fact, Observation, Rule};
 use crate::outcome::Outcome;
+use crate::outcome::mutation::Mutation;
 use crate::outcome::run::is_broken;
 use crate::package::Package;
 use crate::source::FileName;
@@ -20,6 +21,8 @@ pub struct Provenance {
     /// More outcomes are to come, so what none of them shows is not worth saying yet.
     pub is_unfinished: bool,
     pub not_run: Option<NotRun>,
+    /// What `--mutate` showed, from runs that are not kept.
+    pub mutation: Option<Mutation>,
     /// The LLM gateway of the solutions' runs was the mock, whose replies mean nothing.
     pub has_mock_llm: bool,
     /// When each file of results was saved, where that is known.
@@ -37,6 +40,7 @@ pub struct Provenance {
 pub struct Asked {
     pub run: bool,
     pub probe: bool,
+    pub mutate: bool,
 }
 
 /// Why a run that was asked for came to nothing.
@@ -64,6 +68,8 @@ pub struct Grounds<'a> {
     /// One for each outcome.
     pub scenes: &'a [Scene<'a>],
     pub provenance: &'a Provenance,
+    /// How many cases the statement shows with an answer.
+    pub samples: usize,
     pub in_package: &'a [Observation],
     /// One list for each outcome.
     pub in_outcomes: &'a [Vec<Observation>],

@@ -124,6 +124,12 @@ impl Lang {
                 "put the statement's samples in the visible data",
                 "把题面中的样例放进可见数据",
             ),
+            Fact::SampleDiffers => (
+                "work the answer out again, and mend the statement or the data",
+                "请重新计算答案，并修正题面或数据",
+            ),
+            Fact::DuplicateCase(duplicate) => return duplicate.help(self),
+            Fact::WeakTests(case) => return case.help(self),
             Fact::EvaluatorCrash(crash) => return crash.help(self),
             Fact::ForgedResult(forgery) => return forgery.help(self),
             Fact::UnexpectedScore { .. } => (

@@ -7,6 +7,7 @@ mod help;
 mod package;
 mod platform;
 mod public;
+mod quality;
 mod result;
 mod run;
 mod search;
@@ -281,6 +282,13 @@ impl Lang {
                 )
             }
 
+            Fact::SampleDiffers => say!(
+                self,
+                "this sample has the input of {case}, and another answer",
+                "此样例与{case}输入相同，答案却不同"
+            ),
+            Fact::DuplicateCase(duplicate) => duplicate.message(words),
+            Fact::WeakTests(case) => case.message(words),
             Fact::EvaluatorCrash(crash) => crash.message(words),
             Fact::ForgedResult(forgery) => forgery.message(words),
             Fact::UnexpectedScore {

@@ -229,6 +229,12 @@ fn fault(cause: &WordedCause, lang: Lang) -> String {
             .iter()
             .map(|(term, note)| labelled(*term, &sentence(note), lang)),
     );
+    lines.extend(
+        cause
+            .quotes
+            .iter()
+            .map(|(term, text)| labelled(*term, &code(text), lang)),
+    );
     lines.push(labelled(Term::Fix, &sentence(&cause.help), lang));
     // Deep enough to stay inside an item whose number has two digits.
     lines.iter().join("\n    - ")
