@@ -7,9 +7,9 @@ use std::time::Instant;
 use rayon::ThreadPoolBuilder;
 
 use super::results::Written;
-use super::{ExceptionSource, PackageDigest, Remark, Request, ResultSource, Snapshot};
+use super::{ExceptionSource, PackageDigest, Request, ResultSource, Snapshot};
 use crate::audit::public::Published;
-use crate::audit::{self, Asked, Audit, Gap, Inputs, NotRun, Provenance};
+use crate::audit::{self, Asked, Audit, Inputs, NotRun, Provenance};
 use crate::config::{self, Config, Exception};
 use crate::error::{Failure, Result};
 use crate::outcome::Outcome;
@@ -194,13 +194,6 @@ impl<'a> Loader<'a> {
         });
 
         let exceptions = exceptions.applied(&causes, &findings);
-        let has_saved = written.outcomes.iter().any(|it| it.run.is_none());
-        let remarks = [
-            gaps.contains(&Gap::StaleResult).then_some(Remark::Stale),
-            (provenance.not_run)
-                .filter(|why| has_saved || *why != NotRun::NoResult)
-                .map(|why| Remark::NotRun { why, has_saved }),
-        ];
         Snapshot {
             name: self.request.name.clone(),
             package: self.package.clone(),
@@ -218,7 +211,6 @@ impl<'a> Loader<'a> {
             cause_of,
             gaps,
             exceptions,
-            remarks: remarks.into_iter().flatten().collect(),
         }
     }
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub use digest::PackageDigest;
 use loader::Loader;
 pub use results::ResultSource;
-pub use snapshot::{Remark, Snapshot};
+pub use snapshot::Snapshot;
 
 use crate::audit::public;
 use crate::config::{Config, Exception};

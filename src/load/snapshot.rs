@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::PackageDigest;
 use crate::audit::calls::Calls;
 use crate::audit::coverage::Coverage;
-use crate::audit::{Cause, Check, Depth, Finding, Gap, NotRun, Pairing, Provenance, Verdict};
+use crate::audit::{Cause, Check, Depth, Finding, Gap, Pairing, Provenance, Verdict};
 use crate::config::{self, Applied};
 use crate::error::Error;
 use crate::idx::{Idx, Indexed};
@@ -38,18 +38,6 @@ pub struct Snapshot {
     pub verdict: Verdict,
     pub gaps: Vec<Gap>,
     pub exceptions: Vec<Applied>,
-    pub remarks: Vec<Remark>,
-}
-
-/// Something to know about how a check was made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Remark {
-    /// The evaluator is newer than the result.
-    Stale,
-    NotRun {
-        why: NotRun,
-        has_saved: bool,
-    },
 }
 
 impl Snapshot {

@@ -40,7 +40,6 @@ phrases! {
     Reason: "reason", "理由";
     Digest: "digest", "校验值";
     Verdict: "verdict", "结论";
-    Basis: "rests on", "依据";
     PackageColumn: "package", "评测包";
     Check: "check", "检查项";
     State: "state", "状态";
@@ -219,35 +218,6 @@ impl Lang {
         say!(self, "covered: {covered}", "已检查：{covered}")
     }
 
-    /// What one package's verdict rests on.
-    pub fn basis(self, tally: &Tally, was_probed: bool, lines: Option<(usize, usize)>) -> String {
-        let runs = self.count(tally.runs, "run", "次运行");
-        let evidence = match (tally.runs, tally.results) {
-            (0, 0) => say!(self, "the package alone", "仅评测包"),
-            (0, results) => self.count(results, "saved result", "个已保存的结果"),
-            _ if was_probed => say!(self, "{runs} with probes", "{runs}（含探测）"),
-            _ => runs,
-        };
-        let hidden = match tally.hidden_cases {
-            0 => say!(self, "no hidden cases on file", "无隐藏用例文件"),
-            count => self.count(count, "hidden case", "个隐藏用例"),
-        };
-        let mut parts = vec![hidden, evidence];
-        parts.extend(lines.and_then(|lines| self.lines_reached(lines)));
-        parts.extend(self.accepted(tally.accepted));
-        self.list(parts)
-    }
-
-    pub fn lines_reached(self, (reached, all): (usize, usize)) -> Option<String> {
-        (all > 0).then(|| {
-            say!(
-                self,
-                "ran {reached} of the {all} lines that produce output",
-                "产生输出的 {all} 行代码中执行了 {reached} 行"
-            )
-        })
-    }
-
     /// `reference 100`, or `reference 0 (mock LLM)`.
     pub fn score(self, name: &str, points: Option<f64>, is_mocked: bool) -> String {
         let mock = self.term(Term::MockLlm);
@@ -271,14 +241,6 @@ impl Lang {
             self.score(name, platform::points(outcome), is_mocked)
         });
         Some(self.first_of(&scored.collect_vec(), SCORES)).filter(|scores| !scores.is_empty())
-    }
-
-    pub fn scores(self, scores: &[(String, Option<f64>)]) -> String {
-        let scored = |(name, points): &(String, Option<f64>)| match points {
-            Some(points) => format!("{name} {points}"),
-            None => say!(self, "{name} no score", "{name} 无得分"),
-        };
-        self.first_of(&scores.iter().map(scored).collect_vec(), SCORES)
     }
 
     pub fn exception(

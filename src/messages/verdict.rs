@@ -1,8 +1,7 @@
 //! The words for a verdict and for how far it looked.
 
 use super::Lang;
-use crate::audit::{Depth, Gap, Verdict};
-use crate::load::Remark;
+use crate::audit::{Depth, Verdict};
 
 impl Lang {
     pub fn verdict(self, verdict: Verdict) -> &'static str {
@@ -67,55 +66,5 @@ impl Lang {
             self.verdict(verdict).to_owned(),
             self.caveats(warnings, depth),
         ])
-    }
-
-    pub fn gap(self, gap: Gap) -> &'static str {
-        match gap {
-            Gap::UnreadResult => self.pick("a result could not be read", "有结果无法读取"),
-            Gap::NoPackage => self.pick("no package was given", "没有给出评测包"),
-            Gap::NoResult => self.pick("there is no result", "没有评测结果"),
-            Gap::NoHiddenData => self.pick("no hidden data was found", "没有找到隐藏数据"),
-            Gap::UnreadData => self.pick("some data was not read", "有数据未被读取"),
-            Gap::Untested => self.pick("the runs left something untested", "运行未能覆盖全部内容"),
-            Gap::ForeignResult => self.pick(
-                "a result seems to be another problem's",
-                "有结果似乎属于另一道题",
-            ),
-            Gap::StaleResult => self.pick("the result is stale", "结果已过期"),
-            Gap::Unfinished => self.pick("runs are still going", "运行尚未结束"),
-        }
-    }
-
-    /// What keeps a check from being complete, as one clause. Empty if nothing does.
-    pub fn gaps(self, gaps: &[Gap]) -> String {
-        self.list(gaps.iter().map(|gap| self.gap(*gap).to_owned()))
-    }
-
-    pub fn remark(self, remark: Remark) -> String {
-        match remark {
-            Remark::Stale => say!(
-                self,
-                "the result is stale: the evaluator or its data is newer",
-                "结果已过期：评测脚本或数据比它更新"
-            ),
-            Remark::NotRun {
-                why,
-                has_saved: true,
-            } => {
-                let why = self.not_run(why);
-                say!(
-                    self,
-                    "checked with its saved result, since {why}",
-                    "{why}，因此改用已保存的结果检查"
-                )
-            }
-            Remark::NotRun {
-                why,
-                has_saved: false,
-            } => {
-                let why = self.not_run(why);
-                say!(self, "not run, since {why}", "{why}，因此未运行")
-            }
-        }
     }
 }

@@ -26,8 +26,6 @@ pub struct WordedCause {
     pub accepted: bool,
     /// An exception names it, with how far it may go.
     is_agreed: bool,
-    /// The exception's reason, if it is accepted.
-    pub reason: Option<String>,
     /// Known only with a baseline.
     pub new: Option<bool>,
     pub message: String,
@@ -84,7 +82,6 @@ impl WordedCause {
             is_shown_by_all: cause.outcomes.len() == snapshot.outcomes.len(),
             accepted: cause.accepted,
             is_agreed: cause.is_agreed,
-            reason: lead.accepted.clone(),
             new,
             message: lang.cause_message(cause, &snapshot.findings, reveal),
             help: lang.help(lead),

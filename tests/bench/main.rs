@@ -1,11 +1,13 @@
 //! `cargo bench` prints every figure in `assets/docs/performance.md` from one run; `cargo bench -- PART` prints one part.
 //!
-//! It needs jq 1.8 (on the path, or named by `JQ`), GNU time, Python and bubblewrap.
+//! It needs jq 1.8 (on the path, or named by `JQ`), GNU time, Python and bubblewrap. The part `mutants` also needs
+//! `pip install cosmic-ray` and `pip install --no-deps human-eval`.
 
 mod bank;
 mod browser;
 mod exceptions;
 mod measure;
+mod mutants;
 mod prediction;
 mod results;
 mod runs;
@@ -28,6 +30,7 @@ const PARTS: &[(&str, Part)] = &[
     ("exceptions", exceptions::run),
     ("runs", runs::run),
     ("browser", browser::run),
+    ("mutants", mutants::run),
 ];
 
 fn main() -> Result {

@@ -24,6 +24,7 @@ mod quality;
 mod reports;
 mod rules;
 mod runs;
+mod sarif;
 mod screens;
 mod sdk;
 mod search;

@@ -82,6 +82,10 @@ fn text_lists_and_truth_values_are_compared_too() {
             json!([["a b", ["b", "a"]]]),
             "`f('a b')` gives `['a', 'b']`",
         ),
+        (
+            json!([["a cat", "pets"], ["an oak", "trees"]]),
+            "a cat -> trees",
+        ),
         (json!([["noon", true]]), "f(\"noon\") == False"),
         (
             json!([["今天很好", "正面"], ["太差", "负面"]]),
@@ -109,6 +113,7 @@ fn another_way_to_say_the_answer_is_no_difference_and_a_bound_is_no_sample() {
             json!([["ab", {"a": 1, "b": 2}]]),
             "`ab` gives `{'b': 2, 'a': 1}`",
         ),
+        (json!([[[19, 5], 14]]), "left(19, 5) -> 19 - 5 = 14"),
         (json!([["很好", 1]]), "输入：很好\n输出：正面"),
         (
             json!([["capital", ["Paris", "巴黎"]]]),
@@ -168,6 +173,9 @@ fn inputs_that_differ_a_little_or_that_must_repeat_are_no_duplicates() {
     for hidden in [
         json!([[[[712, 95], [3318]], 1], [[[712], [95, 3318]], 1]]),
         json!([[SECRET_INPUT, 1], [SECRET_INPUT.replace(' ', "  "), 1]]),
+        Value::from_iter(
+            [3, 5, 4, 5].map(|n| json!([format!("请把 {n} 个圆盘从左边移到右边"), n])),
+        ),
         json!([[1, 1], [4, 2], [6, 3], [4, 2], [2, 1]]),
         Value::from_iter(days.map(|day| json!([day, day.len()]))),
         Value::from_iter((0..4).map(|secret| json!(["guess my number with the tool", secret]))),

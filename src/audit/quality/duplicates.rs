@@ -18,6 +18,8 @@ const CHANCE: f64 = 0.05;
 const BITS_A_BYTE: f64 = 1.5;
 /// An input of fewer bits than this may be one of a short list, such as the days of the week.
 const NAME_BITS: f64 = 32.0;
+/// Enough to show the range of the numbers, and the template.
+const SAMPLED_INPUTS: usize = 1000;
 
 #[derive(Clone, Debug)]
 pub struct Duplicate {
@@ -54,12 +56,11 @@ pub fn check(package: &Package) -> Vec<Observation> {
     if repeats.len() * 2 >= inputs.len() {
         enough_bits = enough_bits.max(NAME_BITS);
     }
-    let variety = Variety::of(firsts.values().map(|at| &cases[*at]));
-    let answer_of = |case: &Case| case.answer().map(|answer| identity(answer.value));
+    let variety = Variety::of(firsts.values().sorted().map(|at| &cases[*at]));
     let observe = |(first, at): (Idx<Case>, Idx<Case>)| {
         let duplicate = Duplicate {
             first: cases[first].id.clone(),
-            answers_differ: answer_of(&cases[first]) != answer_of(&cases[at]),
+            answers_differ: !have_one_answer(&cases[first], &cases[at]),
         };
         let seen = Fact::DuplicateCase(duplicate).at(cases[at].record.clone());
         seen.about(Subject::of_case(cases, at))
@@ -90,13 +91,23 @@ fn input_of(case: &Case) -> Option<u64> {
     ))
 }
 
-/// The same for values that Python reads as equal.
+fn have_one_answer(a: &Case, b: &Case) -> bool {
+    let answers = a.answer().zip(b.answer());
+    answers
+        .map(|(a, b)| (a.value, b.value))
+        .is_none_or(|(a, b)| {
+            let is_one_a_float = a.raw().contains('.') != b.raw().contains('.');
+            identity(a) == identity(b)
+                || (is_one_a_float && a.as_f64().is_some_and(|a| Some(a) == b.as_f64()))
+        })
+}
+
+/// The same however the value is spaced, escaped or ordered.
 fn identity(value: Json<'_>) -> u64 {
     let hasher = FixedState::default();
     match value.kind() {
         Kind::Array => hasher.hash_one(value.items().map(identity).collect_vec()),
         Kind::Object => unordered(value.members().map(|it| (it.name(), identity(it.value)))),
-        Kind::Number => hasher.hash_one(value.raw().strip_suffix(".0").unwrap_or(value.raw())),
         kind => hasher.hash_one((kind as u8, value.text())),
     }
 }
@@ -112,24 +123,35 @@ struct Variety {
     low: f64,
     high: f64,
     letters: HashSet<char>,
+    /// In how many inputs each word is. One that is in all of them is only their template.
+    words: HashMap<String, usize>,
+    inputs: usize,
 }
 
 impl Variety {
     fn of<'a>(cases: impl Iterator<Item = &'a Case>) -> Self {
         let mut variety = Self::default();
-        for input in cases.flat_map(Case::inputs) {
-            variety.learn(input.value);
+        for case in cases.take(SAMPLED_INPUTS) {
+            let mut words = HashSet::default();
+            case.inputs()
+                .for_each(|input| variety.learn(input.value, &mut words));
+            for word in words {
+                *variety.words.entry(word).or_default() += 1;
+            }
+            variety.inputs += 1;
         }
         variety
     }
 
-    fn learn(&mut self, value: Json<'_>) {
+    fn learn(&mut self, value: Json<'_>, words: &mut HashSet<String>) {
         if let Some(number) = value.as_f64() {
             (self.low, self.high) = (self.low.min(number), self.high.max(number));
         }
-        self.letters
-            .extend(value.as_str().iter().flat_map(|it| it.chars()));
-        value.children().for_each(|child| self.learn(child));
+        if let Some(text) = value.as_str() {
+            self.letters.extend(text.chars());
+            words.extend(words_of(&text).map(String::from));
+        }
+        value.children().for_each(|child| self.learn(child, words));
     }
 
     fn bits(&self, value: Json<'_>) -> f64 {
@@ -141,9 +163,17 @@ impl Variety {
             }
             Kind::String => {
                 let of_alphabet = (self.letters.len().max(2) as f64).log2();
-                value.text().len() as f64 * of_alphabet.min(BITS_A_BYTE)
+                let is_own =
+                    |word: &&str| self.inputs < 3 || self.words.get(*word) != Some(&self.inputs);
+                let own: usize = words_of(&value.text()).filter(is_own).map(str::len).sum();
+                own as f64 * of_alphabet.min(BITS_A_BYTE)
             }
             Kind::Bool | Kind::Null => 1.0,
         }
     }
+}
+
+/// Chinese has no spaces, so each of its characters counts as one.
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive(|it: char| it.is_whitespace() || !it.is_ascii())
 }

@@ -26,6 +26,7 @@ pub(super) fn check_package(
     scenes: &[Scene<'_>],
 ) -> Vec<Observation> {
     let mut seen = acceptance::check(package);
+    seen.extend(acceptance::check_runs(package, scenes));
     seen.extend(package::check(package, roster));
     let has_hidden_calls = scenes
         .iter()
@@ -41,7 +42,6 @@ pub(super) fn check_outcome(scene: Scene<'_>) -> Vec<Observation> {
     let mut seen = platform::check_output(outcome);
     if let (Some(package), Some(run)) = (scene.package, &outcome.run) {
         seen.extend(run::check(package, outcome, run));
-        seen.extend(acceptance::check_run(package, run));
         seen.extend(crash::check(package, outcome, run));
     }
     let Some(result) = &outcome.result else {

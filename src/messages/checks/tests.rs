@@ -68,8 +68,8 @@ impl Describe for Mutation {
                 let shown: usize = cases.iter().map(|case| case.mistakes.len()).sum();
                 let tried = say!(
                     lang,
-                    "the hidden cases tell {caught} of {mutants} small mistakes from {solution}",
-                    "在 {solution} 中制造的 {mutants} 处小错误，隐藏用例能区分 {caught} 处"
+                    "the hidden cases catch {caught} of {mutants} small mistakes in {solution}",
+                    "在 {solution} 中制造的 {mutants} 处小错误，隐藏用例能发现 {caught} 处"
                 );
                 match shown {
                     _ if *survivors == 0 => tried,

@@ -71,7 +71,7 @@ impl Explain for MissingCase {
             (0, _) => message,
             (_, more) => say!(
                 lang,
-                "{message}, with {more} (line {lines})",
+                "{message}, along with {more} (line {lines})",
                 "{message}；它还能发现另外 {more}（第 {lines} 行）"
             ),
         }
@@ -80,14 +80,14 @@ impl Explain for MissingCase {
     fn help(&self, lang: Lang) -> String {
         let help = say!(
             lang,
-            "--reveal shows the mistake and the case; if this input is legal, add it and check the answer",
-            "--reveal 会给出该错误和新用例；如果这个输入合法，请添加它并核对答案"
+            "if this input is legal, add it and check the answer; --reveal quotes it",
+            "如果这个输入合法，请添加它并核对答案；--reveal 会给出该输入"
         );
         if self.is_doubtful {
             say!(
                 lang,
-                "{help}. Other answers may be right too, or earn part of the credit",
-                "{help}。其他答案也可能正确，或能得到部分分"
+                "other answers may be right too, or earn part of the credit; {help}",
+                "其他答案也可能正确，或能得到部分分；{help}"
             )
         } else {
             help

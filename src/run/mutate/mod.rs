@@ -6,6 +6,8 @@
 mod row;
 mod search;
 
+use rayon::prelude::*;
+
 use row::Row;
 use search::{Found, Mutant, NewCase};
 
@@ -20,7 +22,7 @@ use crate::source::{FileName, Source};
 
 /// Each takes two more runs to confirm, and a setter needs no more to see what is missing.
 const MOST_CASES: usize = 6;
-const MOST_MISTAKES_A_CASE: usize = 4;
+const MOST_MISTAKES_A_CASE: usize = 3;
 
 /// `outcomes` start with those of `solutions`.
 pub fn run(judge: &Judge<'_>, solutions: &[Solution], outcomes: &[Outcome]) -> Result<Mutation> {
@@ -61,12 +63,15 @@ pub fn run(judge: &Judge<'_>, solutions: &[Solution], outcomes: &[Outcome]) -> R
         run,
         points,
     };
-    let mut missing = Vec::new();
-    for case in &cases {
-        if missing.len() < MOST_CASES {
-            missing.extend(referee.confirm(case, missing.len())?);
-        }
-    }
+    let wanted = cases
+        .par_iter()
+        .take(MOST_CASES)
+        .enumerate()
+        .with_max_len(1);
+    let confirmed = wanted.map(|(earlier, case)| referee.confirm(case, earlier));
+    let missing = confirmed
+        .filter_map(Result::transpose)
+        .collect::<Result<_>>()?;
     Ok(Mutation::Tried {
         solution: solution.name.clone(),
         mutants,

@@ -8,9 +8,11 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from .bounds import Slot, entries, is_number, leaves
+
+Option = TypeVar("Option")
 
 _EDITS = (1, 1, 2, 3)
 
@@ -33,7 +35,7 @@ class Editor:
         self.letters = [it for text in constants if isinstance(text, str) and "\n" not in text for it in text]
         self.nearby: list[Any] = []
 
-    def choose(self, options: Sequence[Any]) -> Any:
+    def choose(self, options: Sequence[Option]) -> Option:
         """`random.choice` spends longer on being exactly even than the edit takes."""
         return options[int(self.chance() * len(options))]
 

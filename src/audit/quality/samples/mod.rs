@@ -33,10 +33,8 @@ static WORDING: LazyLock<Option<Wording>> = LazyLock::new(|| {
     let give = "(gives?|becomes?|yields?|produces?|equals?|得到|变[为成])";
     Some(Wording {
         names_answer: Regex::new(&format!("^{filler}{ask}{filler}$")).ok()?,
-        gives: Regex::new(&format!(
-            "^({filler}{give}{filler}|is|(should|must)be|[是为])$"
-        ))
-        .ok()?,
+        gives: Regex::new(&format!("^({filler}{give}{filler}|(should|must)be)$")).ok()?,
+        equals: Regex::new("^[` ]*(=|is|[是为])[` ]*$").ok()?,
         names_input: Regex::new("(inputs?|for|given|输入|对于|给定|例如|样例)(is|[为是])?$")
             .ok()?,
         any_order: Regex::new(
@@ -46,10 +44,12 @@ static WORDING: LazyLock<Option<Wording>> = LazyLock::new(|| {
     })
 });
 
-/// All but the last are matched against a lead's letters, in lower case.
+/// What leads to a value. `names_answer`, `gives` and `names_input` are matched against its letters alone.
 struct Wording {
     names_answer: Regex,
     gives: Regex,
+    /// Only after a call does this lead to an answer.
+    equals: Regex,
     names_input: Regex,
     any_order: Regex,
 }
@@ -205,7 +205,7 @@ impl<'a> Reader<'a> {
         {
             return None;
         }
-        let stated = rest.first()?;
+        let stated = rest.first().filter(|it| !runs_on(it))?;
         let readings = input.iter().map(|it| value::readings(it.place.text()));
         let [plain, literal] =
             readings.reduce(|[a, b], [c, d]| [[a, c].concat(), [b, d].concat()])?;
@@ -214,7 +214,17 @@ impl<'a> Reader<'a> {
             .get(&plain)
             .or_else(|| self.by_input.get(&literal))?;
         let compared = cases.iter().map(|(case, answer)| {
-            let likeness = value::compare(stated.place.text(), *answer, self.is_any_order);
+            let compare = |it: &Piece| value::compare(it.place.text(), *answer, self.is_any_order);
+            // A step of the working may come first.
+            let is_later = |next: &Piece| names_answer(next) && compare(next) == Likeness::Same;
+            let likeness = match compare(stated) {
+                Likeness::Different
+                    if rest.get(1).is_some_and(is_later) && !names_answer(stated) =>
+                {
+                    Likeness::Compatible
+                }
+                likeness => likeness,
+            };
             (*case, *answer, likeness)
         });
         let (case, answer, likeness) = compared.min_by_key(|(.., likeness)| *likeness as u8)?;
@@ -225,11 +235,7 @@ impl<'a> Reader<'a> {
             || !value::is_numeric(&plain)
             || self.wording.names_input.is_match(&letters(&input[0].lead));
         let is_doctest = input[0].lead.contains(">>>")
-            && stated
-                .lead
-                .trim_matches(' ')
-                .trim_matches('\r')
-                .starts_with('\n')
+            && stated.lead.contains('\n')
             && stated.lead.trim().is_empty();
         Some(Sample {
             case,
@@ -238,6 +244,8 @@ impl<'a> Reader<'a> {
             likeness,
             is_called_answer: is_doctest
                 || is_arrow(&stated.lead)
+                || (input[0].place.text().ends_with(')')
+                    && self.wording.equals.is_match(&stated.lead))
                 || self.wording.gives.is_match(&letters(&stated.lead))
                 || (is_introduced && names_answer(stated)),
         })
@@ -252,8 +260,10 @@ impl<'a> Reader<'a> {
             [true, true] => does_another_agree || stated.len() == answer.len(),
             [false, false] => {
                 let mut answers = self.by_input.values().flatten();
-                let [a, b] = [&stated, &answer].map(|words| words.join(" "));
+                let [a, b] = [&stated, &answer].map(|words| words.iter().sorted().join(" "));
+                let is_truth = |text: &String| text == "true" || text == "false";
                 does_another_agree
+                    || (is_truth(&a) && is_truth(&b))
                     || answers.any(|(_, other)| value::words(*other) == stated)
                     || similar::TextDiff::from_chars(&a, &b).ratio() > 0.5
             }
@@ -262,12 +272,17 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// Whether a piece is only the start of a value, as the 2 in `2 + 3` is.
+fn runs_on(piece: &Piece) -> bool {
+    let after = piece.place.text_after();
+    let operators = [" + ", " - ", " * ", " / ", "/", "^", "%"];
+    after.starts_with(|it: char| it.is_ascii_alphanumeric())
+        || operators.iter().any(|operator| after.starts_with(operator))
+}
+
 fn is_arrow(lead: &str) -> bool {
     let arrow = lead.trim_matches(|it: char| it.is_whitespace() || "`#*$".contains(it));
-    matches!(
-        arrow,
-        "→" | "⇒" | "➞" | "->" | "-->" | "=>" | "==>" | "==" | "="
-    )
+    matches!(arrow, "→" | "⇒" | "➞" | "->" | "-->" | "=>" | "==>" | "==")
 }
 
 fn letters(text: &str) -> String {

@@ -19,6 +19,7 @@ static PATTERNS: LazyLock<Option<Patterns>> = LazyLock::new(|| {
     Some(Patterns {
         label: Regex::new(&format!(r"^[-#*> ]*{name}[0-9#* ]*([:：][* ]*|$)")).ok()?,
         holds_answer: Regex::new("→|⇒|➞|->|=>|==|(?i:output|answer)[:：]|输出|答案").ok()?,
+        pointing: Regex::new(r#"^(?:[-*] |.*[:：] ?)?([^-`"'“(\[{0-9:：]+?) ?(→|⇒|➞|->)"#).ok()?,
         literal: Regex::new(&literal).ok()?,
     })
 });
@@ -27,6 +28,7 @@ struct Patterns {
     /// The start of a line such as `Input: 3 4`, or a whole one such as `## 样例输出 1`.
     label: Regex,
     holds_answer: Regex,
+    pointing: Regex,
     literal: Regex,
 }
 
@@ -82,7 +84,12 @@ impl<'a> Reader<'a> {
                 found.push((value, true));
                 taken
             } else {
-                found.extend(self.literals(*line).into_iter().map(|span| (span, false)));
+                // The 1 in `Output 1` is no value.
+                let label = self.patterns.label.find(self.at(*line));
+                let start = line.range().start + label.map_or(0, |label| label.end());
+                let line = Span::new(start, line.range().end);
+                found.extend(self.pointing(line).map(|span| (span, false)));
+                found.extend(self.literals(line).into_iter().map(|span| (span, false)));
                 0
             };
             lines = rest.get(taken..).unwrap_or_default();
@@ -122,6 +129,12 @@ impl<'a> Reader<'a> {
         Some((whole(paragraph)?, blank + paragraph.len()))
     }
 
+    /// The bare words at the start of a line such as `a cat -> pets`.
+    fn pointing(&self, line: Span) -> Option<Span> {
+        let words = self.patterns.pointing.captures(self.at(line))?.get(1)?;
+        Some(Span::new(words.start(), words.end()).shifted(line.start))
+    }
+
     fn literals(&self, line: Span) -> Vec<Span> {
         let text = self.at(line);
         let (mut found, mut from) = (Vec::new(), 0);
@@ -140,7 +153,9 @@ impl<'a> Reader<'a> {
                 };
                 (span.end, from) = (span.start + length, span.start + length);
             } else if word.starts_with(|it: char| it.is_ascii_alphabetic() || it == '_') {
-                let is_pointed_at = text[..span.start].trim_end().ends_with(['→', '⇒', '➞']);
+                let is_pointed_at = ["→", "⇒", "➞", "->"]
+                    .iter()
+                    .any(|arrow| text[..span.start].trim_end().ends_with(arrow));
                 let is_constant =
                     matches!(&*word.to_lowercase(), "true" | "false" | "none" | "null");
                 if !is_constant && !is_pointed_at {
