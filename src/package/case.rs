@@ -14,6 +14,7 @@ use super::{Cell, Field, Role, Row, RowIdx, Side, Table, twins};
 use crate::idx::Idx;
 use crate::source::Place;
 use crate::source::json::{Json, Kind};
+use crate::text::value::plain;
 
 #[derive(Clone)]
 pub struct Case {
@@ -124,14 +125,43 @@ impl Case {
         join.flat_map(|join| join.added_inputs(self.index))
     }
 
-    /// What else a result may call the case: its id in another layout, or a key that is secret.
+    /// What else a result may call the case: its id in another layout or spelling, or a key that is
+    /// secret.
     pub fn aliases(&self) -> impl Iterator<Item = Cow<'_, str>> {
         let secret_key = self.table.stored.columns().iter().position(|column| {
             column.role.is_secret() && (column.naming == Naming::Key || column.hint == Hint::Id)
         });
         let key = secret_key.and_then(|column| self.row().cell(Idx::new(column))?.as_id());
         let of_twins = self.twins.iter().map(|twin| twin.id.as_str().into());
-        key.into_iter().chain(of_twins)
+        let whole = Some(plain(&self.id)).filter(|whole| whole.len() < self.id.len());
+        let in_folder = self
+            .id
+            .split_once('/')
+            .into_iter()
+            .flat_map(|(folder, id)| {
+                ["-", "_", ".", ":"].map(|sign| [folder, sign, id].concat().into())
+            });
+        let names_files = !self.table.stored.named_files.is_empty();
+        let cells = names_files
+            .then(|| self.row().cells())
+            .into_iter()
+            .flatten();
+        let files = cells
+            .filter(|cell| cell.named_file().is_some())
+            .map(Cell::text);
+        let respelled = whole.map(Cow::from).into_iter().chain(in_folder);
+        key.into_iter()
+            .chain(of_twins)
+            .chain(respelled)
+            .chain(files)
+    }
+
+    /// Whether its rows hold all of it, and no other file has a part.
+    pub(super) fn is_all_in_its_row(&self) -> bool {
+        let table = &self.table.stored;
+        let has = |role| table.column(role).is_some();
+        table.named_files.is_empty()
+            && (self.public_row().is_some() || (has(Role::Answer) && has(Role::Input)))
     }
 
     pub(super) fn own_fields(&self) -> Vec<Field<'_>> {
@@ -142,12 +172,9 @@ impl Case {
     }
 
     fn field<'a>(&self, cell: Cell<'a>) -> Option<Field<'a>> {
-        Some(Field {
-            name: cell.name().into(),
-            value: cell.json()?,
-            role: cell.role(),
-            is_public: cell.heading().is_public && self.public_row().is_some(),
-        })
+        let mut field = cell.field(cell.json()?);
+        field.is_public &= self.table.join.is_none() || self.public_row().is_some();
+        Some(field)
     }
 }
 

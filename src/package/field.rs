@@ -1,4 +1,4 @@
-//! A field of a case, and what it is for.
+//! A field of a record, and what it is for.
 
 use std::borrow::Cow;
 
@@ -14,12 +14,12 @@ pub enum Role {
     Note,
 }
 
-pub struct Field<'a> {
+pub struct Field<'a, V = Json<'a>> {
     /// Never data, so a report may quote it.
     pub name: Cow<'a, str>,
-    pub value: Json<'a>,
+    pub value: V,
     pub role: Role,
-    /// It is an input that a public table gives too.
+    /// It is an input that contestants are given too.
     pub is_public: bool,
 }
 
@@ -29,8 +29,17 @@ impl Role {
     }
 }
 
-impl Field<'_> {
+impl<'a, V> Field<'a, V> {
     pub fn is_secret(&self) -> bool {
         self.role.is_secret() && !self.is_public
+    }
+
+    pub(super) fn map<W>(self, convert: impl FnOnce(V) -> W) -> Field<'a, W> {
+        Field {
+            name: self.name,
+            value: convert(self.value),
+            role: self.role,
+            is_public: self.is_public,
+        }
     }
 }

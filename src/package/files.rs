@@ -26,11 +26,16 @@ impl<'a> Files<'a> {
 
     pub fn bytes(&self, file: &PackageFile) -> Result<Vec<u8>> {
         let bytes = unpack(&self.tree.file_name(&file.name), self.tree.bytes(file)?)?;
-        let growth = (bytes.len() as u64).saturating_sub(file.size);
+        self.count(file.size, bytes.len())?;
+        Ok(bytes)
+    }
+
+    fn count(&self, packed: u64, unpacked: usize) -> Result<()> {
+        let growth = (unpacked as u64).saturating_sub(packed);
         if self.size.fetch_add(growth, Ordering::Relaxed) + growth > Limit::PACKAGE_BYTES {
             return Err(Failure::Past(Limit::PackageSize).in_file(self.tree.root()));
         }
-        Ok(bytes)
+        Ok(())
     }
 
     pub fn text(&self, file: &PackageFile) -> Result<Arc<Source>> {
@@ -41,7 +46,11 @@ impl<'a> Files<'a> {
         if format == Format::Text {
             return text::one_case(self, file);
         }
-        format.read(self.tree.file_name(&file.name), self.bytes(file)?)
+        let bytes = self.bytes(file)?;
+        let size = bytes.len() as u64;
+        let contents = format.read(self.tree.file_name(&file.name), bytes)?;
+        self.count(size, contents.text.text().len())?;
+        Ok(contents)
     }
 }
 

@@ -23,6 +23,7 @@ pub enum Malformed {
     Cells { expected: usize, found: usize },
     OpenQuote,
     Database,
+    Binary,
     UnclearSide,
 }
 
@@ -36,6 +37,20 @@ pub enum Unread {
     FeedsCalls,
     LeadsOutside,
     NotUnicode,
+    /// It holds objects that only Python could build.
+    Objects,
+    /// As text it would be past the limit of a file.
+    TooLong,
+    /// The statement links to it, and it isn't there.
+    MissingDownload,
+    /// A case names it, and it isn't there.
+    MissingFile,
+    /// A hidden case names it, and it is no text or array.
+    NamedByCase,
+    /// It is the public test table, and its rows don't match the hidden answers.
+    Unjoined,
+    /// A `caselens.toml` that is broken.
+    Config,
 }
 
 impl Flaw {

@@ -36,9 +36,12 @@ pub(super) enum Hint {
 const NAMES: [(Hint, &str); 13] = [
     (
         Hint::Id,
-        "id case_id caseid test_id sample_id question_id qid uid task_id 编号 序号",
+        "id case_id caseid test_id sample_id question_id qid uid task_id ids 编号 序号",
     ),
-    (Hint::MaybeId, "index idx row unnamed:_0 filename file_name"),
+    (
+        Hint::MaybeId,
+        "index idx row unnamed:_0 __index_level_0__ filename file_name",
+    ),
     (Hint::Title, "name case case_name"),
     (
         Hint::Metadata,
@@ -67,7 +70,7 @@ const NAMES: [(Hint, &str); 13] = [
     ),
     (
         Hint::Outcome,
-        "target y class result value prediction pred response reply completion truth total state \
+        "target targets y class result value prediction pred response reply completion truth total state \
          states intent sentiment summary translation tgt 结果 目标",
     ),
     (Hint::Rubric, "keywords key_points aliases rubric 关键词"),
@@ -77,6 +80,8 @@ const NAMES: [(Hint, &str); 13] = [
     ),
 ];
 
+const OUTCOME_SUFFIXES: [&str; 3] = ["_answer", "_solution", "_label"];
+const FILE_SUFFIXES: [&str; 2] = ["_file", "_path"];
 const ANSWER_PREFIXES: [&str; 4] = ["expected_", "gold_", "reference_", "correct_"];
 
 /// Longer than any name that people give a column, in characters.
@@ -91,6 +96,10 @@ impl Hint {
             hint
         } else if ANSWER_PREFIXES.iter().any(|start| plain.starts_with(start)) {
             Self::Answer
+        } else if OUTCOME_SUFFIXES.iter().any(|end| plain.ends_with(end)) {
+            Self::Outcome
+        } else if let Some(content) = FILE_SUFFIXES.iter().find_map(|end| plain.strip_suffix(end)) {
+            listed(content).map_or(Self::Unknown, |(hint, _)| hint)
         } else if plain.ends_with("_id") || name.ends_with("Id") || name.ends_with("ID") {
             Self::MaybeId
         } else {
@@ -115,7 +124,7 @@ pub(super) fn precedence(name: &str) -> impl Ord + '_ {
 }
 
 /// Whether text is a phrase or a formula, such as a question, and so no name.
-pub(super) fn is_phrase(text: &str) -> bool {
+pub fn is_phrase(text: &str) -> bool {
     text.chars().count() > LONGEST_NAME
         || text.split_whitespace().count() > MOST_WORDS_IN_NAME
         || ideographs(text) > MOST_IDEOGRAPHS_IN_NAME

@@ -1,6 +1,7 @@
 //! Decides from its name what each file of a package is.
 
 use super::formats::{Format, text};
+use super::kinds::QUESTIONS;
 use super::names::Name;
 use super::selection::Selection;
 use super::{
@@ -57,8 +58,13 @@ pub(super) fn use_of(
             }
         }
     };
-    if matches!(usage, Use::Data(..)) && text::has_input(tree, file, &name) {
+    let is_data = matches!(usage, Use::Data(..));
+    let may_be_data = is_data || matches!(usage, Use::Unread(_));
+    if is_data && text::has_input(tree, file, &name) {
         return Use::Withheld;
+    }
+    if may_be_data && text::describes_a_case(tree, file, &name) {
+        return Use::Other;
     }
     usage
 }
@@ -107,7 +113,8 @@ fn by_name(name: &Name, manifest: &Manifest) -> Use {
         return Use::Code;
     }
     let is_text_for_people = name.has_extension(PROSE) && !is_in_side_folder;
-    if is_text_for_people || matches!(name.stem(), "readme" | "__init__") {
+    let is_settings = is_in_side_folder && name.is_settings();
+    if is_text_for_people || is_settings || matches!(name.stem(), "readme" | "__init__") {
         return Use::Other;
     }
     match (side, format_of(name, is_in_side_folder)) {
@@ -127,6 +134,9 @@ fn fixed_use(name: &Name, manifest: &Manifest) -> Option<Use> {
         MANIFEST => Use::Withheld,
         EVALUATOR => Use::Code,
         UI_PAGE => Use::Page,
+        QUESTIONS if manifest.mode == Mode::Objective => {
+            Use::Data(Some(Side::Hidden), Format::Json)
+        }
         _ if path.starts_with("statement") && name.extension() == "md" => Use::Statement,
         _ if is_template && manifest.mode != Mode::Ui => Use::Template,
         _ if is_template || is_solution || SAVED_RESULTS.contains(&path) => Use::Withheld,
@@ -170,8 +180,9 @@ fn without_side(name: &Name, format: Option<Format>, mode: Mode) -> Use {
         name.suggests_tests()
     };
     match format {
+        // Only what its manifest lists is tested.
+        Some(Format::Text) if mode == Mode::Oi => Use::Other,
         Some(Format::Text) => Use::Unread(Unread::UnknownSide),
-        Some(_) if mode == Mode::Objective => Use::Unread(Unread::UnknownSide),
         Some(Format::Lines) if is_suggested => Use::Unread(Unread::UnknownSide),
         Some(Format::Lines) => Use::Other,
         Some(format) => Use::Doubtful(None, format),
@@ -180,12 +191,15 @@ fn without_side(name: &Name, format: Option<Format>, mode: Mode) -> Use {
     }
 }
 
-/// Whether it is a table that can't be looked into: a spreadsheet, a database's log, `x.csv.xz`.
+/// Whether it is a table that can't be looked into: an old spreadsheet, a database's log, `x.csv.xz`.
 fn holds_rows(name: &Name) -> bool {
     let inner = name.file().rsplit('.').nth(1);
-    name.has_extension("parquet arrow feather xls xlsx")
+    name.has_extension("arrow feather xls ods")
         || name.file().ends_with("-wal")
-        || (name.is_binary() && inner.and_then(Format::of_table).is_some())
+        || (name.is_binary()
+            && inner
+                .and_then(Format::of_table)
+                .is_some_and(Format::is_text))
 }
 
 #[cfg(test)]
@@ -209,7 +223,7 @@ mod tests {
     #[test]
     fn what_could_be_test_data_is_named_whatever_its_extension() {
         let paths = "final.csv.bz2 answers.toml hidden/1.png hidden/test_1.py hidden_cases.py \
-                     tests/1.dat test_prompts.txt 测试集.xlsx data/1.in restraint_dev.txt";
+                     tests/1.dat test_prompts.txt 测试集.xls data/1.in restraint_dev.txt";
         for (path, usage) in uses(paths) {
             assert!(matches!(usage, Use::Unread(_)), "{path}");
         }

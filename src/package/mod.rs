@@ -10,13 +10,16 @@ mod files;
 mod flaw;
 mod formats;
 mod hint;
+mod kinds;
 mod layout;
 mod lookup;
 mod manifest;
+mod named_files;
 mod names;
 mod predictions;
 mod public;
 mod reading;
+mod record;
 mod rewrite;
 mod schema;
 mod selection;
@@ -27,31 +30,39 @@ mod test_data;
 mod tree;
 mod twins;
 mod upload;
+mod usage;
 
 use std::sync::Arc;
+
+use foldhash::HashSet;
+use itertools::Itertools;
 
 pub use case::{Case, id_text};
 pub use discover::{discover, holds_marker, is_zip};
 pub use field::{Field, Role};
 use files::Files;
 pub use flaw::{Flaw, FlawKind, Malformed, Unread};
-pub use lookup::{Fingerprint, Lookup, Matched, fingerprint};
+pub use formats::binary::is_panic_expected;
+pub use hint::is_phrase;
+pub use lookup::{Lookup, Matched};
 pub use manifest::{Manifest, ManifestFault, ManifestFile, Mode};
 use names::Name;
 pub use predictions::read_predictions;
 pub use public::PublicFile;
 use reading::Reading;
+pub use record::{Fields, Record, Value};
 pub use rewrite::{Move, Moved};
-use schema::Passed;
 use selection::Selection;
 pub use selection::{DataPaths, Hints};
 pub use side::Side;
 pub use table::{Cell, Column, Row, RowIdx, Table};
 pub use tree::{PackageFile, Tree, is_ignored};
 pub use upload::{ARTIFACT_ENTRY, OutsideImport, Submission, Upload};
+pub use usage::Usage;
 
 use crate::error::Result;
 use crate::source::{FileName, Place};
+pub use crate::text::value::{Fingerprint, fingerprint};
 
 pub const MANIFEST: &str = "problem.json";
 pub const EVALUATOR: &str = "evaluate.py";
@@ -73,6 +84,7 @@ pub struct Package {
     pub handouts: Vec<Place>,
     /// The evaluator's Python, which tells its own wording from data.
     pub code: Vec<Place>,
+    pub usage: Usage,
     /// What the statement links to or names, and what the user says that contestants get.
     pub public: Vec<PublicFile>,
     /// Private text that is no test data: prompts, vocabularies and what tools serve.
@@ -81,7 +93,7 @@ pub struct Package {
     pub flaws: Vec<Flaw>,
 }
 
-/// A file that is no text.
+/// A file that is no text, and was not searched.
 pub struct Resource {
     pub name: String,
     pub size: u64,
@@ -93,23 +105,26 @@ impl Package {
         let manifest = Manifest::read(&tree)?;
         let mut reading = Reading::new(&Files::new(&tree), &manifest, &selection)?;
 
-        let passed = Passed::new(&reading.code, reading.template.as_ref());
+        let usage = Usage::new(&reading.code, reading.template.as_ref());
+        (reading.published).name_columns(reading.tables.iter().map(|data| &data.part.table));
         let published = reading.published.column_names();
-        test_data::settle(&mut reading.tables, manifest.mode, &passed, &published);
+        test_data::settle(&mut reading.tables, manifest.mode, &usage, &published);
         let key_columns = test_data::key_columns(&reading.tables);
         let public = reading.published.settle(&key_columns);
         let cases = test_data::into_cases(reading.tables, &public)?;
         reading.flaws.extend(test_data::missing_ids(&cases));
+        reading.flaws.extend(public::unjoined(&cases, &public));
 
         Ok(Self {
             upload: Upload::read(&tree, &manifest)?,
-            resources: resources(&tree),
+            resources: resources(&tree, &cases, &public),
             tree,
             manifest,
             cases,
             statement: reading.statement,
             handouts: reading.template.into_iter().chain(reading.page).collect(),
             code: reading.code,
+            usage,
             public,
             served: reading.served,
             flaws: reading.flaws,
@@ -135,11 +150,22 @@ impl Package {
     }
 }
 
-fn resources(tree: &Tree) -> Vec<Resource> {
-    let binary = (tree.files().iter()).filter(|file| Name::new(&file.name).is_binary());
+fn resources(tree: &Tree, cases: &[Case], public: &[PublicFile]) -> Vec<Resource> {
+    let mut binary = (tree.files().iter())
+        .filter(|file| Name::new(&file.name).is_binary())
+        .collect_vec();
+    if !binary.is_empty() {
+        let of_cases = cases
+            .iter()
+            .flat_map(|case| case.twins.iter().chain([case]));
+        let of_cases = of_cases.map(|case| &case.table.file).dedup();
+        let of_public = public.iter().filter(|file| !file.text.span.is_empty());
+        let read: HashSet<_> = of_cases.chain(of_public.map(|file| &file.name)).collect();
+        binary.retain(|file| !read.contains(&file.name));
+    }
     let resource = |file: &PackageFile| Resource {
         name: file.name.clone(),
         size: file.size,
     };
-    binary.map(resource).collect()
+    binary.into_iter().map(resource).collect()
 }

@@ -7,10 +7,16 @@ const TEST_WORDS: &str = "hidden visible case cases answer answers label labels 
                           validation exam quiz";
 const TEST_FRAGMENTS: [&str; 4] = ["测试", "用例", "答案", "隐藏"];
 const ANSWER_WORDS: &str =
-    "answer answers label labels expected output outputs gold truth target targets";
+    "answer answers label labels expected output outputs gold truth target targets y";
 /// What an evaluator works with, whatever else the name says: `answer_prompt.txt` is a prompt.
 const EQUIPMENT_WORDS: &str = "prompt template rubric vocab vocabulary dict dictionary lexicon map \
                                mapping names schema config settings readme license";
+/// What describes the cases that it lies among.
+const SETTINGS_STEMS: &str = "config conf settings meta metadata info init manifest subtask subtasks \
+                              testdata test_group problem limits scores weights";
+const SETTINGS: &str = "toml ini cfg conf properties";
+/// The parts that a dataset is split into.
+const SPLITS: &str = "train training test testing val valid validation dev hidden visible";
 /// What is no test data unless another word says so, as in `test_prompts.jsonl`.
 const SUPPORT_WORDS: &str = "train training submission prompts templates merges tokenizer stopwords \
                              kb knowledge faq corpus docs documents catalog catalogue tool tools \
@@ -19,7 +25,7 @@ const SUPPORT_FRAGMENTS: [&str; 5] = ["训练", "提示词", "词表", "词典",
 
 const MEDIA: &str = "png jpg jpeg gif bmp webp svg ico wav mp3 ogg flac mp4 webm ttf woff woff2";
 const BINARY: &str = "bin dat npy npz pkl pickle pt pth onnx safetensors h5 parquet arrow feather \
-                      xls xlsx doc docx pdf zip tar tgz xz bz2 zst 7z rar";
+                      xls xlsx xlsm doc docx pdf zip tar tgz xz bz2 zst 7z rar";
 
 /// A path from the package's root, in lower case and without a final `.gz`.
 pub(super) struct Name(String);
@@ -73,6 +79,21 @@ impl Name {
         self.folder().rsplit('/').find_map(Side::from_word)
     }
 
+    /// The part of a dataset that it is named as, such as `train`.
+    pub fn split(&self) -> Option<&str> {
+        words(&self.0).filter(|word| is_split(word)).last()
+    }
+
+    pub fn is_settings(&self) -> bool {
+        self.has_extension(SETTINGS) || is_among(self.stem(), SETTINGS_STEMS)
+    }
+
+    pub fn is_submission(&self) -> bool {
+        ["submi", "提交"]
+            .iter()
+            .any(|part| self.file().contains(part))
+    }
+
     pub fn suggests_answers(&self) -> bool {
         let is_answer_word = |word| is_among(word, ANSWER_WORDS);
         words(self.stem()).any(is_answer_word) || self.stem().contains("答案")
@@ -103,10 +124,33 @@ impl Name {
         self.is_media() || self.has_extension(BINARY)
     }
 
-    fn is_equipment(&self) -> bool {
+    pub fn is_equipment(&self) -> bool {
         let last = words(self.stem()).last();
         last.is_some_and(|word| is_among(word, EQUIPMENT_WORDS))
     }
+}
+
+pub(super) fn is_split(word: &str) -> bool {
+    SPLITS
+        .split(' ')
+        .any(|split| split.eq_ignore_ascii_case(word))
+}
+
+/// The side that a table's or a sheet's name gives.
+pub(super) fn side_of_table(title: &str) -> Option<Side> {
+    let title = title.to_lowercase();
+    let is_negated = words(&title).any(|word| is_among(word, "not non"));
+    let starts = |start: &str| words(&title).any(|word| word.starts_with(start));
+    let is_hidden = if starts("hidden")
+        || starts("invisible")
+        || title.contains("隐藏")
+        || title.contains("不可见")
+    {
+        true
+    } else {
+        (starts("visible") || title.contains("可见")).then_some(false)?
+    };
+    Some(Side::hidden_if(is_hidden != is_negated))
 }
 
 pub(super) fn without_gz(path: &str) -> &str {

@@ -13,11 +13,11 @@ use crate::source::{FileName, Place};
 /// Each prediction as a JSON value, by its id. Rows without ids are numbered from 1, as cases are.
 pub fn read_predictions(file: FileName, bytes: Vec<u8>) -> Result<HashMap<String, Place>> {
     let name = Name::new(&file.short());
-    if name.is_binary() {
-        return Ok(HashMap::default());
-    }
-    // The platform reads a `.txt` file as CSV.
-    let format = Format::of_table(name.extension()).unwrap_or(Format::Delimited);
+    let format = match Format::of_table(name.extension()) {
+        None if name.is_binary() => return Ok(HashMap::default()),
+        // The platform reads a `.txt` file as CSV.
+        format => format.unwrap_or(Format::Delimited),
+    };
     let bytes = unpack(&file, bytes)?;
     let Some(mut part) = format.read(file, bytes)?.parts.into_iter().next() else {
         return Ok(HashMap::default());

@@ -5,13 +5,16 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::files::Files;
+use super::formats::{Format, Storage};
+use super::kinds;
 use super::layout::{self, Use};
+use super::named_files::NamedFiles;
 use super::names::Name;
-use super::public::{Audience, Published};
+use super::public::{Audience, Published, missing_downloads};
 use super::selection::Selection;
 use super::sift::{self, Sifted};
 use super::test_data::DataTable;
-use super::{Flaw, MANIFEST, Manifest, PackageFile, Side, Unread};
+use super::{Flaw, MANIFEST, Manifest, Mode, PackageFile, Side, Unread};
 use crate::error::{Failure, Result};
 use crate::source::{FileName, Place};
 
@@ -51,8 +54,13 @@ impl Reading {
         if manifest.is_unread() {
             reading.report(Unread::NotUnicode, tree.file_name(MANIFEST));
         }
+        let listed = reading.add_oi_tests(files, manifest)?;
+        let use_of = |file: &PackageFile| match listed.contains(&*file.name) {
+            true => Use::Withheld,
+            false => layout::use_of(tree, manifest, selection, file),
+        };
         let uses: Vec<_> = (tree.files().iter())
-            .map(|file| (file, layout::use_of(tree, manifest, selection, file)))
+            .map(|file| (file, use_of(file)))
             .collect();
         // These come first, since they decide which of the others are public.
         let is_first = |(_, usage): &(_, Use)| matches!(usage, Use::Statement | Use::Data(..));
@@ -60,12 +68,70 @@ impl Reading {
 
         let test_data: HashSet<_> = reading.tables.iter().map(|data| &*data.file).collect();
         let audience = Audience::new(files, selection, &reading.statement, test_data);
-        let (public, private): (Vec<_>, Vec<_>) =
+        let (public, mut private): (Vec<_>, Vec<_>) =
             (uses.into_iter()).partition(|(file, usage)| audience.gets(file, *usage));
+        // The ids of a prediction problem often name files, which are the contestants' to read.
+        if manifest.mode != Mode::Prediction {
+            reading.attach_named_files(files, &mut private)?;
+        }
         reading.add(files, private.into_iter().filter(|file| !is_first(file)))?;
         reading.publish(files, &public, selection)?;
+        let downloads = missing_downloads(&reading.statement, tree, &reading.published, selection);
+        reading.flaws.extend(downloads);
         reading.report_suspects();
         Ok(reading)
+    }
+
+    /// Gives the names of their files.
+    fn add_oi_tests<'a>(
+        &mut self,
+        files: &Files<'a>,
+        manifest: &Manifest,
+    ) -> Result<HashSet<&'a str>> {
+        let (tests, flaws) = kinds::oi_tests(files, manifest);
+        let tables = tests.par_iter().map(|test| test.read(files));
+        self.tables
+            .extend(tables.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+        self.flaws.extend(flaws);
+        let listed = tests.iter().flat_map(|test| &test.files);
+        Ok(listed.map(|file| file.name.as_str()).collect())
+    }
+
+    /// A file that a case names is part of that case, and nothing else.
+    fn attach_named_files(
+        &mut self,
+        files: &Files<'_>,
+        private: &mut Vec<(&PackageFile, Use)>,
+    ) -> Result<()> {
+        let is_free = |usage| {
+            matches!(
+                usage,
+                Use::Data(..) | Use::Doubtful(..) | Use::Unread(_) | Use::Other
+            )
+        };
+        let is_answer = |file: &PackageFile| Name::new(&file.name).has_extension("out ans");
+        let free = (private.iter())
+            .filter(|(file, usage)| file.is_file() && (is_free(*usage) || is_answer(file)));
+        let mut named = NamedFiles::new(files, free.map(|(file, _)| *file));
+        for data in &mut self.tables {
+            named.attach_to(data)?;
+        }
+        let taken: HashSet<_> = named
+            .taken
+            .iter()
+            .map(|name| files.tree.file_name(name))
+            .collect();
+        let is_taken = |name: &String| taken.contains(&files.tree.file_name(name));
+        self.tables.retain(|data| match &data.part.storage {
+            _ if taken.is_empty() => true,
+            Storage::Files(names) => !names.iter().all(is_taken),
+            _ => !is_taken(&data.file),
+        });
+        self.flaws
+            .retain(|flaw| !taken.contains(&flaw.location.file));
+        self.flaws.extend(named.flaws);
+        private.retain(|(file, _)| taken.is_empty() || !is_taken(&file.name));
+        Ok(())
     }
 
     fn add<'a>(
@@ -141,9 +207,19 @@ fn read(files: &Files<'_>, file: &PackageFile, usage: Use) -> Result<Yield> {
             let contents = files.contents(file, format)?;
             Ok(Yield::Rows(sift::certain(&file.name, side, contents)))
         }
+        Use::Doubtful(None, Format::Binary(format))
+            if !format.is_table() && file.size > MOST_SERVED_BYTES =>
+        {
+            let is_suggested = Name::new(&file.name).suggests_tests();
+            Ok(if is_suggested {
+                Yield::Unread(Unread::UnknownSide)
+            } else {
+                Yield::Nothing
+            })
+        }
         // A file that may be no test data at all doesn't stop the check.
         Use::Doubtful(side, format) => {
-            let sift = |contents| Yield::Rows(sift::doubtful(&file.name, side, contents));
+            let sift = |contents| Yield::Rows(sift::doubtful(&file.name, side, format, contents));
             let read = if_not_unicode(files.contents(file, format).map(sift), not_unicode);
             Ok(read.unwrap_or(Yield::Unread(Unread::UnknownFormat)))
         }

@@ -85,6 +85,12 @@ impl Selection {
         is_under(&self.public, name) || self.configured_public.matches(name)
     }
 
+    pub fn names_public_files(&self) -> bool {
+        !(self.public.is_empty()
+            && self.elsewhere.is_empty()
+            && self.configured_public.0.is_empty())
+    }
+
     pub fn is_result(&self, name: &str) -> bool {
         is_under(&self.results, name)
     }

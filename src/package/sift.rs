@@ -1,6 +1,6 @@
 //! Tells the test data in a file from its other tables, and says if those could be test data too.
 
-use super::formats::{Contents, MOST_FIELDS, sqlite};
+use super::formats::{Contents, Format, MOST_FIELDS, Part, Storage, sqlite};
 use super::hint::Hint;
 use super::names::Name;
 use super::table::Naming;
@@ -22,10 +22,11 @@ pub(super) struct Sifted {
 pub(super) fn certain(name: &str, file_side: Option<Side>, contents: Contents) -> Sifted {
     let mut tables = Vec::new();
     let mut sideless = Vec::new();
+    let has_cases = contents.parts.iter().any(|part| !is_aside(part));
     for part in contents.parts {
-        let file = name.to_owned();
         match part.side.or(file_side) {
-            Some(side) => tables.push(DataTable { file, side, part }),
+            Some(_) if has_cases && part.side.is_none() && is_aside(&part) => {}
+            Some(side) => tables.push(DataTable::new(name, side, part)),
             None => sideless.push(part.table),
         }
     }
@@ -44,14 +45,28 @@ pub(super) fn certain(name: &str, file_side: Option<Side>, contents: Contents) -
     Sifted { tables, ..sifted }
 }
 
+/// Whether a table beside others in a binary file is their training data, their notes or a legend.
+fn is_aside(part: &Part) -> bool {
+    let table = &part.table;
+    let is_legend = matches!(table.columns(), [only] if !only.hint.is_familiar());
+    matches!(part.storage, Storage::Database(_))
+        && (Name::new(&table.title).is_support() || is_legend)
+}
+
 /// A file whose name only hints at a side or says nothing, though its groups of rows may.
-pub(super) fn doubtful(name: &str, side: Option<Side>, contents: Contents) -> Sifted {
+pub(super) fn doubtful(
+    name: &str,
+    side: Option<Side>,
+    format: Format,
+    contents: Contents,
+) -> Sifted {
     let has_side = side.is_some() || contents.parts.iter().any(|part| part.side.is_some());
     if has_side && contents.flaws.is_empty() {
         return certain(name, side, contents);
     }
     let text = contents.text.whole();
-    if has_side {
+    let is_table = matches!(format, Format::Binary(format) if format.is_table());
+    if has_side || (is_table && contents.parts.is_empty() && !contents.flaws.is_empty()) {
         return Sifted::unread(Unread::UnknownFormat, &text);
     }
     let tables: Vec<_> = contents.parts.into_iter().map(|part| part.table).collect();

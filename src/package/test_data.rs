@@ -11,9 +11,9 @@ use super::case::CaseTable;
 use super::formats::Part;
 use super::names::{Name, without_gz};
 use super::public::{Join, PublicFile};
-use super::schema::{self, Clues, Passed};
+use super::schema::{self, Clues};
 use super::table::Naming;
-use super::{Case, Flaw, FlawKind, Mode, Role, Side, twins};
+use super::{Case, Flaw, FlawKind, Mode, Role, Side, Usage, kinds, twins};
 use crate::error::Result;
 use crate::idx::Idx;
 
@@ -23,15 +23,35 @@ pub(super) struct DataTable {
     pub file: String,
     pub side: Side,
     pub part: Part,
+    /// What its case is called for want of an id, if that is the whole file.
+    pub id: Option<String>,
+}
+
+impl DataTable {
+    pub fn new(file: &str, side: Side, part: Part) -> Self {
+        let stem = Path::new(without_gz(file)).file_stem().unwrap_or_default();
+        Self {
+            id: part
+                .is_whole_file
+                .then(|| stem.to_string_lossy().into_owned()),
+            file: file.to_owned(),
+            side,
+            part,
+        }
+    }
 }
 
 /// Tables with the same columns are settled together, so a folder with a file a case has one schema.
 pub(super) fn settle(
     tables: &mut [DataTable],
     mode: Mode,
-    passed: &Passed<'_>,
+    usage: &Usage,
     published: &[HashSet<String>],
 ) {
+    if mode == Mode::Objective {
+        let tables = tables.iter_mut().map(|data| &mut data.part.table);
+        return tables.for_each(kinds::settle_questions);
+    }
     let by_shape = (tables.iter_mut()).into_group_map_by(|data| schema::shape(&data.part.table));
     let (of_answers, others): (Vec<_>, Vec<_>) = (by_shape.into_values()).partition(|alike| {
         alike
@@ -39,7 +59,7 @@ pub(super) fn settle(
             .any(|data| Name::new(&data.file).suggests_answers())
     });
     let clues = Clues {
-        passed: Some(passed),
+        usage: Some(usage),
         holds_answers: true,
         published,
         ..Clues::default()
@@ -89,7 +109,36 @@ pub(super) fn into_cases(tables: Vec<DataTable>, public: &[PublicFile]) -> Resul
         let rows = (0..table.stored.len()).into_par_iter().with_min_len(512);
         cases.par_extend(rows.map(|row| Case::new(*side, table, Idx::new(row))));
     }
-    Ok(twins::merge(cases))
+    let mut cases = twins::merge(cases);
+    name_by_folder(&mut cases);
+    Ok(cases)
+}
+
+/// Folders of subtasks may each count from 1. Their cases are then `easy/1`, `hard/1` and so on.
+fn name_by_folder(cases: &mut [Case]) {
+    let folder_of = |case: &Case| {
+        let folder = case.table.file.rsplit('/').nth(1)?;
+        (Side::from_word(&folder.to_lowercase()).is_none()).then(|| folder.to_owned())
+    };
+    let mut first_folders = HashMap::default();
+    let is_repeat = |case: &&Case| {
+        let folder = folder_of(case);
+        folder.is_some()
+            && *first_folders
+                .entry((case.side, case.id.clone()))
+                .or_insert(folder.clone())
+                != folder
+    };
+    let sides: HashSet<_> = cases
+        .iter()
+        .filter(is_repeat)
+        .map(|case| case.side)
+        .collect();
+    for case in cases.iter_mut().filter(|case| sides.contains(&case.side)) {
+        if let Some(folder) = folder_of(case) {
+            case.id = format!("{folder}/{}", case.id);
+        }
+    }
 }
 
 /// One flaw for each file in which a case has only its number.
@@ -105,13 +154,11 @@ fn prepare(data: DataTable, public: &[PublicFile]) -> Result<CaseTable> {
         Side::Hidden if !data.part.is_whole_file => Join::best(&mut stored, public),
         Side::Hidden | Side::Visible => None,
     };
-    let stem = Path::new(without_gz(&data.file)).file_stem();
-    let stem = stem.unwrap_or_default().to_string_lossy().into_owned();
     Ok(CaseTable {
         records: stored.to_records(&schema::features(&stored))?,
         stored,
         storage: data.part.storage,
-        stem: data.part.is_whole_file.then_some(stem),
+        stem: data.id,
         file: data.file,
         join,
     })

@@ -1,16 +1,12 @@
 //! Makes one case of a case that is stored twice, or whose input and answer are in two files.
 
-use std::hash::{BuildHasher, Hasher};
-
-use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashMapExt};
 use itertools::Itertools;
 
 use super::names::Name;
 use super::{Case, Field, Role, Side};
 use crate::idx::{Idx, Indexed};
-use crate::source::Place;
-use crate::source::json::Json;
+use crate::text::value::{Fingerprint, fingerprint};
 
 /// A file of cases, or a folder with a file for each.
 #[derive(PartialEq, Eq, Hash)]
@@ -20,14 +16,10 @@ pub(super) struct Layout {
     extension: String,
 }
 
-/// Equal for values with the same words, in any notation: `[3, 4]`, `"3 4\n"`, `"[3,4]"`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Gist(u64);
-
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Content {
-    inputs: Option<Gist>,
-    answer: Option<Gist>,
+    inputs: Option<Fingerprint>,
+    answer: Option<Fingerprint>,
 }
 
 struct Stored<'a> {
@@ -59,15 +51,17 @@ pub(super) fn merge(cases: Vec<Case>) -> Vec<Case> {
 
 /// Adds the secrets that only the twin has.
 pub(super) fn complete<'a>(fields: &mut Vec<Field<'a>>, of_twin: Vec<Field<'a>>) {
-    let has_same_inputs =
-        Gist::of_role(fields, Role::Input) == Gist::of_role(&of_twin, Role::Input);
-    let known: Vec<_> = fields.iter().map(|field| Gist::of([field.value])).collect();
+    let has_same_inputs = inputs(fields) == inputs(&of_twin);
+    let known: Vec<_> = fields
+        .iter()
+        .map(|field| fingerprint([field.value]))
+        .collect();
     let has_role = |role| fields.iter().any(|field| field.role == role);
     let is_new = |field: &Field<'_>| match field.role {
         Role::Id | Role::Metadata => false,
         Role::Input => !has_same_inputs,
         Role::Answer if !has_role(Role::Answer) => true,
-        Role::Answer | Role::Note => !known.contains(&Gist::of([field.value])),
+        Role::Answer | Role::Note => !known.contains(&fingerprint([field.value])),
     };
     let added: Vec<_> = of_twin.into_iter().filter(is_new).collect();
     fields.extend(added);
@@ -128,8 +122,8 @@ impl Layout {
 impl<'a> Stored<'a> {
     fn new(case: &'a Case) -> Self {
         let content = Content {
-            inputs: Gist::of_role(&case.own_fields(), Role::Input),
-            answer: case.answer().map(|answer| Gist::of([answer.value])),
+            inputs: inputs(&case.own_fields()),
+            answer: case.answer().map(|answer| fingerprint([answer.value])),
         };
         Self {
             case,
@@ -155,29 +149,8 @@ impl<'a> Stored<'a> {
     }
 }
 
-impl Gist {
-    fn of<'a>(values: impl IntoIterator<Item = Json<'a>>) -> Self {
-        let mut hasher = FixedState::default().build_hasher();
-        for value in values {
-            let embedded = value.embedded();
-            feed(embedded.as_ref().map_or(value, Place::json), &mut hasher);
-        }
-        Self(hasher.finish())
-    }
-
-    fn of_role(fields: &[Field<'_>], role: Role) -> Option<Self> {
-        let mut fields = fields.iter().filter(|field| field.role == role).peekable();
-        fields.peek()?;
-        Some(Self::of(fields.map(|field| field.value)))
-    }
-}
-
-fn feed(value: Json<'_>, hasher: &mut impl Hasher) {
-    if !value.is_scalar() {
-        return value.children().for_each(|child| feed(child, hasher));
-    }
-    for word in value.text().split_whitespace() {
-        hasher.write(word.to_lowercase().as_bytes());
-        hasher.write_u8(b' ');
-    }
+fn inputs(fields: &[Field<'_>]) -> Option<Fingerprint> {
+    let mut inputs = fields.iter().filter(|it| it.role == Role::Input).peekable();
+    inputs.peek()?;
+    Some(fingerprint(inputs.map(|field| field.value)))
 }

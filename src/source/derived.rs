@@ -43,6 +43,15 @@ impl Derived {
         derived
     }
 
+    /// Text that stands for a file with no lines of its own.
+    pub fn standing_for(file: FileName, text: String) -> Arc<Source> {
+        Self {
+            text,
+            ..Self::new(file)
+        }
+        .finish()
+    }
+
     /// The text that a JSON string stands for.
     pub fn unquoted(string: Json<'_>) -> Arc<Source> {
         let content = string.content();

@@ -10,8 +10,9 @@ pub mod json;
 pub mod printable;
 mod span;
 
+use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, RwLock};
 
 use checkpoints::Checkpoints;
 pub use derived::Derived;
@@ -25,8 +26,8 @@ pub struct Source {
     text: String,
     basis: Basis,
     checkpoints: OnceLock<Checkpoints>,
-    /// The large JSON values in the text, in order, so that stepping over one needn't read it again.
-    large_values: OnceLock<Vec<Span>>,
+    /// Where each large JSON value ends, by its start, so that stepping over one needn't read it again.
+    large_values: RwLock<BTreeMap<usize, usize>>,
 }
 
 enum Basis {
@@ -51,7 +52,7 @@ impl Source {
             text,
             basis,
             checkpoints: OnceLock::new(),
-            large_values: OnceLock::new(),
+            large_values: RwLock::default(),
         })
     }
 

@@ -2,23 +2,26 @@
 //!
 //! - [`skeleton`] is the normal form, [`variants`] and [`decode`] give the spellings that it can't
 //!   make equal, and [`spelling`] leads back from a match to the text.
+//! - [`value`] says when two values are the same.
 //! - [`corpus`] holds many skeletons, and [`index`], [`lexicon`] and [`sieve`] search them.
+//! - [`postings`] files things under keys, to find what is near one of them.
 //! - [`surprise`] and [`stretches`] say how much a match tells.
 
 mod bloom;
 pub mod character;
 pub mod corpus;
-
 pub mod decode;
 pub mod digest;
 pub mod index;
 pub mod lexicon;
 pub mod number;
+pub mod postings;
 pub mod sieve;
 pub mod skeleton;
 pub mod spelling;
 pub mod stretches;
 pub mod surprise;
+pub mod value;
 pub mod variants;
 
 use strum::IntoStaticStr;

@@ -7,13 +7,13 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::options::{self, Choice};
-use super::{Class, bars, columns};
-use crate::audit::public::Value;
+use super::choices::{self, Choice};
+use super::{bars, columns};
 use crate::idx::Idx;
-use crate::package::{Case, Mode, Package, Side};
+use crate::package::{Case, Mode, Package, Side, Value};
 use crate::source::Place;
-use crate::source::json::Json;
+use crate::source::json::{Json, Kind};
+use crate::text::value::Number;
 
 pub struct Answers<'a> {
     /// Never empty.
@@ -31,8 +31,17 @@ pub struct Answers<'a> {
     sample: Vec<usize>,
 }
 
+/// The cases that share an answer.
+#[derive(Clone, Debug)]
+pub struct Class {
+    /// `None` stands for all the rarer answers.
+    pub answer: Option<String>,
+    pub cases: usize,
+}
+
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
+    pub index: Idx<Case>,
     pub case: &'a Case,
     pub answer: Json<'a>,
 }
@@ -52,15 +61,21 @@ impl<'a> Answers<'a> {
         let mut rows: Vec<_> = package
             .cases
             .par_iter()
+            .enumerate()
             .with_min_len(256)
-            .filter(|case| case.side == Side::Hidden)
+            .filter(|(_, case)| case.side == Side::Hidden)
             .filter_map(Row::of)
             .collect();
-        if rows.is_empty() {
+        // Where no answer is on file, the evaluator checks the reply in some other way.
+        if rows.iter().all(|row| row.answer.is(Kind::Null)) {
             return None;
         }
-        rows.sort_by_cached_key(|row| row.case.public_row().map(|public| public.index()));
-        let choices = options::choices(&rows);
+        let in_public = |row: &Row<'a>| {
+            let row = row.case.public_row()?;
+            Some((row.table().file().path(), row.index()))
+        };
+        rows.sort_by_cached_key(in_public);
+        let choices = choices::of(rows.iter().map(|row| (row.case, row.label())));
         let (scale, labels) = labels(package, &rows, choices.as_deref());
         let (classes, labels) = number(labels);
         let mut counts = vec![0; labels.len()];
@@ -93,6 +108,17 @@ impl<'a> Answers<'a> {
         self.commonest_count() as f64 / self.len() as f64
     }
 
+    /// None unless each case has one of its own.
+    pub fn ids(&self) -> Option<Vec<&'a str>> {
+        let id = |row: &Row<'a>| (!row.case.numbered).then_some(row.case.id.as_str());
+        self.rows.iter().map(id).collect()
+    }
+
+    /// Whether a contestant could find the answer to each of so many groups by trying.
+    pub fn can_try(&self, groups: usize) -> bool {
+        groups <= bars::GROUPS_PER_CLASS * self.labels.len()
+    }
+
     /// The sample's part of a list that has an item for each row.
     pub fn sample<T: Clone>(&self, items: &[T]) -> Vec<T> {
         self.sample.iter().map(|row| items[*row].clone()).collect()
@@ -106,30 +132,19 @@ impl<'a> Answers<'a> {
 
 impl<'a> Row<'a> {
     pub fn label(&self) -> Cow<'a, str> {
-        label(Value::Json(self.answer))
+        // A question with one right option lists it alone.
+        let mut items = self.answer.items().filter(|item| item.is(Kind::String));
+        let is_alone = self.answer.items().nth(1).is_none();
+        Value::Json(items.next().filter(|_| is_alone).unwrap_or(self.answer)).label()
     }
 
-    fn of(case: &'a Case) -> Option<Self> {
-        let answer = case.answer()?.value;
-        Some(Self { case, answer })
+    fn of((position, case): (usize, &'a Case)) -> Option<Self> {
+        Some(Self {
+            index: Idx::new(position),
+            case,
+            answer: case.answer()?.value,
+        })
     }
-}
-
-/// A value as text, so that `1`, `1.0` and `"1"` are one answer.
-pub fn label(value: Value<'_>) -> Cow<'_, str> {
-    match value.text() {
-        Cow::Borrowed(text) => without_padding(text).into(),
-        Cow::Owned(text) => without_padding(&text).to_owned().into(),
-    }
-}
-
-pub fn is_number(text: &str) -> bool {
-    text.parse::<f64>().is_ok()
-}
-
-fn without_padding(text: &str) -> &str {
-    let text = text.trim();
-    text.strip_suffix(".0").unwrap_or(text)
 }
 
 /// Numbers the distinct values by their first appearance. Gives each value's number, and each
@@ -174,7 +189,7 @@ fn labels<'a>(
 
 fn quarters<'a>(values: &[Cow<'_, str>]) -> Option<Vec<Cow<'a, str>>> {
     const NAMES: [&str; 4] = ["0-25%", "25-50%", "50-75%", "75-100%"];
-    let numbers = values.iter().map(|value| value.parse().ok());
+    let numbers = values.iter().map(|value| Some(Number::parse(value)?.value));
     let numbers: Vec<f64> = numbers.collect::<Option<_>>()?;
     let sorted = numbers
         .iter()

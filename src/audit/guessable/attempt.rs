@@ -3,17 +3,16 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use super::answers::Answers;
-use super::{Class, Picture, Shortcut, bars};
+use super::answers::{Answers, Class};
+use super::bars;
+use super::picture::{Group, Picture};
+use super::shortcut::Shortcut;
 use crate::idx::Idx;
 use crate::source::Place;
 
 /// The share of its money that each gambler in [`Guesses::bits`] stakes on every guess. The bold
 /// one wins most from a shortcut that never fails, and the timid one outlives many failures.
 const STAKES: [f64; 3] = [0.5, 0.85, 0.99];
-
-/// The rows that look the same to a shortcut.
-pub struct Group;
 
 /// What a shortcut says of each answer, knowing at most the answers before it.
 pub struct Guesses {

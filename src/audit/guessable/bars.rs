@@ -18,6 +18,14 @@ pub const LEAD: f64 = 0.4;
 /// is a fault only if it leaves next to nothing to solve.
 pub const LEAD_OF_INPUT: f64 = 0.8;
 
+/// With no public rows to learn from, a contestant can try out this many values or runs for each
+/// class, as when three subtasks are each sorted.
+pub const GROUPS_PER_CLASS: usize = 3;
+/// A value that is right this often wherever it is on both sides names what its rows are about.
+pub const SURE_SHARE: f64 = 0.95;
+/// A longer value is a text, and a copy of one is another rule's.
+pub const LONGEST_NAME: usize = 40;
+
 /// A dozen cases that are written by hand often take the classes in turn, or one after another.
 pub const ORDERED_CASES: usize = 16;
 /// Dealing rows in turn repeats after one round of the classes, which is tried whatever its
@@ -31,7 +39,7 @@ const SCREENED_CASES: RangeInclusive<usize> = 500..=2000;
 const SCREENED_VALUES: usize = 400_000;
 /// A sample may fall short of the whole, so this share of the lead is enough there.
 pub const SCREENED_SHARE: f64 = 0.5;
-/// Lists longer than this are the task's data, so only their first items are tried.
+/// Lists longer than this are the task's data, so only their first items and the last are tried.
 pub const LIST_ITEMS: usize = 4;
 /// More options than this are a list to search, and no multiple choice.
 pub const MOST_OPTIONS: usize = 10;

@@ -1,16 +1,9 @@
-//! The fields of the hidden cases, nested ones included, as columns.
-
-use std::borrow::Cow;
+//! The fields of some records, nested ones included, as columns.
 
 use foldhash::HashMap;
 
-use super::answers::Row;
 use super::bars;
-use crate::audit::public::{Named, Record, Value};
-use crate::package::{Case, Role};
-
-/// Deeper values are parts of some document that is being worked on.
-const DEEPEST: usize = 6;
+use crate::package::{Case, Fields, Record, Role, Value};
 
 /// The values at one path, such as `input.marks[0].name`.
 pub struct Column<'a> {
@@ -18,13 +11,7 @@ pub struct Column<'a> {
     /// That of the field which it is, or is part of.
     pub role: Role,
     /// Each row that has the path, with its value there.
-    cells: Vec<(usize, Value<'a>)>,
-}
-
-struct Reader<'a, F> {
-    columns: Vec<Column<'a>>,
-    by_path: HashMap<String, usize>,
-    is_wanted: F,
+    pub cells: Vec<(usize, Value<'a>)>,
 }
 
 impl<'a> Column<'a> {
@@ -47,6 +34,11 @@ impl<'a> Column<'a> {
         values.find(|value| value.is_filled())
     }
 
+    /// The name of the field that it is, or is part of.
+    pub fn field(&self) -> &str {
+        self.names().next().unwrap_or_default()
+    }
+
     /// The names on the path, without places in lists.
     pub fn names(&self) -> impl DoubleEndedIterator<Item = &str> {
         let steps = self.path.split('.');
@@ -55,7 +47,7 @@ impl<'a> Column<'a> {
 }
 
 /// What contestants may get of a case. All of a public row reaches them, as an input does.
-pub fn values(case: &Case) -> Vec<Named<'_>> {
+pub fn values(case: &Case) -> Fields<'_> {
     let Some(row) = case.public_row() else {
         return Record::Case(case).values();
     };
@@ -69,51 +61,35 @@ pub fn values(case: &Case) -> Vec<Named<'_>> {
 }
 
 /// Every field but the id and the answer, in the order that they first appear.
-pub fn read<'a>(rows: &[Row<'a>], is_wanted: impl Fn(&str) -> bool) -> Vec<Column<'a>> {
-    let mut reader = Reader {
-        columns: Vec::new(),
-        by_path: HashMap::default(),
-        is_wanted,
-    };
-    for (number, row) in rows.iter().enumerate() {
-        for field in values(row.case) {
-            if !matches!(field.role, Role::Id | Role::Answer) {
-                reader.walk(number, field.role, field.name, field.value, 0);
-            }
+pub fn read<'a>(
+    rows: impl Iterator<Item = Fields<'a>>,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Vec<Column<'a>> {
+    let mut columns = Vec::new();
+    let mut by_path = HashMap::<String, usize>::default();
+    for (row, fields) in rows.enumerate() {
+        for field in fields
+            .iter()
+            .filter(|it| !matches!(it.role, Role::Id | Role::Answer))
+        {
+            field
+                .value
+                .walk(&field.name, bars::LIST_ITEMS, &mut |path, value| {
+                    if !is_wanted(path) {
+                        return;
+                    }
+                    let index = by_path.get(path).copied().unwrap_or_else(|| {
+                        by_path.insert(path.to_owned(), columns.len());
+                        columns.push(Column {
+                            path: path.to_owned(),
+                            role: field.role,
+                            cells: Vec::new(),
+                        });
+                        columns.len() - 1
+                    });
+                    columns[index].cells.push((row, value));
+                });
         }
     }
-    reader.columns
-}
-
-impl<'a, F: Fn(&str) -> bool> Reader<'a, F> {
-    fn walk(&mut self, row: usize, role: Role, path: Cow<'_, str>, value: Value<'a>, depth: usize) {
-        if (self.is_wanted)(&path) {
-            self.column(&path, role).cells.push((row, value));
-        }
-        if depth == DEEPEST || value.is_scalar() {
-            return;
-        }
-        for (name, member) in value.members() {
-            let path = format!("{path}.{name}");
-            self.walk(row, role, path.into(), member, depth + 1);
-        }
-        for (place, item) in value.items().take(bars::LIST_ITEMS).enumerate() {
-            let path = format!("{path}[{place}]");
-            self.walk(row, role, path.into(), item, depth + 1);
-        }
-    }
-
-    fn column(&mut self, path: &str, role: Role) -> &mut Column<'a> {
-        let known = self.by_path.get(path).copied();
-        let index = known.unwrap_or_else(|| {
-            self.by_path.insert(path.to_owned(), self.columns.len());
-            self.columns.push(Column {
-                path: path.to_owned(),
-                role,
-                cells: Vec::new(),
-            });
-            self.columns.len() - 1
-        });
-        &mut self.columns[index]
-    }
+    columns
 }

@@ -6,21 +6,30 @@
 mod answers;
 mod attempt;
 mod bars;
+mod choices;
 mod columns;
 mod fields;
+mod given;
 mod options;
 mod order;
 mod picture;
+mod shortcut;
+mod training;
 
 use itertools::Itertools;
 
+use super::scene::Scene;
 use super::{Fact, Observation};
 use crate::package::Package;
 use crate::source::Place;
 use answers::{Answers, Scale};
 use attempt::{Attempt, Attempts};
 
-pub use picture::{Chart, Class, Picture};
+pub use answers::Class;
+use given::Given;
+pub use picture::{Chart, Picture};
+pub use shortcut::{Key, Shortcut};
+use training::Training;
 
 /// A shortcut that works, and how well.
 #[derive(Clone, Debug)]
@@ -43,74 +52,22 @@ pub struct Luck {
     pub rules_tried: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Shortcut {
-    Constant,
-    /// The answer is always the option in the same place.
-    SameOption,
-    /// The key's number, divided by this, leaves a remainder that tells the answer.
-    Remainder(Key, usize),
-    /// In the order of the key, an answer is the same as the one before.
-    Neighbour(Key),
-    /// In the order of the key, numeric answers only rise or only fall.
-    Sorted(Key),
-    LongestOption,
-    ShortestOption,
-    Category(Key),
-    Filled(Key),
-    Repeats(Key),
-}
-
-/// What a shortcut looks at.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Key {
-    Row,
-    Id,
-    /// Its path, such as `input.meta.source`, with `*` for a name that may be data.
-    Field(String),
-}
-
-/// The shortcuts that one edit takes away. Only the best of them is reported.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Remedy {
-    Balance,
-    Shuffle,
-    RewriteOptions,
-    DropField,
-}
-
-impl Shortcut {
-    pub fn key(&self) -> Option<&Key> {
-        match self {
-            Self::Constant | Self::SameOption | Self::LongestOption | Self::ShortestOption => None,
-            Self::Remainder(key, _)
-            | Self::Neighbour(key)
-            | Self::Sorted(key)
-            | Self::Category(key)
-            | Self::Filled(key)
-            | Self::Repeats(key) => Some(key),
-        }
-    }
-
-    fn remedy(&self) -> Remedy {
-        match self.key() {
-            Some(Key::Row | Key::Id) => Remedy::Shuffle,
-            Some(Key::Field(_)) => Remedy::DropField,
-            None if matches!(self, Self::Constant | Self::SameOption) => Remedy::Balance,
-            None => Remedy::RewriteOptions,
-        }
-    }
-}
-
-pub fn check(package: &Package, _: &[super::scene::Scene<'_>]) -> Vec<Observation> {
+pub fn check(package: &Package, scenes: &[Scene<'_>]) -> Vec<Observation> {
     let Some(answers) = Answers::of(package) else {
         return Vec::new();
     };
     let mut attempts = Attempts::new(&answers);
+    let training = Training::of(package);
     order::try_rows_and_ids(package, &mut attempts);
+    fields::try_ids(package, &training, &mut attempts);
     options::try_lengths(&mut attempts);
     if answers.scale != Scale::Quarters {
-        fields::try_each(package, &mut attempts);
+        fields::try_each(
+            package,
+            &Given::new(package, scenes),
+            &training,
+            &mut attempts,
+        );
     }
     let rules_tried = attempts.tried();
     let beyond_luck = attempts

@@ -2,36 +2,30 @@
 
 use itertools::Itertools;
 
-use super::answers::Scale;
+use super::answers::{Class, Scale};
 use super::attempt::{Attempts, Guesses};
-use super::{Class, Key, Picture, Shortcut, bars, fields};
+use super::bars;
+use super::picture::Picture;
+use super::shortcut::{Key, Shortcut};
 use crate::idx::Idx;
-use crate::package::Package;
+use crate::package::{Mode, Package};
 use crate::source::Place;
 
 pub fn try_rows_and_ids(package: &Package, attempts: &mut Attempts<'_>) {
     let answers = attempts.answers;
-    if answers.len() < bars::ORDERED_CASES {
+    // An OI solution is started afresh for each test, and is not told which.
+    if answers.len() < bars::ORDERED_CASES || package.manifest.mode == Mode::Oi {
         return;
     }
-    let is_shuffled = package
-        .code
-        .iter()
-        .any(|code| code.text().contains("shuffle("));
+    let is_shuffled = package.usage.shuffles();
     if !is_shuffled {
         let numbers = (0..answers.len() as u64).collect_vec();
         try_remainders(attempts, &Key::Row, &numbers, None);
         try_runs(attempts, Key::Row, &answers.classes, None);
     }
-    if answers.rows.iter().any(|row| row.case.numbered) {
+    let Some(ids) = answers.ids() else {
         return;
-    }
-    let ids = answers
-        .rows
-        .iter()
-        .map(|row| row.case.id.as_str())
-        .collect_vec();
-    fields::try_ids(attempts, &ids);
+    };
     // Ids that count the rows say nothing new, and trying them would only raise the bar.
     if is_shuffled || !count_up(&ids) {
         try_serials(attempts, &Key::Id, &ids, None);
@@ -94,6 +88,8 @@ fn try_runs(attempts: &mut Attempts<'_>, key: Key, in_order: &[Idx<Class>], plac
     let previous = [None].into_iter().chain(in_order.iter().copied().map(Some));
     let guesses = Guesses::fixed(previous, in_order);
     let shortcut = match answers.scale {
+        // Many short runs, such as each patient's rows, give nothing to start from.
+        Scale::Values | Scale::Options if !answers.can_try(answers.len() - guesses.hits) => return,
         Scale::Values | Scale::Options => Shortcut::Neighbour(key),
         Scale::Quarters if guesses.hits + answers.labels.len() == answers.len() => {
             Shortcut::Sorted(key)

@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::answers::Answers;
-use super::attempt::Group;
+use super::answers::{Answers, Class};
 use crate::idx::Idx;
 
 /// More colours than this can't be told apart.
@@ -20,13 +19,8 @@ pub struct Picture {
     pub chart: Chart,
 }
 
-/// The cases that share an answer.
-#[derive(Clone, Debug)]
-pub struct Class {
-    /// `None` stands for all the rarer answers.
-    pub answer: Option<String>,
-    pub cases: usize,
-}
+/// The rows that look the same to a shortcut.
+pub struct Group;
 
 #[derive(Clone, Debug)]
 pub enum Chart {

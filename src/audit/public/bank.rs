@@ -7,7 +7,6 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::hidden::{Hidden, Sighting};
-use super::postings::{Key, Postings};
 use super::prose::Concordance;
 use super::prose::inputs::{self, Setting};
 use super::rows::{self, Provenance};
@@ -17,6 +16,7 @@ use crate::audit::Observation;
 use crate::idx::{Idx, Indexed};
 use crate::package::Package;
 use crate::source::Place;
+use crate::text::postings::{Key, Postings};
 
 /// All that contestants of one problem can read.
 pub struct Published {
@@ -124,7 +124,7 @@ impl Bank {
         for suspect in suspects.into_iter().sorted().dedup() {
             let table = &self.tables[suspect];
 
-            let copies = rows::find(hidden, &table.rows, Provenance::OtherProblem);
+            let copies = rows::find(hidden, &[&table.rows], Provenance::OtherProblem);
             sightings.extend(copies.into_iter().map(|copy| (copy, &table.problem)));
         }
         sightings

@@ -42,6 +42,8 @@ pub const LABEL_BITS: f32 = 13.0;
 pub const NAMED_COLUMN_ROWS: usize = 3;
 /// A quantity that is known to the tenth of its range is known well enough to win.
 pub const RANKS: usize = 10;
+/// Longer lists are the task's data, so only these many first items and the last are tried.
+pub const LIST_ITEMS: usize = 4;
 /// Features are first compared in this many rows, which is plenty to see that one is no answer.
 pub const SCREENED_ROWS: usize = 512;
 
@@ -50,28 +52,33 @@ pub const SCREENED_ROWS: usize = 512;
 /// How often a lone match may be a coincidence, if the columns are independent.
 pub const FALSE_COPIES: f32 = 0.02;
 /// Matches vouch for each other up to this many, which leaves a tenth of them in doubt at most.
-pub const COMPANY: usize = 5;
+pub const VOUCHING_MATCHES: usize = 5;
 /// Columns are not independent. But a row this much rarer than one pair in all is a copy anyway.
 pub const MARGIN_BITS: f32 = 24.0;
 /// Where rows repeat on one side by chance, a copy must be this much rarer than all of those.
 pub const RARER_THAN_REPEATS_BITS: f32 = 8.0;
 /// Matches between the sides are chance until they outnumber what the repeats predict this much.
 pub const MATCHES_PER_REPEAT: f32 = 4.0;
+/// So many matches are no accident, if they are far more than the rows of one side have among them.
+pub const MANY_COPIES: usize = 5;
+/// Real data repeats itself: up to one hidden row in this many may have a copy in the training rows.
+pub const CASES_PER_OVERLAP: usize = 100;
 /// One case in this many may be there twice by a slip. More show that few cases are possible.
 pub const ROWS_PER_SLIP: usize = 20;
 /// A case this short may be there to test one space or sign.
 pub const SHORT_WORDS: f32 = 5.0;
 /// "Thank you very much" and 质量很好，物流很快 are written afresh by many people.
 pub const PHRASE_WORDS: f32 = 6.5;
-/// Beside this many sure copies, a phrase that occurs once on each side is likelier one more.
+/// A phrase that is once on each side may be a coincidence. Once this many other rows are known to be
+/// copies, it is taken for a copy too.
 pub const COPIES_BESIDE_PHRASE: usize = 2;
-/// A greeting or a verdict is shorter, and stays stock in any company.
+/// A greeting or a verdict is shorter, and is a common phrase however many copies there are.
 pub const COPIED_PHRASE_WORDS: f32 = 4.0;
-/// Twice may be a slip or a copy. A short text that so many rows have is stock.
-pub const STOCK_USES: usize = 3;
-/// A text up to this long that recurs is a form's default, or some other stock sentence.
-pub const STOCK_WORDS: f32 = 20.0;
-/// A phrase is stock only among longer texts. Where all are short, as names are, it is a row.
+/// Twice may be a slip or a copy. A short text that so many rows have is a common phrase.
+pub const COMMON_PHRASE_USES: usize = 3;
+/// A text up to this long that recurs is a form's default, or some other common sentence.
+pub const COMMON_PHRASE_WORDS: f32 = 20.0;
+/// A phrase is a common one only among longer texts. Where all are short, as names are, it is a row.
 pub const PHRASE_SHARE: f32 = 0.67;
 /// How much of a word one Chinese character is.
 pub const CHARACTER_WORDS: f32 = 0.67;
@@ -90,7 +97,7 @@ pub const SAMPLED_ROWS: usize = 1024;
 /// this much to have been copied.
 pub const BANK_BITS: f32 = 40.0;
 /// Beside other copies, a case need only be more than the usual `0 0` or `100 200`.
-pub const BANK_BITS_IN_COMPANY: f32 = 20.0;
+pub const BANK_BITS_AMONG_COPIES: f32 = 20.0;
 /// Fewer such cases don't show that a file was copied.
 pub const COPIED_FILE_CASES: usize = 3;
 /// A row that more problems publish is boilerplate, and naming these is enough if it is a leak.

@@ -4,12 +4,12 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::record::{Record, Value};
-use super::value::{self, normal_form};
+use super::bits::bits_of;
 use super::{Overlap, Problems, Way, bars};
 use crate::audit::{Fact, Observation, Subject};
 use crate::idx::{Idx, Indexed};
-use crate::package::{Case, Field, Mode, Package, Side};
+use crate::package::{Case, Field, Mode, Package, Role, Side};
+use crate::package::{Record, Value};
 use crate::source::Place;
 use crate::source::json::Json;
 use crate::text::Form;
@@ -72,7 +72,8 @@ impl<'a> Hidden<'a> {
         Self {
             package,
             cases,
-            has_public_inputs: is_joined || package.manifest.mode == Mode::Prediction,
+            has_public_inputs: is_joined
+                || matches!(package.manifest.mode, Mode::Prediction | Mode::Objective),
             counts,
         }
     }
@@ -107,7 +108,7 @@ impl<'a> Hidden<'a> {
         if self.cases_with(answer) > 1 {
             return self.class_bits(answer);
         }
-        let spelled = value::bits(&normal_form(answer.value())) - bars::LABEL_BITS;
+        let spelled = bits_of(&answer.value().normal_form()) - bars::LABEL_BITS;
         spelled.max(self.class_bits(answer))
     }
 
@@ -115,7 +116,7 @@ impl<'a> Hidden<'a> {
     pub fn agreement(
         &self,
         guesses: &[(Answer<'_>, bool)],
-        bits_of: fn(&Self, Answer<'_>) -> f32,
+        worth: fn(&Self, Answer<'_>) -> f32,
     ) -> Option<f32> {
         let right = guesses.iter().filter(|(_, is_right)| *is_right);
         let wrong = (guesses.len() - right.clone().count()) as f32;
@@ -126,7 +127,7 @@ impl<'a> Hidden<'a> {
         }
         // The ways to choose which guesses are wrong.
         let excused = wrong * (std::f32::consts::E * guesses.len() as f32 / wrong.max(1.0)).log2();
-        Some(right.map(|(answer, _)| bits_of(self, *answer)).sum::<f32>() - excused)
+        Some(right.map(|(answer, _)| worth(self, *answer)).sum::<f32>() - excused)
     }
 }
 
@@ -138,7 +139,7 @@ impl<'a> Secret<'a> {
 
 impl<'a> Answer<'a> {
     fn of(json: Json<'a>) -> Self {
-        let class = Digest::of(&normal_form(Value::Json(json)));
+        let class = Digest::of(&Value::Json(json).normal_form());
         Self { json, class }
     }
 
@@ -156,7 +157,13 @@ impl Sighting {
                 let longest = inputs.max_by_key(|field| field.value.span.len());
                 longest.or_else(|| case.answer())
             }
-            Way::Column(_) | Way::BesideId | Way::Listed | Way::Answer => case.answer(),
+            Way::Explanation => case.secrets().find(|field| field.role == Role::Note),
+            Way::Column(_)
+            | Way::Path
+            | Way::OwnFile
+            | Way::BesideId
+            | Way::Listed
+            | Way::Answer => case.answer(),
         };
         let overlap = Overlap {
             way: self.way,

@@ -1,28 +1,26 @@
 //! `leak/public-file`: hidden cases and their answers in what contestants are given.
 //!
-//! [`columns`] looks for the answers in a table, [`rows`] for copies of whole cases, and [`prose`]
+//! [`columns`] looks for the answers in a table or a folder, [`rows`] for copies of whole cases, and [`prose`]
 //! for either in running text. A [`Bank`] does the same across problems. [`bars`] has every bar.
 
 mod bank;
 mod bars;
+mod bits;
 mod columns;
 mod hidden;
-mod postings;
 mod prose;
-mod record;
 mod rows;
 mod table;
-mod value;
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use itertools::Itertools;
 
-use super::Observation;
+use super::{Fact, Observation, Subject};
 use crate::package::Package;
 pub use bank::{Bank, Published};
 use hidden::{Hidden, Sighting};
-pub(super) use record::{Named, Record, Value};
 use rows::Provenance;
 use table::Table;
 
@@ -40,6 +38,10 @@ pub struct Overlap {
 pub enum Way {
     /// A column of a public table holds the answers.
     Column(Coding),
+    /// A public file that is named for the case has its answer in its path.
+    Path,
+    /// Such a file holds the answer.
+    OwnFile,
     /// A visible case or a row of a public table is a copy of the case.
     Row(Likeness),
     /// Running text holds the input.
@@ -50,6 +52,8 @@ pub enum Way {
     Listed,
     /// Running text holds an answer that only this case has.
     Answer,
+    /// Running text holds a question's explanation.
+    Explanation,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,42 +85,82 @@ pub struct Problems {
     pub publishing: Arc<str>,
 }
 
-#[derive(Clone, Debug)]
-pub enum FewCopies {}
+/// Training rows repeat so few hidden ones that it is how the data came.
+#[derive(Clone, Copy, Debug)]
+pub struct FewCopies {
+    pub copies: usize,
+    pub cases: usize,
+}
 
 pub fn check(package: &Package) -> Vec<Observation> {
     let hidden = Hidden::of(package);
     let tables = Table::all_of(package);
-    let (in_tables, (in_prose, note)) = rayon::join(
+    let ((in_tables, in_datasets), (in_prose, note)) = rayon::join(
         || in_tables(&hidden, &tables),
         || prose::check(&hidden, &tables),
     );
+    let few = few_copies(&hidden, &tables, &in_datasets);
+    let (copies, overlaps) = match few {
+        Some(_) => (Vec::new(), in_datasets),
+        None => (in_datasets, Vec::new()),
+    };
+    // A cell that holds a copy is found as text too.
+    let is_overlap = |found: &Sighting| {
+        overlaps
+            .iter()
+            .any(|it| it.case == found.case && it.place.is_in(&found.place.source))
+    };
+    let in_prose = in_prose.into_iter().filter(|found| !is_overlap(found));
     // A case is named once, for the plainest way that it shows.
-    let sightings = in_tables.into_iter().chain(in_prose);
-    let sightings = sightings.unique_by(|sighting| sighting.case);
-    sightings
+    let sightings = in_tables.into_iter().chain(copies).chain(in_prose);
+    let leaks = (sightings.unique_by(|sighting| sighting.case))
         .sorted_by_key(|sighting| sighting.case)
-        .map(|sighting| sighting.observation(package, None))
-        .chain(note)
-        .collect()
+        .map(|sighting| sighting.observation(package, None));
+    let overlaps = overlaps.iter().filter_map(|copy| {
+        let seen = Fact::Overlap(few?).at(copy.place.clone());
+        Some(seen.about(Subject::of_case(&package.cases, copy.case)))
+    });
+    leaks.chain(overlaps).chain(note).collect()
 }
 
-fn in_tables(hidden: &Hidden<'_>, tables: &[Table]) -> Vec<Sighting> {
-    let Some(first) = hidden.cases.first() else {
-        return Vec::new();
-    };
+/// The answers and the samples that are hidden cases, and then the rows of datasets that are.
+fn in_tables(hidden: &Hidden<'_>, tables: &[Table]) -> (Vec<Sighting>, Vec<Sighting>) {
+    if hidden.cases.is_empty() {
+        return Default::default();
+    }
+    // Each case is a copy of its own public row. What matters there is the columns.
+    let rows = hidden.cases.iter().filter_map(|it| it.case.public_row());
+    let joined: HashSet<_> = rows.map(|row| std::ptr::from_ref(row.table())).collect();
+    let (samples, datasets): (Vec<_>, Vec<_>) = (tables.iter())
+        .filter(
+            |table| !matches!(table, Table::File(table) if joined.contains(&Arc::as_ptr(table))),
+        )
+        .partition(|table| matches!(table, Table::Visible(_)) && !hidden.has_public_inputs);
     let mut sightings = columns::find(hidden, tables);
-    for table in tables {
-        let provenance = match table {
-            Table::Visible(_) if !hidden.has_public_inputs => Provenance::Samples,
-            Table::Visible(_) | Table::File(_) => Provenance::Dataset,
-        };
-        // Each case is a copy of its own public row. What matters there is the columns.
-        if !table.supplies(first.case) {
-            sightings.extend(rows::find(hidden, table, provenance));
+    sightings.extend(rows::find(hidden, &samples, Provenance::Samples));
+    (
+        sightings,
+        rows::find(hidden, &datasets, Provenance::Dataset),
+    )
+}
+
+/// None if many cases have a copy, or if a file is mostly copies, as a list of examples may be.
+fn few_copies(hidden: &Hidden<'_>, tables: &[Table], found: &[Sighting]) -> Option<FewCopies> {
+    let copies = found.iter().unique_by(|copy| copy.case).count();
+    let cases = hidden.cases.len();
+    if copies == 0 || copies * bars::CASES_PER_OVERLAP >= cases {
+        return None;
+    }
+    let mut excess = found
+        .iter()
+        .counts_by(|copy| copy.place.source.file.clone());
+    excess.values_mut().for_each(|copies| *copies *= 2);
+    for record in tables.iter().flat_map(Table::records) {
+        if let Some(rows) = excess.get_mut(&record.place().source.file) {
+            *rows = rows.saturating_sub(1);
         }
     }
-    sightings
+    (excess.values().all(|rows| *rows == 0)).then_some(FewCopies { copies, cases })
 }
 
 /// At most so many items, from all over a list.

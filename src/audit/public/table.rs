@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::record::Record;
 use crate::idx::Idx;
+use crate::package::Record;
 use crate::package::{self, Case, Package, Side};
 
 /// Owns its rows, so that a bank can keep them.
@@ -32,13 +32,5 @@ impl Table {
             Self::Visible(cases) => Record::Case(&cases[row]),
             Self::File(table) => Record::Row(table.row(Idx::new(row))),
         })
-    }
-
-    /// Whether this is the table that hands out the case's inputs.
-    pub fn supplies(&self, case: &Case) -> bool {
-        match (self, case.public_row()) {
-            (Self::File(table), Some(row)) => std::ptr::eq(&**table, row.table()),
-            _ => false,
-        }
     }
 }

@@ -23,6 +23,10 @@ impl Explain for Guess {
 
     fn help(&self, lang: Lang) -> String {
         let help = match (&self.shortcut, self.shortcut.key()) {
+            (Shortcut::Lookup(_), _) => lang.pick(
+                "split the data by that value, so that none is on both sides",
+                "按该值分组划分数据，使同一个值不会同时出现在两侧",
+            ),
             (_, Some(Key::Row)) => lang.pick(
                 "shuffle the hidden cases, and number them afterwards",
                 "先打乱隐藏用例的顺序，再重新编号",
@@ -51,7 +55,7 @@ impl Explain for Guess {
     }
 
     fn evidence(&self, lang: Lang) -> Option<String> {
-        let Some(Luck { bits, rules_tried }) = self.luck else {
+        let Some(Luck { rules_tried, .. }) = self.luck else {
             let percent = 100 * self.hits / self.cases;
             return Some(say!(
                 lang,
@@ -60,11 +64,10 @@ impl Explain for Guess {
             ));
         };
         let rules = lang.count(rules_tried, "rule", "条规则");
-        let odds = lang.odds(bits);
         Some(say!(
             lang,
-            "scored out of sample; with {rules} tried, the odds of luck are under {odds}",
-            "按样本外方式计分；共试了 {rules}，纯属巧合的概率低于 {odds}"
+            "each case was guessed without its own answer; with {rules} tried, that is too many for luck",
+            "猜每个用例时都没有用到它自己的答案；共试了 {rules}，这不可能只是运气"
         ))
     }
 }
@@ -96,6 +99,16 @@ impl Lang {
             Shortcut::ShortestOption => say!(self, "the shortest option", "始终选最短的选项"),
             Shortcut::Category(Key::Id) => say!(self, "the id's letters", "只看 ID 中的字母"),
             Shortcut::Category(_) => say!(self, "the category of {key}", "只看{key}的取值"),
+            Shortcut::Lookup(Key::Id) => say!(
+                self,
+                "looking up the first part of the id in the public rows",
+                "按 ID 的前半部分到公开数据中查答案"
+            ),
+            Shortcut::Lookup(_) => say!(
+                self,
+                "looking up {key} in the public rows",
+                "按{key}到公开数据中查答案"
+            ),
             Shortcut::Filled(_) => say!(self, "whether {key} is filled in", "只看{key}是否有值"),
             Shortcut::Repeats(_) => say!(self, "copying from {key}", "照抄{key}"),
         };
@@ -108,11 +121,5 @@ impl Lang {
             Key::Id => say!(self, "the id", " ID "),
             Key::Field(path) => say!(self, "`{path}`", " `{path}` "),
         }
-    }
-
-    /// `1 in 10^9`, for a chance of `2^-bits`. It stops where more digits would mean nothing.
-    pub(super) fn odds(self, bits: f64) -> String {
-        let digits = (bits * std::f64::consts::LOG10_2).floor().clamp(1.0, 30.0);
-        say!(self, "1 in 10^{digits}", "10^-{digits}")
     }
 }

@@ -1,7 +1,7 @@
-//! The words of `leak/public-file`.
+//! The words of `leak/public-file` and `package/overlap`.
 
 use super::{Explain, Words};
-use crate::audit::public::{Coding, Likeness, Overlap, Problems, Way};
+use crate::audit::public::{Coding, FewCopies, Likeness, Overlap, Problems, Way};
 use crate::messages::Lang;
 
 /// With fewer bits than this a match is reported for what it is, and not for being rare.
@@ -44,7 +44,17 @@ impl Explain for Overlap {
                 "the {answer} to {hidden} {is} in a column of {public}",
                 "{hidden}的答案就在{public}的某一列中"
             ),
-            Way::BesideId | Way::Listed | Way::Answer => say!(
+            Way::Path => say!(
+                lang,
+                "the {answer} to {hidden} {is} in the paths under {public}",
+                "{hidden}的答案就在{public}下的文件路径中"
+            ),
+            Way::Explanation => say!(
+                lang,
+                "the explanation of {hidden} is in {public}",
+                "{hidden}的解析出现在{public}中"
+            ),
+            Way::OwnFile | Way::BesideId | Way::Listed | Way::Answer => say!(
                 lang,
                 "the {answer} to {hidden} {is} in {public}",
                 "{hidden}的答案出现在{public}中"
@@ -70,10 +80,15 @@ impl Explain for Overlap {
                 "replace the hidden case, or publish another example",
                 "更换这个隐藏用例，或改用其他样例",
             ),
-            Way::BesideId | Way::Listed | Way::Answer => lang.pick(
-                "take the answers out, or keep the file from contestants",
-                "删去这些答案，或不要向选手公开该文件",
+            Way::Path => lang.pick(
+                "put the test files into one folder, under names that say nothing",
+                "把测试文件放进同一个文件夹，并换用不含任何信息的文件名",
             ),
+            Way::OwnFile | Way::BesideId | Way::Listed | Way::Answer | Way::Explanation => lang
+                .pick(
+                    "take the answers out, or keep the file from contestants",
+                    "删去这些答案，或不要向选手公开该文件",
+                ),
         };
         help.to_owned()
     }
@@ -83,11 +98,10 @@ impl Explain for Overlap {
         if self.bits < TELLING_BITS {
             return Some(how.to_owned());
         }
-        let odds = lang.odds(self.bits.into());
         Some(say!(
             lang,
-            "{how}; the odds of a coincidence are about {odds}",
-            "{how}；纯属巧合的概率约为 {odds}"
+            "{how}, which is too close to be chance",
+            "{how}，不可能是巧合"
         ))
     }
 }
@@ -121,6 +135,15 @@ impl Lang {
                 "the same text, but for a few added words",
                 "文字相同，只是多了几个词",
             ),
+            Way::Path => (
+                "each case's file has its answer in its path",
+                "每个用例的文件路径都带有它的答案",
+            ),
+            Way::OwnFile => (
+                "the file that is named for each case holds its answer",
+                "以用例命名的文件中含有它的答案",
+            ),
+            Way::Explanation => ("the text quotes the explanation", "文中引用了它的解析"),
             Way::Quotation => ("the text quotes the input", "文中引用了它的输入"),
             Way::BesideId => ("the answer follows the case's id", "答案紧跟在用例 ID 之后"),
             Way::Listed => (
@@ -133,12 +156,23 @@ impl Lang {
     }
 }
 
-impl Explain for crate::audit::public::FewCopies {
-    fn message(&self, _: &Words<'_>) -> String {
-        match *self {}
+impl Explain for FewCopies {
+    fn message(&self, words: &Words<'_>) -> String {
+        let Self { copies, cases } = self;
+        let file = words.finding.location().file.short();
+        let has = if *copies == 1 { "has" } else { "have" };
+        say!(
+            words.lang,
+            "{copies} of {cases} hidden cases {has} a copy in {file}, as real data often does",
+            "{cases} 个隐藏用例中有 {copies} 个在 {file} 中有副本，真实数据常有这种情况"
+        )
     }
 
-    fn help(&self, _: Lang) -> String {
-        match *self {}
+    fn help(&self, lang: Lang) -> String {
+        say!(
+            lang,
+            "remove duplicates before splitting, or accept this in caselens.toml",
+            "先去重再划分，或在 caselens.toml 中接受此诊断"
+        )
     }
 }

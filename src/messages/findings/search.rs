@@ -5,11 +5,6 @@ use crate::audit::search::{Detector, Evidence, Route, What};
 use crate::messages::Lang;
 use crate::text::Form;
 
-/// Longer odds than one in ten to this power are all the same to a reader.
-const MAX_POWER: u32 = 30;
-/// More zeros than this are hard to count.
-const MAX_ZEROS: u32 = 4;
-
 impl Explain for Evidence {
     fn message(&self, words: &Words<'_>) -> String {
         let lang = words.lang;
@@ -71,19 +66,14 @@ impl Explain for Evidence {
 
     fn evidence(&self, lang: Lang) -> Option<String> {
         let how = lang.detector(self.detector);
-        let Some(bits) = self.bits else {
-            return Some(how.to_owned());
-        };
-        let power = ((bits * std::f32::consts::LOG10_2) as u32).min(MAX_POWER);
-        let tries = match power {
-            ..=MAX_ZEROS => 10_u32.pow(power).to_string(),
-            _ => format!("10^{power}"),
-        };
-        Some(say!(
-            lang,
-            "{how}; the chance of that is under 1 in {tries}",
-            "{how}；巧合的概率小于 1/{tries}"
-        ))
+        Some(match self.bits {
+            Some(_) => say!(
+                lang,
+                "{how}, which is too close to be chance",
+                "{how}，不可能是巧合"
+            ),
+            None => how.to_owned(),
+        })
     }
 }
 

@@ -1,44 +1,80 @@
 //! CSV and TSV, as spreadsheets export them.
 
-use std::sync::Arc;
-
 use super::Contents;
 use super::header::Header;
-use crate::package::table::{Quoting, RawCell, RawCells, StoredRow};
+use super::margins;
+use crate::package::table::{Dialect, Quoting, RawCell, RawCells, StoredRow};
 use crate::package::{Malformed, Table};
-use crate::source::{Source, Span};
+use crate::source::{Place, Span};
 
 /// Steps through the rows that are not blank.
 pub(super) struct Lines<'a> {
     text: &'a str,
-    separator: u8,
+    dialect: Dialect,
     at: usize,
     /// Of the latest row.
     cells: Vec<RawCell>,
 }
 
-pub(super) fn read(source: &Arc<Source>) -> Contents {
-    let header = Header::find(source.text());
+pub(super) fn read(place: &Place) -> Contents {
+    let source = &place.source;
+    let text = source.slice(Span::new(0, place.span.end));
+    let header = Header::find(text, place.span.start);
+    let dialect = dialect(text, &header);
     let mut contents = Contents::new(source);
     let mut rows = Vec::new();
-    let mut lines = Lines::new(source.text(), header.body_start, header.separator);
-    let mut number = 0;
+    let mut faults = Vec::new();
+    let mut lines = Lines::new(text, header.body_start, dialect);
     while let Some(span) = lines.advance() {
-        number += 1;
         match lines.fault(&header) {
-            Some(why) => contents.reject(why, source.place(span)),
-            None => rows.push(StoredRow::new(span, number)),
+            _ if lines.repeats(&header) => continue,
+            Some(why) => faults.push((why, span)),
+            None => {}
+        }
+        rows.push(span);
+    }
+    let is_faulty = |row: &Span| faults.binary_search_by_key(row, |fault| fault.1).ok();
+    let cells_of = |row: Span| {
+        let mut line = Lines::new(text, row.start, dialect);
+        line.advance();
+        line.texts().collect()
+    };
+    let mut stored = Vec::with_capacity(rows.len());
+    for (row, number) in margins::trim(&rows, &header.columns, cells_of)
+        .iter()
+        .zip(1..)
+    {
+        match is_faulty(row) {
+            Some(fault) => contents.reject(faults[fault].0, source.place(*row)),
+            None => stored.push(StoredRow::new(*row, number)),
         }
     }
-    let table = Table::delimited(source, header.separator, header.columns, rows);
-    contents.with([table.into()])
+    contents.with([Table::delimited(source, dialect, header.columns, stored).into()])
+}
+
+/// Tab-separated text is mostly written with no quoting. A quote that one row opens and a later one
+/// closes is then only text, which shows in every line being a whole row.
+fn dialect(text: &str, header: &Header<'_>) -> Dialect {
+    let separator = header.separator;
+    let body = text.get(header.body_start..).unwrap_or_default();
+    let is_row = |line: &str| line.split('\t').count() == header.columns.len();
+    let has_stray_quotes = separator == b'\t'
+        && header.columns.len() > 1
+        && body.lines().any(|line| line.matches('"').count() % 2 == 1)
+        && body
+            .lines()
+            .all(|line| is_row(line) || line.trim().is_empty());
+    Dialect {
+        separator,
+        has_quoting: !has_stray_quotes,
+    }
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(text: &'a str, start: usize, separator: u8) -> Self {
+    pub fn new(text: &'a str, start: usize, dialect: Dialect) -> Self {
         Self {
             text,
-            separator,
+            dialect,
             at: start,
             cells: Vec::new(),
         }
@@ -48,7 +84,7 @@ impl<'a> Lines<'a> {
         while self.at < self.text.len() {
             let start = self.at;
             self.cells.clear();
-            (self.cells).extend(RawCells::new(self.text, start, self.separator));
+            (self.cells).extend(RawCells::new(self.text, start, self.dialect));
             let end = self.cells.last()?.span.end;
             self.at = end + 1;
             if self.texts().any(|text| !text.is_empty()) {
@@ -67,7 +103,18 @@ impl<'a> Lines<'a> {
         self.text[cell.content().range()].trim()
     }
 
-    fn fault(&self, header: &Header) -> Option<Malformed> {
+    /// Files that are joined end to end each bring their header, and perhaps a byte-order mark.
+    fn repeats(&self, header: &Header<'_>) -> bool {
+        let is_heading = |(cell, heading): (&str, &&str)| {
+            let cell = cell.trim_start_matches('\u{feff}').trim_matches('"');
+            cell.eq_ignore_ascii_case(heading)
+        };
+        self.cells.len() == header.headings.len()
+            && self.cells.len() > 1
+            && self.texts().zip(&header.headings).all(is_heading)
+    }
+
+    fn fault(&self, header: &Header<'_>) -> Option<Malformed> {
         if (self.cells.iter()).any(|cell| cell.quoting == Quoting::Unclosed) {
             return Some(Malformed::OpenQuote);
         }
@@ -85,6 +132,7 @@ mod tests {
 
     use super::*;
     use crate::package::Row;
+    use crate::source::Source;
 
     fn rows(text: &str) -> Vec<String> {
         let show = |row: Row<'_>| {
@@ -93,7 +141,7 @@ mod tests {
                 .map(|cell| format!("{}={}", cell.name(), cell.text()))
                 .join(" ")
         };
-        let parts = read(&Source::unnamed(text)).parts;
+        let parts = read(&Source::unnamed(text).whole()).parts;
         parts[0].table.rows().map(show).collect()
     }
 
@@ -151,8 +199,35 @@ mod tests {
     }
 
     #[test]
+    fn rows_that_a_spreadsheet_adds_are_no_cases() {
+        let clean = rows("id,mass,kind\n1,2.5,wren\n2,4,owl\n3,1,jay\n");
+        for text in [
+            "id,mass,kind\n1,2.5,wren\n\u{feff}ID,Mass,Kind\n2,4,owl\n3,1,jay\n",
+            "id,mass,kind\n,kg,\n1,2.5,wren\n2,4,owl\n3,1,jay\n",
+            "id,mass,kind\n编号,千克,种类\n1,2.5,wren\n2,4,owl\n3,1,jay\n",
+            "id,mass,kind\n1,2.5,wren\n2,4,owl\n3,1,jay\nTotal,7.5\n",
+            "id,mass,kind\n1,2.5,wren\n2,4,owl\n3,1,jay\n合计：,7.5,\n平均,2.5,\n",
+        ] {
+            assert_eq!(rows(text), clean, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_case_that_is_unlike_the_others_stays() {
+        for text in [
+            "input,expected\nabc,error\n12,144\n3,9\n",
+            "input,expected\nowl,3\nwren,4\ntotal,5\n",
+            "id,input,expected\nempty,none,error\nh2,12,144\nh3,3,9\n",
+            "id\ttext\nh1\t\"ab\nh2\tcd\nh3\tef\"\n",
+        ] {
+            assert_eq!(rows(text).len(), 3, "{text}");
+        }
+        assert_eq!(rows("id\ttext\nh1\t\"two\nlines\"\n").len(), 1);
+    }
+
+    #[test]
     fn a_bad_row_is_reported_and_the_rest_load() {
-        let contents = read(&Source::unnamed("id,text\n1,a,b\n2,c\n3,\"open\n4,d\n"));
+        let contents = read(&Source::unnamed("id,text\n1,a,b\n2,c\n3,\"open\n4,d\n").whole());
         let numbers = contents.parts[0].table.rows().map(Row::number);
         assert_eq!(numbers.collect_vec(), [2, 4]);
         let lines = contents.flaws.iter().map(|flaw| flaw.location.line());

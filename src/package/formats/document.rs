@@ -32,6 +32,15 @@ pub(super) fn split(root: Json<'_>, bare_name: &str) -> Vec<Part> {
     document.parts()
 }
 
+/// The document as one case.
+pub(super) fn whole(root: Json<'_>, bare_name: &str) -> Part {
+    let rows = StoredRow::numbered([root.span]);
+    Part {
+        is_whole_file: true,
+        ..Table::of_values(&root.place().source, rows, bare_name).into()
+    }
+}
+
 pub(super) fn is_list_of_objects(value: Json<'_>) -> bool {
     let first = value.items().next();
     first.is_some_and(|first| first.is(Kind::Object))
@@ -50,11 +59,7 @@ impl<'a> Document<'a> {
         if self.is_map() {
             return vec![self.table(&[root]).into()];
         }
-        let rows = StoredRow::numbered([root.span]);
-        vec![Part {
-            is_whole_file: true,
-            ..Table::of_values(&root.place().source, rows, self.bare_name).into()
-        }]
+        vec![whole(root, self.bare_name)]
     }
 
     /// The items of lists, or the members of maps.

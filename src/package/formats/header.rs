@@ -2,29 +2,28 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashSet;
-
 use super::delimited::Lines;
 use crate::package::Column;
 use crate::package::hint::{Hint, is_phrase, is_serial, is_wordy};
-use crate::package::table::Naming;
 use crate::source::Span;
+use crate::text::value::Number;
 
 /// In the order of preference. Text has commas of its own, but seldom tabs.
 const SEPARATORS: [u8; 4] = [b'\t', b',', b';', b'|'];
 /// Room for a title and notes, and enough rows under them to see a table.
 const PREVIEW_ROWS: usize = 24;
-const NUMBERED: &str = "column ";
 /// Votes for a header. A familiar name outweighs one cell that looks like data, but not a sentence
 /// above other sentences.
 const SIGN: isize = 1;
 const STRONG_SIGN: isize = 2;
 
-pub(super) struct Header {
+pub(super) struct Header<'a> {
     pub separator: u8,
     pub columns: Vec<Column>,
     /// Spreadsheets pad a header with empty cells, which rows need not have.
     pub least_width: usize,
+    /// Empty if there is no header.
+    pub headings: Vec<&'a str>,
     pub body_start: usize,
 }
 
@@ -42,9 +41,9 @@ struct StartRank {
     line: Reverse<usize>,
 }
 
-impl Header {
-    pub fn find(text: &str) -> Self {
-        let previews = SEPARATORS.map(|separator| (separator, preview(text, separator)));
+impl<'a> Header<'a> {
+    pub fn find(text: &'a str, start: usize) -> Self {
+        let previews = SEPARATORS.map(|separator| (separator, preview(text, start, separator)));
         let starts = previews.iter().rev().flat_map(|(separator, lines)| {
             (0..lines.len()).map(move |start| (*separator, &lines[..], start))
         });
@@ -56,12 +55,13 @@ impl Header {
                 separator: SEPARATORS[0],
                 columns: Vec::new(),
                 least_width: 0,
+                headings: Vec::new(),
                 body_start: text.len(),
             },
         }
     }
 
-    fn new(separator: u8, first: &Line<'_>, below: &[Line<'_>]) -> Self {
+    fn new(separator: u8, first: &Line<'a>, below: &[Line<'_>]) -> Self {
         let positions = 0..first.cells.len();
         let votes = positions
             .clone()
@@ -73,9 +73,14 @@ impl Header {
             separator,
             least_width: last_filled.map_or(0, |last| last + 1),
             columns: if is_header {
-                named_columns(&first.cells)
+                Column::headed(first.cells.iter().copied())
             } else {
-                positions.map(numbered_column).collect()
+                positions.map(Column::numbered).collect()
+            },
+            headings: if is_header {
+                first.cells.clone()
+            } else {
+                Vec::new()
             },
             body_start: if is_header {
                 first.span.end
@@ -92,8 +97,8 @@ impl Line<'_> {
     }
 }
 
-fn preview(text: &str, separator: u8) -> Vec<Line<'_>> {
-    let mut lines = Lines::new(text, 0, separator);
+fn preview(text: &str, start: usize, separator: u8) -> Vec<Line<'_>> {
+    let mut lines = Lines::new(text, start, separator.into());
     let next = || {
         let span = lines.advance()?;
         let cells = lines.texts().collect();
@@ -129,6 +134,7 @@ fn rank(lines: &[Line<'_>], start: usize) -> StartRank {
 fn vote(first: &Line<'_>, below: &[Line<'_>], position: usize) -> isize {
     let cell = first.cells[position];
     let values: Vec<_> = (below.iter())
+        .filter(|line| line.cells != first.cells)
         .filter_map(|line| line.cells.get(position).copied())
         .filter(|value| !value.is_empty())
         .collect();
@@ -155,30 +161,6 @@ fn vote(first: &Line<'_>, below: &[Line<'_>], position: usize) -> isize {
     }
 }
 
-fn named_columns(headings: &[&str]) -> Vec<Column> {
-    let mut taken = HashSet::default();
-    let column = |(position, heading): (usize, &&str)| {
-        let name = heading.to_lowercase();
-        let is_usable = !name.is_empty() && !is_phrase(&name) && !name.starts_with(NUMBERED);
-        let mut column = if is_usable && taken.insert(name.clone()) {
-            Column::named(&name)
-        } else {
-            numbered_column(position)
-        };
-        column.hint = match *heading {
-            // The index that pandas writes.
-            "" if position == 0 => Hint::MaybeId,
-            heading => Hint::of(heading),
-        };
-        column
-    };
-    headings.iter().enumerate().map(column).collect()
-}
-
-fn numbered_column(position: usize) -> Column {
-    Column::new(&format!("{NUMBERED}{}", position + 1), Naming::Position)
-}
-
-fn is_number(text: &str) -> bool {
-    text.contains(|c: char| c.is_ascii_digit()) && text.replace(',', ".").parse::<f64>().is_ok()
+pub(super) fn is_number(text: &str) -> bool {
+    Number::parse(text).is_some()
 }

@@ -1,18 +1,21 @@
 //! One reader for each format of data. Each yields tables whose columns have no roles yet.
 
+pub(super) mod binary;
 mod delimited;
 mod document;
 mod header;
 mod json;
+mod margins;
 pub(super) mod sqlite;
 pub(super) mod text;
 mod yaml;
 
 use std::sync::Arc;
 
+use binary::Binary;
 pub(super) use document::MOST_FIELDS;
 
-use super::names::Name;
+use super::names::{self, Name};
 use super::{Flaw, FlawKind, Malformed, Side, Table};
 use crate::error::Result;
 use crate::source::{FileName, Place, Source, file};
@@ -24,6 +27,7 @@ pub(super) enum Format {
     Delimited,
     Yaml,
     Sqlite,
+    Binary(Binary),
     /// Text with one case on each line.
     Lines,
     /// Text that is one case, perhaps with its answer in a second file.
@@ -32,7 +36,7 @@ pub(super) enum Format {
 
 /// What a reader found in one file.
 pub(super) struct Contents {
-    /// The file's text, or a database's rows as JSON.
+    /// The file's text, or what a binary file is written out as.
     pub text: Arc<Source>,
     pub parts: Vec<Part>,
     pub flaws: Vec<Flaw>,
@@ -54,7 +58,7 @@ pub(super) enum Storage {
     /// It is the file's own text.
     Verbatim,
     Yaml,
-    /// It is made of rows of the table with this name.
+    /// It is made of rows of the table with this name in a binary file. Only SQLite can be rewritten.
     Database(String),
     /// Each column is the file of that name.
     Files(Vec<String>),
@@ -69,8 +73,12 @@ impl Format {
             "csv" | "tsv" => Self::Delimited,
             "yaml" | "yml" => Self::Yaml,
             "sqlite" | "sqlite3" | "db" => Self::Sqlite,
-            _ => return None,
+            _ => Self::Binary(Binary::of(extension)?),
         })
+    }
+
+    pub fn is_text(self) -> bool {
+        !matches!(self, Self::Sqlite | Self::Binary(_))
     }
 
     pub fn read(self, file: FileName, bytes: Vec<u8>) -> Result<Contents> {
@@ -83,9 +91,10 @@ impl Format {
         let decode = |bytes| file::decode(file.clone(), bytes);
         match self {
             Self::Json | Self::JsonLines => json::read(&decode(bytes)?, self, bare_name),
-            Self::Delimited => Ok(delimited::read(&decode(bytes)?)),
+            Self::Delimited => Ok(delimited::read(&decode(bytes)?.whole())),
             Self::Yaml => yaml::read(&decode(bytes)?, bare_name),
             Self::Sqlite => sqlite::read(&file, bytes),
+            Self::Binary(format) => format.read(&file, bytes, bare_name),
             Self::Lines | Self::Text => Ok(text::lines(&decode(bytes)?, bare_name)),
         }
     }
@@ -108,6 +117,18 @@ impl Contents {
 
     fn reject(&mut self, why: Malformed, place: Place) {
         self.flaws.push(Flaw::at(FlawKind::Malformed(why), place));
+    }
+}
+
+impl Part {
+    /// A title may give the side.
+    fn titled(title: String, mut table: Table) -> Self {
+        let side = names::side_of_table(&title);
+        table.title = title;
+        Self {
+            side,
+            ..table.into()
+        }
     }
 }
 

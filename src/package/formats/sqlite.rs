@@ -9,6 +9,7 @@ use rusqlite::{Connection, MAIN_DB};
 
 use super::{Contents, Part, Storage};
 use crate::error::{Failure, Limit, Result};
+use crate::package::names::side_of_table;
 use crate::package::table::StoredRow;
 use crate::package::{Flaw, FlawKind, Malformed, Side, Table, Unread};
 use crate::source::{Derived, FileName, json};
@@ -45,10 +46,9 @@ pub(super) fn read(file: &FileName, bytes: Vec<u8>) -> Result<Contents> {
     }
     for (name, side, rows) in dump.tables {
         contents.parts.push(Part {
-            table: Table::of_values(&text, rows, "input"),
-            storage: Storage::Database(name),
-            is_whole_file: false,
+            storage: Storage::Database(name.clone()),
             side,
+            ..Part::titled(name, Table::of_values(&text, rows, "input"))
         });
     }
     Ok(contents)
@@ -120,8 +120,7 @@ impl Dump {
         let mut query = database.prepare(&select(name, columns))?;
         let columns: Vec<_> = columns.iter().map(|name| name.to_lowercase()).collect();
         let marker = (columns.iter()).position(|name| SIDE_COLUMNS.contains(&name.as_str()));
-        let is_named = |side: &Side| name.to_lowercase().contains(side.word());
-        let table_side = Side::BOTH.into_iter().find(is_named);
+        let table_side = side_of_table(name);
         let mut by_side = BTreeMap::<_, Vec<_>>::new();
         let mut rows = query.query([])?;
         let mut number = 0;

@@ -11,18 +11,24 @@ use crate::package::{PackageFile, Table, Tree};
 use crate::source::{Derived, Source};
 
 const ANSWER_EXTENSIONS: [&str; 2] = ["out", "ans"];
+const DESCRIPTIONS: &str = "desc hint md yaml yml interaction";
 
 pub(super) fn lines(source: &Arc<Source>, name: &str) -> Contents {
     Contents::new(source).with([Table::of_lines(source, name).into()])
 }
 
 pub fn one_case(files: &Files<'_>, file: &PackageFile) -> Result<Contents> {
-    let name = Name::new(&file.name);
     let mut parts = vec![file];
-    if name.extension() == "in" {
+    if Name::new(&file.name).extension() == "in" {
         let answers = ANSWER_EXTENSIONS.map(|extension| sibling(files.tree, file, extension));
         parts.extend(answers.into_iter().flatten());
     }
+    of_files(files, file, &parts)
+}
+
+/// The case in `parts`, which are its `file` and then its answers.
+pub fn of_files(files: &Files<'_>, file: &PackageFile, parts: &[&PackageFile]) -> Result<Contents> {
+    let name = Name::new(&file.name);
     let texts = parts.iter().map(|part| files.text(part));
     let texts = texts.collect::<Result<Vec<_>>>()?;
     let fields = ["input", "expected", "answer"];
@@ -44,6 +50,11 @@ pub fn one_case(files: &Files<'_>, file: &PackageFile) -> Result<Contents> {
 /// Whether this is an answer file that is read with its `.in` file.
 pub fn has_input(tree: &Tree, file: &PackageFile, name: &Name) -> bool {
     is_answer(name) && sibling(tree, file, "in").is_some()
+}
+
+/// Whether this lies beside a case's `.in` file under the same stem, as its description does.
+pub fn describes_a_case(tree: &Tree, file: &PackageFile, name: &Name) -> bool {
+    name.has_extension(DESCRIPTIONS) && sibling(tree, file, "in").is_some()
 }
 
 fn is_answer(name: &Name) -> bool {

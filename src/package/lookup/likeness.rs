@@ -8,12 +8,12 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::Input;
-use super::fingerprint::for_each_text;
 use crate::idx::{Idx, Indexed};
 use crate::source::json::Json;
-use crate::text::digest::Digest;
 use crate::text::number::is_number;
+use crate::text::postings::{Key, Postings};
 use crate::text::skeleton::Cursor;
+use crate::text::value::for_each_text;
 
 /// A run of this many words tells inputs apart even if all are made of the same few words.
 const RUN_WORDS: usize = 8;
@@ -27,12 +27,12 @@ pub struct Likeness {
     by_word: Filed,
 }
 
-type Filed = HashMap<Digest, Vec<Idx<Input>>>;
+type Filed = Postings<Idx<Input>>;
 
 /// Both lists are sorted, and have no repeats.
 struct Features {
-    words: Vec<Digest>,
-    runs: Vec<Digest>,
+    words: Vec<Key>,
+    runs: Vec<Key>,
     has_letters: bool,
 }
 
@@ -52,9 +52,9 @@ impl Likeness {
     /// The input that leaves least unexplained, among those that the arguments nearly hold.
     pub fn closest<'a>(&self, inputs: &'a [Input], args: Json<'_>) -> Option<&'a Input> {
         let given = Features::new([args], 1);
-        let best_on = |filed_under: &Filed, keys: &[Digest]| {
-            let filed = keys.iter().filter_map(|key| filed_under.get(key)).flatten();
-            let ranked = filed.unique().filter_map(|&input| {
+        let best_on = |filed_under: &Filed, keys: &[Key]| {
+            let filed = keys.iter().flat_map(|key| filed_under.get(*key));
+            let ranked = filed.unique().filter_map(|input| {
                 let fit = self.features[input.get()].fit(&given)?;
                 Some((fit, Reverse(inputs[input].side), Reverse(input)))
             });
@@ -82,13 +82,13 @@ impl Features {
             let text = &text;
             windows.map(move |window| &text[window[0]..window[words]])
         };
-        let digests = |words, step| {
-            let all = stretches(words, step).map(Digest::of);
+        let keys = |words, step| {
+            let all = stretches(words, step).map(Key::of);
             all.sorted_unstable().dedup().collect()
         };
         Self {
-            words: digests(1, 1),
-            runs: digests(RUN_WORDS, step),
+            words: keys(1, 1),
+            runs: keys(RUN_WORDS, step),
             has_letters: !stretches(1, 1).all(is_number),
         }
     }
@@ -106,28 +106,24 @@ impl Features {
     }
 }
 
-fn shared(own: &[Digest], given: &[Digest]) -> usize {
-    let is_given = |digest: &&Digest| given.binary_search(digest).is_ok();
+fn shared(own: &[Key], given: &[Key]) -> usize {
+    let is_given = |key: &&Key| given.binary_search(key).is_ok();
     own.iter().filter(is_given).count()
 }
 
-fn file(features: &[Features], keys_of: fn(&Features) -> &[Digest]) -> Filed {
-    let mut frequency = HashMap::<Digest, usize>::default();
+fn file(features: &[Features], keys_of: fn(&Features) -> &[Key]) -> Filed {
+    let mut frequency = HashMap::<Key, usize>::default();
     for key in features.iter().flat_map(keys_of) {
         *frequency.entry(*key).or_default() += 1;
     }
-    let mut filed_under = Filed::default();
+    let mut filed = Vec::new();
     for (input, features) in features.indexed() {
         let counted = keys_of(features).iter().map(|key| (frequency[key], *key));
         let rarest: Vec<_> = counted.k_smallest(FILINGS).collect();
         // A template that all cases share is no use beside anything rarer.
         let most = rarest.first().map_or(0, |(count, _)| count * FILINGS);
-        for (_, key) in rarest.into_iter().filter(|(count, _)| *count <= most) {
-            filed_under
-                .entry(key)
-                .or_default()
-                .push(Idx::new(input.get()));
-        }
+        let rarest = rarest.into_iter().filter(|(count, _)| *count <= most);
+        filed.extend(rarest.map(|(_, key)| (key, Idx::new(input.get()))));
     }
-    filed_under
+    Postings::new(filed)
 }

@@ -3,20 +3,19 @@
 //! Evaluators pass an input as it is, split it, parse it or wrap it in a prompt. So values are
 //! compared by their words, whatever the structure around them.
 
-mod fingerprint;
 mod likeness;
 
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
-pub use fingerprint::{Fingerprint, fingerprint};
 use likeness::Likeness;
 
 use super::{Case, Side};
 use crate::idx::{Idx, Indexed};
 use crate::source::Place;
 use crate::source::json::{Json, Kind};
+use crate::text::value::{Fingerprint, fingerprint};
 
 /// How many arguments, and fields of each, are tried as the input.
 const MAX_PARTS: usize = 16;

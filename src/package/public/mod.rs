@@ -1,6 +1,8 @@
 //! The files that contestants are given, beyond the statement, the template and the visible cases.
 
 mod audience;
+mod downloads;
+mod headings;
 mod join;
 mod mentions;
 
@@ -13,13 +15,14 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 pub(super) use audience::Audience;
-pub(super) use join::Join;
+pub(super) use downloads::missing_downloads;
+pub(super) use join::{Join, unjoined};
 
 use super::files::{Files, unpack};
-use super::formats::{Contents, Format, Part, Storage};
-use super::names::Name;
+use super::formats::{Contents, Format, Storage};
+use super::names::{self, Name};
 use super::schema::{self, Clues};
-use super::{Flaw, PackageFile, Role, Table, Tree, Unread};
+use super::{Flaw, FlawKind, PackageFile, Role, Table, Tree, Unread};
 use crate::error::{Failure, InFile, Result};
 use crate::source::{FileName, Place, Source, Span, file};
 
@@ -27,7 +30,7 @@ use crate::source::{FileName, Place, Source, Span, file};
 pub struct PublicFile {
     /// Its path in the package, or as it was given.
     pub name: String,
-    /// The whole file. Of a database, its rows as JSON.
+    /// The whole file. Of a binary file, what it is written out as: nothing, for a picture.
     pub text: Place,
     pub tables: Vec<Arc<Table>>,
     /// The text that is in no row: all of a document, or a table's title and malformed rows.
@@ -48,7 +51,10 @@ impl Published {
         let location = files.tree.file_name(&file.name);
         match &location {
             FileName::Disk(path) if is_archive(&file.name) => Self::in_archive(path),
-            _ => Self::of_file(&file.name, location, || files.bytes(file)),
+            _ => Self::of_file(&file.name, location, |format| match format {
+                Some(format) => files.contents(file, format),
+                None => Ok(Contents::new(&files.text(file)?)),
+            }),
         }
     }
 
@@ -61,8 +67,12 @@ impl Published {
         if is_archive(&name) {
             return Self::in_archive(path);
         }
-        Self::of_file(&name, path.into(), || {
-            unpack(&path.into(), file::read_bytes(path)?)
+        Self::of_file(&name, path.into(), |format| {
+            let bytes = unpack(&path.into(), file::read_bytes(path)?)?;
+            match format {
+                Some(format) => format.read(path.into(), bytes),
+                None => Ok(Contents::new(&file::decode(path.into(), bytes)?)),
+            }
         })
     }
 
@@ -89,28 +99,26 @@ impl Published {
     fn of_file(
         name: &str,
         file: FileName,
-        bytes: impl FnOnce() -> Result<Vec<u8>>,
+        read: impl FnOnce(Option<Format>) -> Result<Contents>,
     ) -> Result<Self> {
         let kind = Name::new(name);
-        // A figure is no table, and naming each one would bury the files that are.
-        if kind.is_media() {
-            return Ok(Self::default());
-        }
-        if kind.is_binary() {
-            return Ok(Self::unread(Unread::PublicFormat, file));
-        }
         let format = Format::of_table(kind.extension());
-        let contents = bytes().and_then(|bytes| match format {
-            Some(format) => format.read(file.clone(), bytes),
-            None => file::decode(file.clone(), bytes).map(|text| Contents::new(&text)),
-        });
+        let contents = match format {
+            // Only the path of a picture is searched.
+            None if kind.is_media() => Ok(Contents::new(&Source::new(file.clone(), ""))),
+            None if kind.is_binary() => return Ok(Self::unread(Unread::PublicFormat, file)),
+            format => read(format),
+        };
         let read = contents.map(|contents| {
             // A malformed row of text is still searched, as prose.
-            let is_partial = format == Some(Format::Sqlite) && !contents.flaws.is_empty();
-            let flaw = Flaw::unread(Unread::PublicFormat, file.clone());
+            let flaw = (contents.flaws.iter()).find(|flaw| flaw.place.is_none());
+            let why = flaw.map(|flaw| match flaw.kind {
+                FlawKind::Unread(why) => why,
+                FlawKind::Malformed(_) | FlawKind::MissingIds => Unread::PublicFormat,
+            });
             Self {
                 files: vec![(name.to_owned(), contents)],
-                flaws: is_partial.then_some(flaw).into_iter().collect(),
+                flaws: Vec::from_iter(why.map(|why| Flaw::unread(why, file.clone()))),
             }
         });
         Self::or_named(read, file)
@@ -141,37 +149,54 @@ impl Published {
         self
     }
 
-    /// The names of the columns in each table.
+    fn tables(&mut self) -> Vec<&mut Table> {
+        let parts = self
+            .files
+            .iter_mut()
+            .flat_map(|(_, contents)| &mut contents.parts);
+        let rows = parts.filter(|part| !part.is_whole_file);
+        rows.map(|part| &mut part.table).collect()
+    }
+
+    /// Gives the tables that have no header the names of another, or of the test data.
+    pub fn name_columns<'a>(&mut self, test_data: impl Iterator<Item = &'a Table>) {
+        headings::share(self.tables(), test_data);
+    }
+
+    /// Each set of column names that a table has.
     pub fn column_names(&self) -> Vec<HashSet<String>> {
         (self.files.iter().flat_map(|(_, contents)| &contents.parts))
-            .map(|part| schema::shape(&part.table).into_iter().collect())
+            .map(|part| schema::shape(&part.table))
+            .unique()
+            .map(|names| names.into_iter().collect())
             .collect()
     }
 
     /// `test_data` has the roles that names have there.
-    pub fn settle(self, test_data: &HashMap<String, Role>) -> Vec<PublicFile> {
+    pub fn settle(mut self, test_data: &HashMap<String, Role>) -> Vec<PublicFile> {
         let clues = Clues {
             may_lack_answer: true,
             published: &self.column_names(),
             test_data: Some(test_data),
             ..Clues::default()
         };
-        (self.files.into_iter())
-            .unique_by(|(_, contents)| contents.text.file.clone())
-            .map(|(name, contents)| PublicFile::new(name, contents, clues))
+        let mut seen = HashSet::default();
+        (self.files).retain(|(_, contents)| seen.insert(contents.text.file.clone()));
+        let mut tables = self.tables();
+        (tables.par_iter_mut()).for_each(|table| schema::settle(&mut [table], clues));
+        join::add_labels(tables);
+        let files = self.files.into_iter();
+        files
+            .map(|(name, contents)| PublicFile::new(name, contents))
             .collect()
     }
 }
 
 impl PublicFile {
-    fn new(name: String, contents: Contents, clues: Clues<'_>) -> Self {
-        let settle = |mut part: Part| {
-            schema::settle(&mut [&mut part.table], clues);
-            (Arc::new(part.table), part.storage)
-        };
+    fn new(name: String, contents: Contents) -> Self {
         let (tables, storage): (Vec<_>, _) = (contents.parts.into_iter())
             .filter(|part| !part.is_whole_file)
-            .map(settle)
+            .map(|part| (Arc::new(part.table), part.storage))
             .unzip();
         Self {
             name,
@@ -180,6 +205,19 @@ impl PublicFile {
             tables,
             storage,
         }
+    }
+
+    /// The folder of the part of the data that it is in: `data/test` for `data/test/cat/1.png`.
+    pub fn part(&self) -> &str {
+        let ends = self
+            .name
+            .rmatch_indices('/')
+            .map(|(slash, _)| &self.name[..slash]);
+        let is_split = |folder: &&str| folder.rsplit('/').next().is_some_and(names::is_split);
+        ends.clone()
+            .find(is_split)
+            .or(ends.last())
+            .unwrap_or_default()
     }
 }
 

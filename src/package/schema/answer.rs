@@ -1,4 +1,4 @@
-//! Picks the answer when no column is named as one.
+//! Picks the answer when no column is named as one, or the evaluator uses another.
 
 use std::cmp::Reverse;
 
@@ -26,7 +26,11 @@ struct Candidates<'a> {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Rank<'a> {
     is_kept_from_solution: bool,
+    is_named_and_read: bool,
+    is_compared: bool,
     is_named_like_one: bool,
+    is_read: bool,
+    is_filled: bool,
     is_category: bool,
     is_odd: bool,
     is_short: bool,
@@ -36,10 +40,20 @@ struct Rank<'a> {
 }
 
 pub(super) fn pick(draft: &mut Draft<'_>) {
+    let open = draft.open();
     if draft.has(Role::Answer) {
+        let mut compared = open
+            .iter()
+            .filter(|(_, it)| is_substantial(it) && draft.is_compared(it));
+        if let Some((position, _)) = compared.next()
+            && !draft
+                .with_role(Role::Answer)
+                .any(|named| draft.is_read(named))
+        {
+            draft.set(*position, Role::Answer);
+        }
         return;
     }
-    let open = draft.open();
     if are_all_labels(draft) {
         let labels = open.iter().filter(|(_, sample)| is_substantial(sample));
         labels.for_each(|(position, _)| draft.set(*position, Role::Answer));
@@ -123,7 +137,11 @@ impl<'a> Candidates<'a> {
     fn rank(&self, draft: &Draft<'_>, position: Position<'a>, sample: &Sample<'a>) -> Rank<'a> {
         Rank {
             is_kept_from_solution: !draft.is_passed(sample),
+            is_named_and_read: is_named_like_one(sample) && draft.is_read(sample),
+            is_compared: draft.is_compared(sample),
             is_named_like_one: is_named_like_one(sample),
+            is_read: draft.is_read(sample),
+            is_filled: sample.is_mostly_filled(),
             is_category: sample.hint() == Hint::Category,
             is_odd: self.odd == Some(position) && sample.is_short(),
             is_short: sample.is_short(),

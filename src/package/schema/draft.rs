@@ -42,8 +42,22 @@ impl<'a> Draft<'a> {
     }
 
     pub fn is_passed(&self, sample: &Sample<'_>) -> bool {
-        let passed = self.clues.passed;
-        passed.is_some_and(|passed| passed.contains(sample.name()))
+        (self.clues.usage).is_some_and(|usage| usage.passes(sample.name()))
+    }
+
+    pub fn is_read(&self, sample: &Sample<'_>) -> bool {
+        (self.clues.usage).is_some_and(|usage| usage.reads(sample.name()))
+    }
+
+    /// Whether the evaluator compares something with it, and keeps it from the solution.
+    pub fn is_compared(&self, sample: &Sample<'_>) -> bool {
+        let is_compared = (self.clues.usage).is_some_and(|usage| usage.compares(sample.name()));
+        is_compared && self.is_read(sample) && !self.is_passed(sample)
+    }
+
+    pub fn with_role(&self, role: Role) -> impl Iterator<Item = &'a Sample<'a>> {
+        let roles = self.samples.iter().zip(&self.roles);
+        roles.filter_map(move |(sample, own)| (*own == Some(role)).then_some(sample))
     }
 
     pub fn finish(self) -> impl Iterator<Item = (String, Role)> {

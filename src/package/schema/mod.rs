@@ -1,13 +1,12 @@
 //! Settles what each column is for, once for a whole table.
 //!
 //! The names are the setter's own, so they are weighed with the values, with the other columns and
-//! with what the package's code passes to the solution. The order of keys never counts.
+//! with what the package's code does with them. The order of keys never counts.
 
 mod answer;
 mod draft;
 mod id;
 mod inputs;
-mod passed;
 mod sample;
 #[cfg(test)]
 mod tests;
@@ -16,10 +15,9 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use draft::Draft;
-pub(super) use passed::Passed;
 use sample::Sample;
 
-use super::{Column, Role, Table};
+use super::{Column, Role, Table, Usage};
 use crate::idx::Idx;
 
 /// Fewer short inputs than this are the arguments of a function, each with a meaning of its own.
@@ -28,7 +26,7 @@ const FEWEST_FEATURES: usize = 3;
 /// What is known about a table from outside it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Clues<'a> {
-    pub passed: Option<&'a Passed<'a>>,
+    pub usage: Option<&'a Usage>,
     /// The file's name or the kind of problem says that it holds answers.
     pub holds_answers: bool,
     /// It is public, or another file has the labels.
@@ -47,9 +45,13 @@ pub(super) fn settle(tables: &mut [&mut Table], clues: Clues<'_>) {
     answer::pick(&mut draft);
     inputs::pick(&mut draft);
     let roles: HashMap<_, _> = draft.finish().collect();
+    let has_several_answers = roles.values().filter(|role| **role == Role::Answer).count() > 1;
+    let usage = clues.usage.filter(|_| has_several_answers);
     for table in tables {
         table.update_columns(|column| {
             column.role = roles.get(&column.name).copied().unwrap_or(Role::Input);
+            column.is_unused =
+                column.role == Role::Answer && usage.is_some_and(|it| !it.reads(&column.name));
         });
     }
 }
@@ -62,7 +64,7 @@ pub(super) fn shape(table: &Table) -> Vec<String> {
 
 /// The columns that make one input together, since each is too short to mean anything alone.
 pub(super) fn features(table: &Table) -> Vec<Idx<Column>> {
-    if table.with_role(Role::Input).count() < FEWEST_FEATURES {
+    if table.with_role(Role::Input).count() < FEWEST_FEATURES || !table.named_files.is_empty() {
         return Vec::new();
     }
     let samples = Sample::of_each_column([table]);

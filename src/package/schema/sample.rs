@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use crate::package::hint::{Hint, is_phrase, is_serial};
 use crate::package::{Cell, Column, Row, Table};
+use crate::text::value::{Number, plain};
 
 /// Enough rows to tell labels from measurements, and few enough to cost nothing in a wide table.
 const ROWS: usize = 100;
@@ -18,6 +19,8 @@ pub(super) struct Sample<'a> {
     pub column: &'a Column,
     /// The column is at one position in every row, as in a CSV file.
     pub is_in_grid: bool,
+    /// How many rows were looked at.
+    rows: usize,
     cells: Vec<Cell<'a>>,
 }
 
@@ -28,17 +31,19 @@ impl<'a> Sample<'a> {
         let Some(first) = tables.first() else {
             return Vec::new();
         };
+        let rows: usize = tables.iter().map(|table| table.len()).sum();
+        let step = rows.div_ceil(ROWS).max(1);
         let empty = |column| Self {
             column,
-            is_in_grid: first.separator().is_some(),
+            is_in_grid: first.is_grid(),
+            rows: rows.div_ceil(step),
             cells: Vec::new(),
         };
         let mut samples: Vec<_> = first.columns().iter().map(empty).collect();
         let names = first.columns().iter().map(|column| column.name.as_str());
         let positions: HashMap<_, _> = names.zip(0_usize..).collect();
-        let rows: usize = tables.iter().map(|table| table.len()).sum();
         let cells = (tables.iter().flat_map(|table| table.rows()))
-            .step_by(rows.div_ceil(ROWS).max(1))
+            .step_by(step)
             .flat_map(Row::cells)
             .take(CELLS);
         for cell in cells.filter(|cell| !cell.is_blank()) {
@@ -61,12 +66,16 @@ impl<'a> Sample<'a> {
         self.cells.is_empty()
     }
 
+    pub fn is_mostly_filled(&self) -> bool {
+        self.cells.len() * 2 > self.rows
+    }
+
     pub fn is_scalar(&self) -> bool {
         self.cells.iter().all(|cell| cell.is_scalar())
     }
 
     pub fn is_numeric(&self) -> bool {
-        self.is_mostly(|text| text.trim().parse::<f64>().is_ok())
+        self.is_mostly(|text| Number::parse(text).is_some())
     }
 
     pub fn is_short(&self) -> bool {
@@ -87,6 +96,20 @@ impl<'a> Sample<'a> {
 
     pub fn holds_serials(&self) -> bool {
         self.is_mostly(|text| is_serial(text.trim()))
+    }
+
+    /// Whether the values are whole numbers that rise evenly, as the numbers of rows do.
+    pub fn is_count(&self) -> bool {
+        let number = |cell: &Cell<'_>| plain(&cell.text()).parse::<i64>().ok();
+        let step =
+            |(last, next)| i64::checked_sub(number(next)?, number(last)?).filter(|step| *step > 0);
+        let steps = self
+            .cells
+            .iter()
+            .tuple_windows()
+            .map(step)
+            .all_equal_value();
+        steps.is_ok_and(|step| step.is_some())
     }
 
     /// Whether the values are a word and a count, as `q1` and `q2` are. Bare numbers may be data.

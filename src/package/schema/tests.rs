@@ -88,9 +88,9 @@ fn under_unknown_names_the_values_tell_the_answer() {
 #[test]
 fn what_the_evaluator_passes_is_an_input() {
     let code = [Source::unnamed("runner.call('primes', row['n'])").whole()];
-    let passed = Passed::new(&code, None);
+    let usage = Usage::new(&code, None);
     let clues = Clues {
-        passed: Some(&passed),
+        usage: Some(&usage),
         ..Clues::default()
     };
     assert_eq!(

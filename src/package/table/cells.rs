@@ -5,9 +5,16 @@ use crate::source::Span;
 /// The cells from an offset to the end of their row.
 pub struct RawCells<'a> {
     bytes: &'a [u8],
-    separator: u8,
+    dialect: Dialect,
     /// Where the next cell starts, until the row ends.
     next: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Dialect {
+    pub separator: u8,
+    /// If not, a quote is a character like any other.
+    pub has_quoting: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -25,17 +32,26 @@ pub enum Quoting {
     Unclosed,
 }
 
+impl From<u8> for Dialect {
+    fn from(separator: u8) -> Self {
+        Self {
+            separator,
+            has_quoting: true,
+        }
+    }
+}
+
 impl<'a> RawCells<'a> {
-    pub fn new(text: &'a str, start: usize, separator: u8) -> Self {
+    pub fn new(text: &'a str, start: usize, dialect: Dialect) -> Self {
         Self {
             bytes: text.as_bytes(),
-            separator,
+            dialect,
             next: Some(start),
         }
     }
 
     fn ends_cell(&self, byte: u8) -> bool {
-        byte == self.separator || byte == b'\n' || byte == b'\r'
+        byte == self.dialect.separator || byte == b'\n' || byte == b'\r'
     }
 
     #[inline]
@@ -64,7 +80,7 @@ impl<'a> RawCells<'a> {
         }
         let end = self.end_of_bare(start);
         // Tab-separated text is mostly written with no quoting at all.
-        if self.separator == b'\t' || self.bytes[start + 1..end].contains(&b'"') {
+        if self.dialect.separator == b'\t' || self.bytes[start + 1..end].contains(&b'"') {
             (end, Quoting::Bare)
         } else {
             (end, Quoting::Unclosed)
@@ -79,10 +95,10 @@ impl Iterator for RawCells<'_> {
     fn next(&mut self) -> Option<RawCell> {
         let start = self.next?;
         let (end, quoting) = match self.bytes.get(start) {
-            Some(b'"') => self.cell_with_quote(start),
+            Some(b'"') if self.dialect.has_quoting => self.cell_with_quote(start),
             _ => (self.end_of_bare(start), Quoting::Bare),
         };
-        self.next = (self.bytes.get(end) == Some(&self.separator)).then_some(end + 1);
+        self.next = (self.bytes.get(end) == Some(&self.dialect.separator)).then_some(end + 1);
         Some(RawCell {
             span: Span::new(start, end),
             quoting,
@@ -105,7 +121,7 @@ mod tests {
     use super::*;
 
     fn split(text: &str, separator: u8) -> Vec<&str> {
-        RawCells::new(text, 0, separator)
+        RawCells::new(text, 0, separator.into())
             .map(|cell| &text[cell.content().range()])
             .collect()
     }

@@ -18,7 +18,7 @@ use crate::source::{Source, Span};
 pub(super) type Spans = SmallVec<[(Idx<Column>, Span); 6]>;
 
 /// Which column each part of a row belongs to.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Keys {
     named: HashMap<String, Idx<Column>>,
     /// For keys that name no column: those of a map of cases, and those that are data.

@@ -10,17 +10,23 @@ mod row;
 
 use std::sync::Arc;
 
-pub(super) use cells::{Quoting, RawCell, RawCells};
+use foldhash::{HashMap, HashSet};
+
+pub(super) use cells::{Dialect, Quoting, RawCell, RawCells};
 use keys::Keys;
 pub use row::{Cell, Row};
 
 use super::Role;
-use super::hint::{Hint, precedence};
+use super::hint::{Hint, is_phrase, precedence};
+use super::names::Name;
 use crate::idx::{Idx, Indexed};
-use crate::source::{FileName, PackedSpan, Source, Span};
+use crate::source::{FileName, PackedSpan, Place, Source, Span};
+
+const NUMBERED: &str = "column ";
 
 pub type RowIdx = Idx<StoredRow>;
 
+#[derive(Clone)]
 pub struct Table {
     source: Arc<Source>,
     notation: Notation,
@@ -28,6 +34,12 @@ pub struct Table {
     rows: Vec<StoredRow>,
     id: Option<Idx<Column>>,
     answer: Option<Idx<Column>>,
+    /// What it is called in a file of several: a sheet's name, or the `test` of `X_test`.
+    pub(super) title: String,
+    /// What is in the files that its cells name, as JSON.
+    pub(super) named_files: HashMap<String, Place>,
+    /// Of a public table: the table that has its answers, and the row there of each of its own.
+    pub(super) labels: Option<(Arc<Table>, Vec<Option<RowIdx>>)>,
 }
 
 #[derive(Clone)]
@@ -37,8 +49,10 @@ pub struct Column {
     pub role: Role,
     pub(super) hint: Hint,
     pub(super) naming: Naming,
-    /// A public table gives it too.
+    /// Contestants are given it too.
     pub(super) is_public: bool,
+    /// The evaluator's code is known not to name it.
+    pub(super) is_unused: bool,
 }
 
 /// Where a column's name comes from.
@@ -62,11 +76,13 @@ pub struct StoredRow {
 }
 
 /// How a row is written.
+#[derive(Clone)]
 enum Notation {
-    /// Cells with this byte between them.
-    Delimited(u8),
+    Delimited(Dialect),
     /// One cell of plain text.
     Line,
+    /// A JSON list, with an item for each column.
+    List,
     /// A JSON value.
     Json(Keys),
     /// A key with its JSON value.
@@ -103,18 +119,52 @@ impl Column {
             hint: Hint::of(name),
             naming,
             is_public: false,
+            is_unused: false,
         }
+    }
+
+    pub(super) fn numbered(position: usize) -> Self {
+        Self::new(&format!("{NUMBERED}{}", position + 1), Naming::Position)
+    }
+
+    /// A heading that is data, or that an earlier column has, gives way to the column's position.
+    pub(super) fn headed<'a>(headings: impl IntoIterator<Item = &'a str>) -> Vec<Self> {
+        let mut taken = HashSet::default();
+        let column = |(position, heading): (usize, &str)| {
+            let name = heading.to_lowercase();
+            let is_usable = !name.is_empty() && !is_phrase(&name) && !name.starts_with(NUMBERED);
+            let mut column = if is_usable && taken.insert(name.clone()) {
+                Self::named(&name)
+            } else {
+                Self::numbered(position)
+            };
+            column.hint = match heading {
+                // The index that pandas writes.
+                "" if position == 0 => Hint::MaybeId,
+                heading => Hint::of(heading),
+            };
+            column
+        };
+        headings.into_iter().enumerate().map(column).collect()
     }
 }
 
 impl Table {
     pub(super) fn delimited(
         source: &Arc<Source>,
-        separator: u8,
+        dialect: Dialect,
         columns: Vec<Column>,
         rows: Vec<StoredRow>,
     ) -> Self {
-        Self::new(source, Notation::Delimited(separator), columns, rows)
+        Self::new(source, Notation::Delimited(dialect), columns, rows)
+    }
+
+    pub(super) fn of_lists(
+        source: &Arc<Source>,
+        columns: Vec<Column>,
+        rows: Vec<StoredRow>,
+    ) -> Self {
+        Self::new(source, Notation::List, columns, rows)
     }
 
     pub(super) fn of_lines(source: &Arc<Source>, name: &str) -> Self {
@@ -148,6 +198,9 @@ impl Table {
             rows,
             id: None,
             answer: None,
+            title: String::new(),
+            named_files: HashMap::default(),
+            labels: None,
         };
         table.update_columns(|_| ());
         table
@@ -197,20 +250,39 @@ impl Table {
 
     pub(super) fn separator(&self) -> Option<u8> {
         match self.notation {
-            Notation::Delimited(separator) => Some(separator),
-            Notation::Line | Notation::Json(_) | Notation::Member(_) => None,
+            Notation::Delimited(dialect) => Some(dialect.separator),
+            Notation::Line | Notation::List | Notation::Json(_) | Notation::Member(_) => None,
         }
     }
 
     pub(super) fn is_json(&self) -> bool {
-        matches!(self.notation, Notation::Json(_) | Notation::Member(_))
+        !matches!(self.notation, Notation::Delimited(_) | Notation::Line)
+    }
+
+    /// Whether each column is at one position in every row, as in a CSV file.
+    pub(super) fn is_grid(&self) -> bool {
+        matches!(self.notation, Notation::Delimited(_) | Notation::List)
+    }
+
+    /// Its title or its file's name, whichever says which part of the data it is. Failing both, its
+    /// folder may.
+    pub(super) fn name(&self) -> Name {
+        let path = self.file().to_string();
+        let mut steps = path.rsplit(['/', '\\', '!']);
+        let file = steps.next().unwrap_or_default();
+        let in_folder = format!("{}/{file}", steps.next().unwrap_or_default());
+        let names = [&self.title, file, &in_folder].map(Name::new);
+        let mut telling = names.into_iter().filter(|name| name.split().is_some());
+        telling.next().unwrap_or_else(|| Name::new(file))
     }
 
     pub(super) fn update_columns(&mut self, update: impl FnMut(&mut Column)) {
         self.columns.iter_mut().for_each(update);
         let main = |role| {
-            self.with_role(role)
-                .min_by_key(|column| precedence(&self.columns[*column].name))
+            self.with_role(role).min_by_key(|column| {
+                let column = &self.columns[*column];
+                (column.is_unused, precedence(&column.name))
+            })
         };
         (self.id, self.answer) = (main(Role::Id), main(Role::Answer));
     }

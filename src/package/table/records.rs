@@ -22,7 +22,7 @@ struct Plan {
 impl Table {
     /// The same rows as JSON, unless this table will do as it is. `features` are in order.
     pub(in crate::package) fn to_records(&self, features: &[Idx<Column>]) -> Result<Option<Self>> {
-        if self.is_json() && features.is_empty() {
+        if self.is_json() && !self.is_grid() && features.is_empty() && self.named_files.is_empty() {
             return Ok(None);
         }
         let plan = Plan::new(&self.columns, features);

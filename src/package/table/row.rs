@@ -7,9 +7,10 @@ use smallvec::smallvec;
 
 use super::{Column, Notation, Quoting, RawCell, RawCells, RowIdx, Table};
 use crate::idx::Idx;
-use crate::package::Role;
+use crate::package::{Field, Role};
 use crate::source::json::{Json, Kind, Member};
 use crate::source::{Derived, Place, Span};
+use crate::text::value::part_of;
 
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
@@ -63,12 +64,17 @@ impl<'a> Row<'a> {
             (column, RawCell { span, quoting })
         };
         let cells = match &table.notation {
-            Notation::Delimited(separator) => {
+            Notation::Delimited(dialect) => {
                 let columns = (0..table.columns.len()).map(Idx::new);
-                let cells = RawCells::new(table.source.text(), self.span().start, *separator);
+                let cells = RawCells::new(table.source.text(), self.span().start, *dialect);
                 Either::Left(columns.zip(cells))
             }
             Notation::Line => Either::Right(smallvec![(Idx::FIRST, self.span())]),
+            Notation::List => {
+                let items = table.source.json(self.span()).items();
+                let columns = (0..table.columns.len()).map(Idx::new);
+                Either::Right(columns.zip(items.map(|item| item.span)).collect())
+            }
             Notation::Json(keys) => {
                 Either::Right(keys.cells(&table.columns, None, table.source.json(self.span())))
             }
@@ -85,11 +91,19 @@ impl<'a> Row<'a> {
     pub fn cell(self, column: Idx<Column>) -> Option<Cell<'a>> {
         let mut cells = self.cells().filter(|cell| cell.column == column);
         // The last of a repeated key counts, as in Python.
-        if self.table.is_json() {
-            cells.last()
-        } else {
+        if self.table.is_grid() {
             cells.next()
+        } else {
+            cells.last()
         }
+    }
+
+    /// Its answers, if a table of their own has them.
+    pub(in crate::package) fn labels(self) -> impl Iterator<Item = Cell<'a>> {
+        let labels = self.table.labels.as_ref();
+        let row = labels.and_then(|(table, rows)| Some(table.row(rows[self.index.get()]?)));
+        let cells = row.into_iter().flat_map(Row::cells);
+        cells.filter(|cell| cell.role() == Role::Answer)
     }
 
     /// The row as a JSON value, if it is stored as one.
@@ -98,7 +112,7 @@ impl<'a> Row<'a> {
         match self.table.notation {
             Notation::Json(_) => Some(source.json(self.span())),
             Notation::Member(_) => Some(Member::at(source, self.span()).value),
-            Notation::Delimited(_) | Notation::Line => None,
+            Notation::Delimited(_) | Notation::Line | Notation::List => None,
         }
     }
 }
@@ -162,6 +176,23 @@ impl<'a> Cell<'a> {
         &self.table.columns[self.column]
     }
 
+    #[inline]
+    pub(in crate::package) fn field<V>(self, value: V) -> Field<'a, V> {
+        let column = self.heading();
+        Field {
+            name: column.name.as_str().into(),
+            value,
+            role: column.role,
+            is_public: column.is_public,
+        }
+    }
+
+    /// What is in the file that it names.
+    pub(in crate::package) fn named_file(self) -> Option<&'a Place> {
+        let files = &self.table.named_files;
+        (!files.is_empty() && self.role().is_secret()).then(|| files.get(&*self.text()))?
+    }
+
     /// With its quotes.
     pub(in crate::package) fn span(self) -> Span {
         self.raw.span
@@ -169,10 +200,7 @@ impl<'a> Cell<'a> {
 
     pub(in crate::package) fn as_id(self) -> Option<Cow<'a, str>> {
         let is_id = |value: Json<'_>| matches!(value.kind(), Kind::String | Kind::Number);
-        let id = match self.text() {
-            Cow::Borrowed(text) => Cow::from(text.trim()),
-            Cow::Owned(text) => text.trim().to_owned().into(),
-        };
+        let id = part_of(self.text(), str::trim);
         (self.json().is_none_or(is_id) && !id.is_empty()).then_some(id)
     }
 
@@ -181,6 +209,11 @@ impl<'a> Cell<'a> {
     }
 
     pub(super) fn write_json(self, out: &mut Derived) {
+        if let Some(content) = self.named_file() {
+            out.draw_on(&content.source);
+            out.push_from(content.text(), content.span);
+            return out.draw_on(&self.table.source);
+        }
         match self.json() {
             Some(value) => out.push_from(value.raw(), value.span),
             None => out.push_string(&self.text(), self.raw.content()),

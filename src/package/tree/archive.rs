@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
 
 use foldhash::HashSet;
 use zip::ZipArchive;
@@ -161,7 +162,34 @@ fn file_of(entry: &ZipFile<'_, impl Read>, index: Idx<Entry>) -> Option<PackageF
     Some(PackageFile {
         name,
         size: entry.size(),
-        modified: None,
+        modified: entry.last_modified().and_then(system_time),
         content: Content::Zipped(index),
     })
+}
+
+/// A zip keeps local time. Tools that keep none write the earliest that it can hold.
+fn system_time(time: zip::DateTime) -> Option<SystemTime> {
+    let [month, day, hour, minute, second] = [
+        time.month(),
+        time.day(),
+        time.hour(),
+        time.minute(),
+        time.second(),
+    ]
+    .map(u8::cast_signed);
+    let local = jiff::civil::DateTime::new(
+        time.year().cast_signed(),
+        month,
+        day,
+        hour,
+        minute,
+        second,
+        0,
+    );
+    let timestamp = jiff::tz::TimeZone::system()
+        .to_timestamp(local.ok()?)
+        .ok()?;
+    SystemTime::try_from(timestamp)
+        .ok()
+        .filter(|_| time != zip::DateTime::default())
 }

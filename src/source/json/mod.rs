@@ -50,6 +50,12 @@ impl Source {
     pub fn json(self: &Arc<Self>, span: Span) -> Json<'_> {
         Json { source: self, span }
     }
+
+    fn next_large_value(&self, from: usize) -> Option<Span> {
+        let known = self.large_values.read().ok()?;
+        let (start, end) = known.range(from..).next()?;
+        Some(Span::new(*start, *end))
+    }
 }
 
 impl Place {
@@ -191,12 +197,7 @@ impl<'a> Json<'a> {
     /// Everything between the brackets; in an object, keys and values by turns.
     fn sequence(self) -> impl Iterator<Item = Json<'a>> {
         let bytes = self.source.text().as_bytes();
-        let large = self
-            .source
-            .large_values
-            .get()
-            .filter(|_| self.span.len() > syntax::LARGE_BYTES)
-            .map_or(&[][..], Vec::as_slice);
+        let mut large = (self.span.len() > syntax::LARGE_BYTES).then(Span::default);
         let mut at = if self.is_scalar() {
             self.span.end
         } else {
@@ -209,9 +210,13 @@ impl<'a> Json<'a> {
                     .get(at..self.span.end - 1)?
                     .iter()
                     .position(|byte| !is_filler(byte))?;
-            at = large
-                .binary_search_by_key(&start, |value| value.start)
-                .map_or_else(|_| end_of_value(bytes, start), |index| large[index].end);
+            if large.is_some_and(|passed| passed.start < start) {
+                large = self.source.next_large_value(start);
+            }
+            at = match large {
+                Some(value) if value.start == start => value.end,
+                _ => end_of_value(bytes, start),
+            };
             Some(Json {
                 source: self.source,
                 span: Span::new(start, at),

@@ -1,7 +1,5 @@
 //! Checks that text is JSON, and notes where it is Python's JSON only.
 
-use itertools::Itertools;
-
 use super::scan::next_special;
 use super::string::code_point;
 use crate::error::{Error, Failure, Limit, Syntax};
@@ -40,10 +38,11 @@ pub fn parse(text: &Place) -> Result<Document, SyntaxError> {
             place: text.part(Span::new(at, at)),
         }
     })?;
-    if !checker.large_values.is_empty() {
-        let large = checker.large_values.iter().sorted();
-        let large = large.map(|value| value.shifted(text.span.start));
-        text.source.large_values.get_or_init(|| large.collect());
+    if !checker.large_values.is_empty()
+        && let Ok(mut known) = text.source.large_values.write()
+    {
+        let large = (checker.large_values.iter()).map(|value| value.shifted(text.span.start));
+        known.extend(large.map(|value| (value.start, value.end)));
     }
     Ok(Document {
         root: text.part(root),

@@ -5,9 +5,9 @@ use itertools::Itertools;
 
 use super::Entry;
 use crate::audit::public::hidden::{Answer, Hidden};
-use crate::audit::public::value::{Number, is_same_answer, normal_form};
 use crate::audit::public::{Coding, bars};
 use crate::text::digest::Digest;
+use crate::text::value::Number;
 
 /// What a column is there for, as far as names tell.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,13 +64,13 @@ fn commonest(values: impl Iterator<Item = Digest>) -> Option<(usize, Digest)> {
 }
 
 fn code(entry: &Entry<'_>) -> Digest {
-    Digest::of(&normal_form(entry.shown))
+    Digest::of(&entry.shown.normal_form())
 }
 
 fn plain<'a>(hidden: &Hidden<'_>, entries: &[Entry<'a>]) -> Option<Decoded<'a>> {
     let is_right = |entry: &Entry<'_>| match numbers(entry) {
         Some((shown, answer)) if !hidden.has_labels() => shown.agrees_with(answer),
-        _ => is_same_answer(entry.answer.value(), entry.shown),
+        _ => entry.answer.value().is_same(entry.shown),
     };
     let guesses = guesses(entries, is_right);
     let bits = hidden.agreement(&guesses, Hidden::answer_bits)?;
@@ -100,7 +100,7 @@ fn renamed<'a>(
 }
 
 fn ranked<'a>(hidden: &Hidden<'_>, entries: &[Entry<'a>]) -> Option<Decoded<'a>> {
-    let shown = entries.iter().map(|it| Some(Number::of(it.shown)?.value));
+    let shown = entries.iter().map(|it| Some(it.shown.number()?.value));
     let shown: Vec<_> = shown.collect::<Option<_>>()?;
     // A column that counts the rows shows only that they are sorted, which is another rule's.
     if shown.is_sorted() {
@@ -128,7 +128,7 @@ fn ranked<'a>(hidden: &Hidden<'_>, entries: &[Entry<'a>]) -> Option<Decoded<'a>>
 fn amounts(entries: &[Entry<'_>], shown: &[f64]) -> (Vec<f64>, f32) {
     let own = entries
         .iter()
-        .map(|it| Some(Number::of(it.answer.value())?.value));
+        .map(|it| Some(it.answer.value().number()?.value));
     if let Some(own) = own.collect() {
         return (own, 0.0);
     }
@@ -155,7 +155,7 @@ fn orders_bits(count: usize) -> f32 {
 }
 
 fn numbers(entry: &Entry<'_>) -> Option<(Number, Number)> {
-    Number::of(entry.shown).zip(Number::of(entry.answer.value()))
+    entry.shown.number().zip(entry.answer.value().number())
 }
 
 fn guesses<'a>(

@@ -6,15 +6,15 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use crate::audit::public::hidden::{Hidden, Secret};
-use crate::audit::public::record::Record;
-use crate::audit::public::value::normal_form;
 use crate::audit::public::{bars, spread};
+use crate::package::Record;
 use crate::package::Role;
+use crate::text::value::id_key;
 
 pub type Pair<'a> = (Record<'a>, &'a Secret<'a>);
 
 /// The hidden cases, by id and in order.
-pub struct Roll<'a> {
+pub struct HiddenIds<'a> {
     cases: &'a [Secret<'a>],
     by_id: HashMap<&'a str, &'a Secret<'a>>,
 }
@@ -28,10 +28,10 @@ pub struct Pairs<'a> {
     pub has_other_rows: bool,
 }
 
-impl<'a> Roll<'a> {
+impl<'a> HiddenIds<'a> {
     pub fn of(hidden: &'a Hidden<'a>) -> Self {
         let cases = &hidden.cases;
-        let by_id = cases.iter().map(|secret| (&*secret.case.id, secret));
+        let by_id = cases.iter().map(|secret| (id_key(&secret.case.id), secret));
         Self {
             cases,
             by_id: by_id.collect(),
@@ -42,11 +42,14 @@ impl<'a> Roll<'a> {
     pub fn pair(&self, rows: &[Record<'a>]) -> Option<Pairs<'a>> {
         let id_column = self.id_column(rows);
         let mut pairs = Vec::new();
-        if let Some(name) = &id_column {
+        let is_as_long = rows.len() == self.cases.len();
+        // Cases are numbered from 1, and the table may count from 0.
+        let goes_by_order = is_as_long && self.cases.iter().all(|it| it.case.numbered);
+        if let Some(name) = id_column.as_ref().filter(|_| !goes_by_order) {
             let pair = |row: &Record<'a>| Some((*row, self.case_of(*row, name)?));
             pairs.extend(rows.iter().filter_map(pair));
         }
-        if pairs.is_empty() && rows.len() == self.cases.len() {
+        if pairs.is_empty() && is_as_long {
             pairs.extend(rows.iter().copied().zip(self.cases));
         }
         if has_other_inputs(*pairs.first()?) {
@@ -68,7 +71,7 @@ impl<'a> Roll<'a> {
         let sample = spread(rows, bars::SCREENED_ROWS).collect_vec();
         let mut cases_named = Vec::new();
         for named in sample.iter().flat_map(|row| row.values()) {
-            if let Some(secret) = self.by_id.get(named.value.text().trim()) {
+            if let Some(secret) = self.by_id.get(id_key(&named.value.text())) {
                 cases_named.push((named.name, secret.index));
             }
         }
@@ -85,7 +88,7 @@ impl<'a> Roll<'a> {
             let mut values = row.values().into_iter();
             Some(values.find(|named| named.name == id_column)?.value.text())
         })?;
-        self.by_id.get(id.trim()).copied()
+        self.by_id.get(id_key(&id)).copied()
     }
 }
 
@@ -98,7 +101,7 @@ fn has_other_inputs((row, secret): Pair<'_>) -> bool {
     for own in secret.record().columns() {
         match shown.get(&own.name) {
             Some(_) if own.role != Role::Input => {}
-            Some(twin) if normal_form(*twin) == normal_form(own.value) => same += 1,
+            Some(other) if other.is_same(own.value) => same += 1,
             Some(_) => different += 1,
             None => {}
         }

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::Concordance;
 use super::nearby::Spot;
+use crate::audit::public::bits::bits_of;
 use crate::audit::public::hidden::{Answer, Hidden, Secret, Sighting};
-use crate::audit::public::value::{self, normal_form};
 use crate::audit::public::{Way, bars};
 use crate::source::Span;
 use crate::text::Form;
@@ -48,7 +48,7 @@ fn in_slot<'a>(hidden: &Hidden<'_>, mentions: &[Mention<'a>], slot: Slot<'a>) ->
             continue;
         };
         let own_bits = hidden.answer_bits(mention.answer);
-        let id_bits = value::bits(&skeleton(&mention.secret.case.id));
+        let id_bits = bits_of(&skeleton(&mention.secret.case.id));
         let tells_alone = own_bits >= bars::COLUMN_BITS && own_bits + id_bits >= bars::TELLING_BITS;
         if tells_alone || table_bits >= bars::COLUMN_BITS {
             let bits = table_bits.max(own_bits);
@@ -77,7 +77,7 @@ fn table_bits(
 
 impl<'a> Mention<'a> {
     fn answer_in(&self, slot: Slot<'a>) -> Option<Spot<'a>> {
-        let answer = normal_form(self.answer.value());
+        let answer = self.answer.value().normal_form();
         self.ids.iter().find_map(|id| slot(*id, &answer))
     }
 }
@@ -87,10 +87,10 @@ pub fn listed(hidden: &Hidden<'_>, prose: &Concordance) -> Vec<Sighting> {
     let mut list = Vec::new();
     let mut bits = 0.0;
     for (_, answer) in hidden.answered().take(bars::LISTED_ANSWERS) {
-        list.extend(normal_form(answer.value()));
+        list.extend(answer.value().normal_form());
         bits += hidden.class_bits(answer);
     }
-    let bits = value::bits(&list).min(bits);
+    let bits = bits_of(&list).min(bits);
     let spots = prose.occurrences(&list);
     let mut sightings = Vec::new();
     if bits >= bars::LISTED_BITS
@@ -98,7 +98,7 @@ pub fn listed(hidden: &Hidden<'_>, prose: &Concordance) -> Vec<Sighting> {
     {
         span.end = span.start;
         for (secret, answer) in hidden.answered() {
-            let words = normal_form(answer.value());
+            let words = answer.value().normal_form();
             span = Span::new(span.end, span.end + words.len());
             if words.is_empty() || corpus.text.get(span.range()) != Some(&words) {
                 break;

@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::nearby::Spot;
 use crate::audit::public::bars;
-use crate::audit::public::postings::{Key, Postings};
 use crate::source::{Place, Span};
 use crate::text::corpus::Corpus;
+use crate::text::postings::{Key, Postings};
 use crate::text::skeleton::{skeleton, words};
 
 /// So few places are quicker to try than to narrow down.

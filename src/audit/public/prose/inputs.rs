@@ -8,11 +8,11 @@ use rayon::prelude::*;
 
 use super::Concordance;
 use super::nearby::Spot;
+use crate::audit::public::bits::bits_of;
 use crate::audit::public::hidden::{Hidden, Secret, Sighting};
-use crate::audit::public::record::{Record, Value};
-use crate::audit::public::value::{self, Number};
 use crate::audit::public::{Way, bars};
 use crate::package::{Package, Side};
+use crate::package::{Record, Value};
 use crate::source::Place;
 use crate::source::json::Kind;
 use crate::text::digest::Digest;
@@ -104,7 +104,7 @@ impl<F: Fn(&Place) -> Option<Setting>> Finder<'_, F> {
 }
 
 impl<'a> Wanted<'a> {
-    /// None for a stock input, and for a visible case's: whether that is a leak is settled with
+    /// None for a common phrase, and for a visible case's: whether that is a leak is settled with
     /// all the rows in view.
     fn of(
         secret: &Secret<'a>,
@@ -112,20 +112,20 @@ impl<'a> Wanted<'a> {
         lead_part: usize,
         uses: &Uses,
     ) -> Option<Self> {
-        let twins = uses.count(inputs, Side::Hidden);
+        let alike = uses.count(inputs, Side::Hidden);
         let mut parts = Vec::new();
         let mut bits = 0.0;
         for input in inputs {
             let part = skeleton(&input.written());
             let [visible, hidden] = Side::BOTH.map(|side| uses.count(&[*input], side));
             // Numbers recur in any table. Together they still tell a row.
-            if visible + hidden <= twins || Number::of(*input).is_some() {
-                bits += value::bits(&part);
+            if visible + hidden <= alike || input.number().is_some() {
+                bits += bits_of(&part);
             }
             parts.push(part);
         }
-        let is_stock = twins >= bars::STOCK_USES && bits < bars::SENTENCE_BITS;
-        if is_stock || uses.count(inputs, Side::Visible) > 0 {
+        let is_common = alike >= bars::COMMON_PHRASE_USES && bits < bars::SENTENCE_BITS;
+        if is_common || uses.count(inputs, Side::Visible) > 0 {
             return None;
         }
         let answer = secret.answer.map(|it| skeleton(&it.value().written()));
@@ -176,7 +176,7 @@ impl<'a> Wanted<'a> {
         // A short sentence with other spacing or punctuation is usually another test.
         let is_respelled = is_sentence && self.spelling_at(spot).1 == Form::Reformatted;
         match (spot.stands_alone() && !is_respelled, has_answer) {
-            (true, true) => bars::SAMPLE_BITS - value::bits(&self.answer),
+            (true, true) => bars::SAMPLE_BITS - bits_of(&self.answer),
             (true, false) => bars::TELLING_BITS,
             (false, true) if is_sentence => bars::TELLING_BITS,
             (false, false) if is_sentence => bars::SENTENCE_BITS,
@@ -201,7 +201,7 @@ impl Uses {
         let mut uses = Self::default();
         for case in &package.cases {
             let inputs = Record::Case(case).inputs();
-            let each = inputs.chunks(1).filter(|one| Number::of(one[0]).is_none());
+            let each = inputs.chunks(1).filter(|one| one[0].number().is_none());
             for digest in each.chain([&inputs[..]]).map(digest).unique() {
                 *uses.0.entry((digest, case.side)).or_default() += 1;
             }

@@ -5,10 +5,10 @@ use memchr::memmem;
 
 use super::Concordance;
 use super::nearby::Spot;
+use crate::audit::public::bits::bits_of;
 use crate::audit::public::hidden::{Answer, Hidden, Secret, Sighting};
-use crate::audit::public::record::Value;
-use crate::audit::public::value::{self, normal_form};
 use crate::audit::public::{Way, bars};
+use crate::package::Value;
 use crate::package::{Field, Package, Side};
 use crate::source::Place;
 use crate::text::spelling;
@@ -52,8 +52,8 @@ impl<'a> Shown<'a> {
         if !prose.may_hold(&answer.value().written()) {
             return None;
         }
-        let skeleton = normal_form(answer.value());
-        if value::bits(&skeleton) < bars::TELLING_BITS {
+        let skeleton = answer.value().normal_form();
+        if bits_of(&skeleton) < bars::TELLING_BITS {
             return None;
         }
         // Numbers that don't stand alone are part of another list.
@@ -72,8 +72,8 @@ impl<'a> Shown<'a> {
     fn may_be_message(&self) -> bool {
         let words = self.skeleton.split_inclusive(|byte| *byte == b' ');
         let mut numbers = words.filter(|word| word.iter().any(u8::is_ascii_digit));
-        value::bits(&self.skeleton) < bars::UNMISTAKABLE_BITS
-            && numbers.all(|number| value::bits(number) < bars::LABEL_BITS)
+        bits_of(&self.skeleton) < bars::UNMISTAKABLE_BITS
+            && numbers.all(|number| bits_of(number) < bars::LABEL_BITS)
     }
 
     fn sighting(&self) -> Sighting {
@@ -83,14 +83,14 @@ impl<'a> Shown<'a> {
             form: spelling::form(&place, self.answer.value().to_json().json()),
             place,
             way: Way::Answer,
-            bits: value::bits(&self.skeleton),
+            bits: bits_of(&self.skeleton),
         }
     }
 }
 
 impl<'a> Samples<'a> {
     fn of(package: &Package, prose: &'a Concordance) -> Self {
-        let skeleton_of = |field: Field<'_>| normal_form(Value::Json(field.value));
+        let skeleton_of = |field: Field<'_>| Value::Json(field.value).normal_form();
         let texts_with = |skeleton: &[u8]| {
             let spots = prose.occurrences(skeleton).into_iter();
             spots.map(Spot::text).collect_vec()

@@ -5,15 +5,17 @@ mod concordance;
 pub mod inputs;
 mod lone_answers;
 mod nearby;
+mod paper;
 
 use itertools::Itertools;
 
+use super::bits::bits_of;
 use super::hidden::{Hidden, Secret, Sighting};
-use super::record::{Record, Value};
 use super::table::Table;
-use super::{bars, spread, value};
+use super::{bars, spread};
 use crate::audit::{Fact, Observation};
-use crate::package::{Package, Side};
+use crate::package::{Mode, Package, Side};
+use crate::package::{Record, Value};
 use crate::source::Place;
 use crate::text::skeleton::skeleton;
 pub use concordance::Concordance;
@@ -30,6 +32,9 @@ pub fn check(hidden: &Hidden<'_>, tables: &[Table]) -> (Vec<Sighting>, Option<Ob
     sightings.extend(answer_keys::beside_ids(hidden, &prose));
     sightings.extend(answer_keys::listed(hidden, &prose));
     sightings.extend(lone_answers::find(hidden, &prose));
+    if hidden.package.manifest.mode == Mode::Objective {
+        sightings.extend(paper::find(hidden, &prose));
+    }
     if !hidden.has_public_inputs {
         let cells = long_cells(hidden, tables);
         sightings.extend(inputs::find(hidden, &cells, |_| Some(Setting::Cell)));
@@ -71,7 +76,7 @@ fn main_inputs(record: Record<'_>) -> Vec<Value<'_>> {
     let mut inputs = record.inputs();
     inputs.sort_by_key(|input| input.written().len());
     let longest = inputs.pop();
-    inputs.retain(|input| value::bits(&value::normal_form(*input)) > bars::LABEL_BITS);
+    inputs.retain(|input| bits_of(&input.normal_form()) > bars::LABEL_BITS);
     inputs.extend(longest);
     inputs
 }

@@ -82,9 +82,12 @@ impl<'a> Spot<'a> {
         line.split_once("\\n").map_or(line, |(line, _)| line)
     }
 
-    fn starting(self, at: usize, wanted: &[u8]) -> Option<Self> {
+    /// The words, if they start at an offset of the corpus.
+    pub fn starting(self, at: usize, wanted: &[u8]) -> Option<Self> {
         let span = Span::new(at, at + wanted.len());
-        let is_there = self.corpus.starts_word(at) && self.corpus.text[at..].starts_with(wanted);
+        let is_there = at < self.extent().end
+            && self.corpus.starts_word(at)
+            && self.corpus.text[at..].starts_with(wanted);
         (is_there && !wanted.is_empty()).then_some(Self { span, ..self })
     }
 

@@ -3,15 +3,15 @@
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-use crate::audit::public::postings::Key;
-use crate::audit::public::record::{Record, Value};
-use crate::audit::public::value::Number;
 use crate::audit::public::{bars, spread};
 use crate::package::Role;
+use crate::package::{Record, Value};
 use crate::source::Span;
 use crate::source::json::Kind;
 use crate::text::digest::Digest;
+use crate::text::postings::Key;
 use crate::text::skeleton::Cursor;
+use crate::text::value::{Number, with_decimal_point};
 
 /// Below this length, many rows may differ in nothing but their signs.
 const SHORT_SKELETON: usize = 32;
@@ -44,39 +44,49 @@ pub struct Cell<'a> {
 }
 
 /// The columns of some rows, in order.
-struct Heading(Vec<(String, Role)>);
+pub struct Heading(Vec<(String, Role)>);
 
 impl Reader {
     /// One for the hidden cases and one for the public rows.
-    pub fn pair(hidden: &[Record<'_>], public: &[Record<'_>]) -> (Self, Self) {
-        let own_heading = Heading::of(hidden);
-        let heading = Heading::of(public);
+    pub fn pair(own_heading: &Heading, heading: &Heading) -> (Self, Self) {
         let by_lower_case: HashMap<_, _> = heading
             .0
             .iter()
             .map(|(name, _)| (name.to_lowercase(), name))
             .collect();
-        let twin = |name: &String| by_lower_case.get(&name.to_lowercase()).copied();
+        let namesake = |name: &String| by_lower_case.get(&name.to_lowercase()).copied();
         let inputs = own_heading.names(Role::Input).collect_vec();
-        let twins = inputs.iter().filter_map(|name| Some((*name, twin(name)?)));
-        let mut twins = twins.collect_vec();
+        let shared = inputs
+            .iter()
+            .filter_map(|name| Some((*name, namesake(name)?)));
+        let mut shared = shared.collect_vec();
         // What is left of a case without a quarter of its columns is no longer that case, unless
         // the table has nothing else.
-        let is_all_there_is = twins.len() >= heading.names(Role::Input).count();
-        if 4 * twins.len() <= 3 * inputs.len() && !is_all_there_is {
-            twins.clear();
+        let is_all_there_is = shared.len() >= heading.names(Role::Input).count();
+        if 4 * shared.len() <= 3 * inputs.len() && !is_all_there_is {
+            shared.clear();
         }
         let own_answer = own_heading.names(Role::Answer).next();
         let answer = own_answer
-            .and_then(twin)
+            .and_then(namesake)
             .or_else(|| heading.names(Role::Answer).next())
-            .or_else(|| heading.leftover(&own_heading, !twins.is_empty()));
+            .or_else(|| heading.leftover(own_heading, !shared.is_empty()));
         let reader = |answer: Option<&String>, names: Vec<&String>| Self {
             shared: names.into_iter().cloned().zip(0..).collect(),
             answer: answer.cloned(),
         };
-        let (own_names, names) = twins.into_iter().unzip();
+        let (own_names, names) = shared.into_iter().unzip();
         (reader(own_answer, own_names), reader(answer, names))
+    }
+
+    /// The cases' columns that a table has too, or else how many inputs it has. None if it has none.
+    pub fn compared_with(&self, public: &Heading) -> Option<(Vec<String>, usize)> {
+        let shared = self.shared.keys().cloned().sorted().collect_vec();
+        if !shared.is_empty() {
+            return Some((shared, 0));
+        }
+        let inputs = public.names(Role::Input).count();
+        (inputs > 0).then_some((shared, inputs))
     }
 
     pub fn read<'a>(&self, record: Record<'a>) -> Row<'a> {
@@ -108,7 +118,7 @@ impl Reader {
 }
 
 impl Heading {
-    fn of(records: &[Record<'_>]) -> Self {
+    pub fn of(records: &[Record<'_>]) -> Self {
         let columns = spread(records, bars::SAMPLED_ROWS).flat_map(Record::columns);
         let columns = columns.unique_by(|named| named.name.clone());
         Self(columns.map(|it| (it.name.into_owned(), it.role)).collect())
@@ -162,6 +172,7 @@ impl<'a> Row<'a> {
         } else {
             value.written()
         };
+        let text = with_decimal_point(&text).map_or(text, Into::into);
         let mut cursor = Cursor::default();
         let mut at = start;
         while cursor

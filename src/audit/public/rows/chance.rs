@@ -7,10 +7,10 @@ use super::cells::Row;
 use super::rarity::Rarity;
 use super::repeats::Repeats;
 use super::{Label, Match, Provenance, Rows};
-use crate::audit::public::record::{Named, Record};
-use crate::audit::public::{Likeness, bars, value};
-
+use crate::audit::public::bits::bits_of;
+use crate::audit::public::{Likeness, bars};
 use crate::package::Role;
+use crate::package::{Field, Record, Value};
 use crate::text::digest::Digest;
 
 /// A match, with what speaks for and against it.
@@ -28,7 +28,7 @@ struct Weighed {
 /// Whether different people might each write the row.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Wording {
-    Stock,
+    Common,
     /// A few words among longer texts, which no other row has.
     Phrase,
     /// A few words, like the other rows.
@@ -36,7 +36,7 @@ enum Wording {
     Own,
 }
 
-struct Scales<'a> {
+struct Comparison<'a> {
     /// The hidden side, then the public one.
     sides: [(&'a Rows<'a>, Repeats); 2],
     rarity: Rarity,
@@ -44,44 +44,59 @@ struct Scales<'a> {
 }
 
 /// The matches that are copies, each with the bits by which it is rarer than a coincidence.
-/// `sides` are the hidden cases and then the public rows, with the digest of each.
+/// `sides` are the hidden cases and then the public rows, with the digest of each. `by_chance`
+/// says how many matches to expect, going by the rows of one side alone.
 pub fn copies(
     sides: [(&Rows<'_>, &[Digest]); 2],
     sample: &[Row<'_>],
     matches: Vec<Match>,
     provenance: Provenance,
+    by_chance: impl FnOnce() -> f32,
 ) -> Vec<(Match, f32)> {
     if matches.is_empty() {
         return Vec::new();
     }
-    let scales = Scales {
+    let comparison = Comparison {
         sides: sides.map(|(rows, digests)| (rows, Repeats::of(digests))),
         rarity: Rarity::new(sample),
         provenance,
     };
     let matches = matches.into_par_iter().with_min_len(256);
-    let mut weighed: Vec<_> = matches.map(|found| scales.weigh(found)).collect();
+    let mut weighed: Vec<_> = matches.map(|found| comparison.weigh(found)).collect();
     weighed.sort_by(|a, b| b.bits.total_cmp(&a.bits));
 
-    let bar = scales.bar(&weighed);
-    let sure = weighed.iter().filter(|it| scales.is_copy(it, bar, false));
-    let has_company = sure.count() >= bars::COPIES_BESIDE_PHRASE;
+    let bar = comparison.bar(&weighed);
+    let sure = weighed
+        .iter()
+        .filter(|it| comparison.is_copy(it, bar, false));
+    let has_other_copies = sure.count() >= bars::COPIES_BESIDE_PHRASE;
     let takes_every_exact_one = match provenance {
-        Provenance::Samples => !scales.are_few_rows_possible(),
+        Provenance::Samples => !comparison.rarity.is_crowded,
         Provenance::Dataset => false,
-        Provenance::OtherProblem => scales.is_file_copied(&weighed),
+        Provenance::OtherProblem => comparison.is_file_copied(&weighed),
     };
+    // Short rows made of the same few words tell little one by one, and much by their number.
+    let is_likely = |it: &Weighed| it.found.label == Label::Same && it.wording != Wording::Common;
+    let likely = weighed.iter().filter(|it| is_likely(it));
+    let are_many = provenance == Provenance::Dataset
+        && !comparison.rarity.is_crowded
+        && likely.clone().count() >= bars::MANY_COPIES
+        && !likely
+            .clone()
+            .all(|it| comparison.is_copy(it, bar, has_other_copies))
+        && likely.count() as f32 > bars::MATCHES_PER_REPEAT * by_chance();
     weighed.retain(|it| {
-        (takes_every_exact_one && scales.is_same_case(it.found))
-            || scales.is_copy(it, bar, has_company)
+        (are_many && is_likely(it))
+            || (takes_every_exact_one && comparison.is_same_case(it.found))
+            || comparison.is_copy(it, bar, has_other_copies)
     });
-    let [_, public_rows] = scales.sizes();
+    let [_, public_rows] = comparison.sizes();
     let row_bits = (public_rows as f32).log2();
     let copies = weighed.into_iter();
     copies.map(|it| (it.found, it.bits - row_bits)).collect()
 }
 
-impl Scales<'_> {
+impl Comparison<'_> {
     fn sizes(&self) -> [usize; 2] {
         self.sides.each_ref().map(|(rows, _)| rows.len())
     }
@@ -99,7 +114,7 @@ impl Scales<'_> {
         let [(own, _), (public, _)] = &self.sides;
         let own = own.read(found.hidden);
         let shown = public.read(found.public);
-        let own_bits = value::bits(&own.skeleton);
+        let own_bits = bits_of(&own.skeleton);
         let added = own.words.len().abs_diff(shown.words.len());
         let padding_bits = added as f32 * bars::ADDED_WORD_BITS;
         let mut bits = self.rarity.bits(&own, &shown);
@@ -118,23 +133,24 @@ impl Scales<'_> {
 
     fn wording(&self, own: &Row<'_>, shown: &Row<'_>) -> Wording {
         let length = own.length().min(shown.length());
-        if length > bars::STOCK_WORDS || own.cells.iter().any(|cell| cell.number.is_some()) {
+        if length > bars::COMMON_PHRASE_WORDS || own.cells.iter().any(|cell| cell.number.is_some())
+        {
             return Wording::Own;
         }
         let [(_, own_repeats), (_, public_repeats)] = &self.sides;
         let others = own_repeats.others_like(own) + public_repeats.others_like(shown);
         // A long token, such as a hash, is no phrase.
-        let bits = value::bits(&own.skeleton);
+        let bits = bits_of(&own.skeleton);
         let is_short = length <= bars::SHORT_WORDS && bits < bars::SENTENCE_BITS;
         let is_phrase = length <= bars::PHRASE_WORDS
             && length < bars::PHRASE_SHARE * self.rarity.median_length
             && bits < bars::UNMISTAKABLE_BITS;
-        if others + 1 >= bars::STOCK_USES {
-            Wording::Stock
+        if others + 1 >= bars::COMMON_PHRASE_USES {
+            Wording::Common
         } else if is_phrase && others == 0 && length >= bars::COPIED_PHRASE_WORDS {
             Wording::Phrase
         } else if is_phrase {
-            Wording::Stock
+            Wording::Common
         } else if is_short {
             Wording::Short
         } else {
@@ -150,20 +166,20 @@ impl Scales<'_> {
             && structure(own.record(found.hidden)) == structure(public.record(found.public))
     }
 
-    fn is_copy(&self, weighed: &Weighed, bar: f32, has_company: bool) -> bool {
+    fn is_copy(&self, weighed: &Weighed, bar: f32, has_other_copies: bool) -> bool {
         let Match {
             label, likeness, ..
         } = weighed.found;
         let is_dataset = self.provenance == Provenance::Dataset;
         let is_telling = match weighed.wording {
-            Wording::Stock => false,
-            Wording::Phrase => has_company,
+            Wording::Common => false,
+            Wording::Phrase => has_other_copies,
             // Setters write short cases that differ only in a space or a sign on purpose.
             Wording::Short => is_dataset || likeness == Likeness::Exact,
             Wording::Own => true,
         };
-        let bank_bits = if has_company {
-            bars::BANK_BITS_IN_COMPANY
+        let bank_bits = if has_other_copies {
+            bars::BANK_BITS_AMONG_COPIES
         } else {
             bars::BANK_BITS
         };
@@ -171,7 +187,7 @@ impl Scales<'_> {
             (Label::Same, Provenance::OtherProblem) if weighed.own_bits < bank_bits => {
                 return false;
             }
-            (Label::Same, _) if has_company => bar - weighed.padding_bits,
+            (Label::Same, _) if has_other_copies => bar - weighed.padding_bits,
             (Label::Same, _) => bar,
             // Another problem may ask something else of a well-known input.
             (Label::Other | Label::Missing, Provenance::OtherProblem) => bars::UNMISTAKABLE_BITS,
@@ -185,10 +201,11 @@ impl Scales<'_> {
     fn bar(&self, weighed: &[Weighed]) -> f32 {
         let counted = weighed
             .iter()
-            .filter(|it| it.wording != Wording::Stock && it.found.label == Label::Same)
+            .filter(|it| it.wording != Wording::Common && it.found.label == Label::Same)
             .collect_vec();
         let needed = |matches: usize| {
-            let coincidences = bars::FALSE_COPIES * (matches * matches.min(bars::COMPANY)) as f32;
+            let coincidences =
+                bars::FALSE_COPIES * (matches * matches.min(bars::VOUCHING_MATCHES)) as f32;
             (self.pairs() / coincidences).log2()
         };
         let passing = (1..=counted.len()).rfind(|rank| counted[rank - 1].bits >= needed(*rank));
@@ -233,7 +250,7 @@ impl Scales<'_> {
         let same = weighed.iter().filter(|it| it.found.label == Label::Same);
         let telling = same
             .clone()
-            .filter(|it| it.bits >= bars::BANK_BITS_IN_COMPANY);
+            .filter(|it| it.bits >= bars::BANK_BITS_AMONG_COPIES);
         let same = same.count();
         let is_most = self.sizes().iter().any(|size| 2 * same > *size);
         is_most
@@ -249,7 +266,7 @@ fn structure(record: Record<'_>) -> Vec<String> {
         .filter(|named| named.role == Role::Input)
         .collect_vec();
     let is_alone = inputs.len() == 1;
-    let outline = |named: &Named<'_>| {
+    let outline = |named: &Field<'_, Value<'_>>| {
         let name = if is_alone { "" } else { &named.name };
         let signs = named
             .value

@@ -7,9 +7,9 @@ use super::cells::Row;
 use super::keys::{Filing, WordSet};
 use super::likeness::likeness;
 use super::{Label, Match, RowIdx, Rows};
-use crate::audit::public::postings::Postings;
 use crate::audit::public::{Likeness, bars};
 use crate::text::digest::Digest;
+use crate::text::postings::Postings;
 
 pub struct RowIndex<'a> {
     public: &'a Rows<'a>,
@@ -38,7 +38,12 @@ impl<'a> RowIndex<'a> {
         }
     }
 
-    pub fn best_match(&self, hidden: RowIdx, own: &Row<'_>) -> Option<Match> {
+    pub fn best_match(
+        &self,
+        hidden: RowIdx,
+        own: &Row<'_>,
+        except: Option<RowIdx>,
+    ) -> Option<Match> {
         let compare = |public| {
             let shown = self.public.read(public);
             Some(Match {
@@ -51,11 +56,26 @@ impl<'a> RowIndex<'a> {
         let closeness = |found: &Match| (found.label, found.likeness);
         let best = self
             .candidates(own)
+            .filter(|row| Some(*row) != except)
             .filter_map(compare)
             .take_while_inclusive(|found| closeness(found) != (Label::Same, Likeness::Exact))
             .min_by_key(closeness)?;
         // Cases that differ in a detail and in their answer were written to test that detail.
-        (best.label == Label::Same || best.likeness <= Likeness::Respaced).then_some(best)
+        let loosest = match best.label {
+            Label::Same => Likeness::Padded,
+            Label::Missing => Likeness::Respaced,
+            Label::Other => Likeness::Exact,
+        };
+        (best.likeness <= loosest).then_some(best)
+    }
+
+    /// How many of the rows are like another one, and have its answer. One more than were seen is
+    /// counted, since a few rows may have none by luck.
+    pub fn share_alike(&self) -> f32 {
+        let best = |row| self.best_match(row, &self.public.read(row), Some(row));
+        let alike = self.public.sampled().filter_map(best);
+        let alike = alike.filter(|found| found.label == Label::Same).count();
+        (alike + 1) as f32 / self.public.sampled().count() as f32
     }
 
     fn candidates(&self, own: &Row<'_>) -> impl Iterator<Item = RowIdx> {

@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::cells::Row;
 use crate::audit::public::bars;
-use crate::audit::public::postings::Key;
+use crate::text::postings::Key;
 
 /// A text is filed under each pair of this many of its words: those with the least hashes. A copy
 /// keeps a pair unless its added words push out all but one.

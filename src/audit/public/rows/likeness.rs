@@ -1,8 +1,8 @@
 //! Whether one row is a copy of another, and how close a one.
 
 use super::cells::{Cell, Row};
-use crate::audit::public::postings::Key;
 use crate::audit::public::{Likeness, bars};
+use crate::text::postings::Key;
 
 pub fn likeness(own: &Row<'_>, shown: &Row<'_>) -> Option<Likeness> {
     if own.cells.len() != shown.cells.len() {

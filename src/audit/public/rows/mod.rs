@@ -11,19 +11,20 @@ mod likeness;
 mod rarity;
 mod repeats;
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::hidden::{Hidden, Secret, Sighting};
-use super::postings::Key;
-use super::record::Record;
 use super::table::Table;
-use super::value::is_same_answer;
-use super::{Likeness, Way, bars, spread};
+use super::{Likeness, Way, bars};
 use crate::idx::Idx;
+use crate::package::Record;
 use crate::source::Place;
 use crate::text::Form;
-use cells::{Reader, Row};
+use crate::text::postings::Key;
+use cells::{Heading, Reader, Row};
 use index::RowIndex;
 
 /// The words at each end of a text that stand for it in a bank.
@@ -39,10 +40,12 @@ pub enum Provenance {
     OtherProblem,
 }
 
-/// The hidden cases, or the rows of the public table.
+/// The hidden cases, or the rows of public tables that are compared with them in the same columns.
+#[derive(Default)]
 struct Rows<'a> {
     records: Vec<Record<'a>>,
-    reader: Reader,
+    /// One for each table, with the position of its first row.
+    readers: Vec<(usize, Reader)>,
 }
 
 type RowIdx = Idx<Record<'static>>;
@@ -65,12 +68,41 @@ enum Label {
     Missing,
 }
 
-pub fn find(hidden: &Hidden<'_>, table: &Table, provenance: Provenance) -> Vec<Sighting> {
-    let cases = hidden.cases.iter().map(Secret::record).collect();
-    let (own, public) = Rows::pair(cases, table.records().collect());
+/// Tables that line up with the cases alike are searched as one, so the cases are read once for all.
+pub fn find(hidden: &Hidden<'_>, tables: &[&Table], provenance: Provenance) -> Vec<Sighting> {
+    if tables.is_empty() {
+        return Vec::new();
+    }
+    let cases = hidden.cases.iter().map(Secret::record).collect_vec();
+    let own_heading = Heading::of(&cases);
+    let mut alike = BTreeMap::<_, (Reader, Rows<'_>)>::new();
+    for table in tables {
+        let records = table.records().collect_vec();
+        let heading = Heading::of(&records);
+        let (own, reader) = Reader::pair(&own_heading, &heading);
+        if let Some(columns) = own.compared_with(&heading) {
+            let (_, public) = alike.entry(columns).or_insert((own, Rows::default()));
+            public.add(records, reader);
+        }
+    }
+    let search = |(reader, public)| {
+        let mut own = Rows::default();
+        own.add(cases.clone(), reader);
+        copies(hidden, own, public, provenance)
+    };
+    alike.into_values().flat_map(search).collect()
+}
+
+fn copies(
+    hidden: &Hidden<'_>,
+    own: Rows<'_>,
+    public: Rows<'_>,
+    provenance: Provenance,
+) -> Vec<Sighting> {
     let sample = own.sample().chain(public.sample()).collect_vec();
     let index = RowIndex::new(&public, &sample);
-    let look_up = |(case, row): (RowIdx, Row<'_>)| (row.digest(), index.best_match(case, &row));
+    let look_up =
+        |(case, row): (RowIdx, Row<'_>)| (row.digest(), index.best_match(case, &row, None));
     let (digests, matches): (Vec<_>, Vec<_>) = own.read_all().map(look_up).unzip();
     let mut matches = matches.into_iter().flatten().collect_vec();
     // A row with no answer, or with the case's own id, may be how its inputs are handed out.
@@ -87,7 +119,12 @@ pub fn find(hidden: &Hidden<'_>, table: &Table, provenance: Provenance) -> Vec<S
         bits,
     };
     let sides = [(&own, &digests[..]), (&public, &index.digests[..])];
-    let copies = chance::copies(sides, &sample, matches, provenance);
+    let by_chance = || {
+        let cases = own.len() as f32;
+        let among_cases = RowIndex::new(&own, &sample).share_alike() * public.len() as f32;
+        among_cases.min(index.share_alike() * cases)
+    };
+    let copies = chance::copies(sides, &sample, matches, provenance, by_chance);
     copies.into_par_iter().map(sighting).collect()
 }
 
@@ -118,10 +155,9 @@ fn has_same_id(own: &Rows<'_>, public: &Rows<'_>, found: &Match) -> bool {
 }
 
 impl<'a> Rows<'a> {
-    fn pair(hidden: Vec<Record<'a>>, public: Vec<Record<'a>>) -> (Self, Self) {
-        let (of_hidden, of_public) = Reader::pair(&hidden, &public);
-        let rows = |records, reader| Self { records, reader };
-        (rows(hidden, of_hidden), rows(public, of_public))
+    fn add(&mut self, records: Vec<Record<'a>>, reader: Reader) {
+        self.readers.push((self.len(), reader));
+        self.records.extend(records);
     }
 
     fn len(&self) -> usize {
@@ -133,7 +169,10 @@ impl<'a> Rows<'a> {
     }
 
     fn read(&self, row: RowIdx) -> Row<'a> {
-        self.reader.read(self.record(row))
+        let started = self
+            .readers
+            .partition_point(|(start, _)| *start <= row.get());
+        self.readers[started - 1].1.read(self.record(row))
     }
 
     fn read_all(&self) -> impl IndexedParallelIterator<Item = (RowIdx, Row<'a>)> {
@@ -141,8 +180,14 @@ impl<'a> Rows<'a> {
         rows.map(Idx::new).map(|row| (row, self.read(row)))
     }
 
+    /// Rows from all over.
+    fn sampled(&self) -> impl Iterator<Item = RowIdx> + use<> {
+        let step = self.len().div_ceil(bars::SAMPLED_ROWS).max(1);
+        (0..self.len()).step_by(step).map(Idx::new)
+    }
+
     fn sample(&self) -> impl Iterator<Item = Row<'a>> {
-        spread(&self.records, bars::SAMPLED_ROWS).map(|record| self.reader.read(record))
+        self.sampled().map(|row| self.read(row))
     }
 
     /// The input, if it is one value, or else the whole row.
@@ -158,7 +203,7 @@ impl Label {
     fn of(own: &Row<'_>, shown: &Row<'_>) -> Self {
         match (own.answer, shown.answer) {
             (Some(_), None) => Self::Missing,
-            (Some(own), Some(shown)) if !is_same_answer(own, shown) => Self::Other,
+            (Some(own), Some(shown)) if !own.is_same(shown) => Self::Other,
             // With no answer on file, the input is all that is secret.
             _ => Self::Same,
         }

@@ -6,8 +6,8 @@ use itertools::Itertools;
 use super::cells::{Cell, Row};
 use super::keys::numbers_by_cell;
 
-use crate::audit::public::postings::Key;
-use crate::audit::public::value::{self};
+use crate::audit::public::bits::bits_of;
+use crate::text::postings::Key;
 
 /// The row and its match are in the sample, and are no evidence of how common they are.
 const OWN_ROWS: usize = 2;
@@ -98,7 +98,7 @@ impl Rarity {
                 _ => (others(None, word), self.rows.saturating_sub(OWN_ROWS)),
             };
             bits += match alike {
-                0 => value::bits(spelling),
+                0 => bits_of(spelling),
                 _ => (among as f32 / alike as f32).log2(),
             };
         }

@@ -3,11 +3,15 @@
 use std::borrow::Cow;
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
-use crate::package::{Case, Cell, Role, Row};
+use super::{Case, Cell, Field, Role, Row};
 use crate::source::Place;
 use crate::source::json::{Json, Kind};
+use crate::text::value::{self, Number};
 
+/// Deeper values are parts of some document that is being worked on.
+const DEEPEST: usize = 6;
 /// The ways that tables write a gap.
 const GAPS: [&str; 7] = ["", "?", "na", "n/a", "nan", "none", "null"];
 
@@ -17,11 +21,8 @@ pub enum Record<'a> {
     Row(Row<'a>),
 }
 
-pub struct Named<'a> {
-    pub name: Cow<'a, str>,
-    pub role: Role,
-    pub value: Value<'a>,
-}
+/// Most records have few fields, and there are many records.
+pub type Fields<'a> = SmallVec<[Field<'a, Value<'a>>; 4]>;
 
 #[derive(Clone, Copy)]
 pub enum Value<'a> {
@@ -32,42 +33,36 @@ pub enum Value<'a> {
 
 impl<'a> Record<'a> {
     /// A value for each column. A case has the inputs of its public row too.
-    pub fn values(self) -> Vec<Named<'a>> {
+    pub fn values(self) -> Fields<'a> {
         let case = match self {
-            Self::Row(row) => return named(row.cells(), row),
+            Self::Row(row) => return fields(row.cells().chain(row.labels()), row),
             Self::Case(case) => case,
         };
-        let row = case.row();
-        let lacks = |role| row.table().column(role).is_none();
-        // The rest of such a case may be in another file.
-        if case.public_row().is_none() && (lacks(Role::Input) || lacks(Role::Answer)) {
-            let fields = case.fields().into_iter().map(|field| Named {
-                name: field.name,
-                role: field.role,
-                value: Value::Json(field.value),
-            });
-            return fields.collect();
+        if !case.is_all_in_its_row() {
+            let fields = case.fields().into_iter();
+            return fields.map(|field| field.map(Value::Json)).collect();
         }
-        named(
-            row.cells().chain(case.public_inputs()),
-            case.public_row().unwrap_or(row),
-        )
+        let cells = case.row().cells().chain(case.public_inputs());
+        fields(cells, case.public_row().unwrap_or(case.row()))
     }
 
     /// The values, where an object that is all the input stands for its members, as in a table.
-    pub fn columns(self) -> Vec<Named<'a>> {
+    pub fn columns(self) -> Fields<'a> {
         let mut values = self.values();
         let inputs = values.iter().positions(|named| named.role == Role::Input);
         if let Ok(only) = inputs.exactly_one()
             && values[only].value.kind() == Kind::Object
         {
-            let members = values[only].value.members().map(|(name, value)| Named {
-                name,
-                role: Role::Input,
-                value,
-            });
-            let members = members.collect_vec();
-            values.splice(only..=only, members);
+            let whole = values.remove(only);
+            let members = whole.value.members();
+            values.insert_many(
+                only,
+                members.map(|(name, value)| Field {
+                    name,
+                    value,
+                    ..whole
+                }),
+            );
         }
         values
     }
@@ -104,21 +99,17 @@ impl<'a> Record<'a> {
     }
 }
 
-fn named<'a>(cells: impl Iterator<Item = Cell<'a>>, widest: Row<'_>) -> Vec<Named<'a>> {
+fn fields<'a>(cells: impl Iterator<Item = Cell<'a>>, widest: Row<'_>) -> Fields<'a> {
     // A row of JSON may have few of its table's columns, but no more than it has bytes.
     let room = widest.table().columns().len().min(widest.span().len());
-    let mut values = Vec::with_capacity(room + 1);
-    cells.for_each(|cell| values.push(cell.into()));
-    values
+    let mut fields = Fields::with_capacity(room + 1);
+    cells.for_each(|cell| fields.push(cell.field(cell.into())));
+    fields
 }
 
-impl<'a> From<Cell<'a>> for Named<'a> {
+impl<'a> From<Cell<'a>> for Value<'a> {
     fn from(cell: Cell<'a>) -> Self {
-        Self {
-            name: cell.name().into(),
-            role: cell.role(),
-            value: cell.json().map_or(Value::Text(cell), Value::Json),
-        }
+        cell.json().map_or(Self::Text(cell), Self::Json)
     }
 }
 
@@ -147,6 +138,47 @@ impl<'a> Value<'a> {
         match self {
             Self::Json(json) => json.raw_content().into(),
             Self::Text(cell) => cell.text(),
+        }
+    }
+
+    /// As text, so that `1`, `1.0` and `"1"` are one.
+    pub fn label(self) -> Cow<'a, str> {
+        value::part_of(self.text(), value::plain)
+    }
+
+    pub fn number(self) -> Option<Number> {
+        Number::parse(&self.written())
+    }
+
+    pub fn normal_form(self) -> Vec<u8> {
+        value::normal_form(&self.text())
+    }
+
+    pub fn is_same(self, other: Value<'_>) -> bool {
+        value::is_same(&self.text(), &other.text())
+    }
+
+    /// Visits the value and its parts, each with its path, such as `input.marks[0].name`. Of a list
+    /// it visits the first few items and the last, as `[-1]`, which is where a label is kept.
+    pub fn walk(self, path: &str, items: usize, visit: &mut impl FnMut(&str, Self)) {
+        self.walk_to(DEEPEST, path, items, visit);
+    }
+
+    fn walk_to(self, depth: usize, path: &str, most: usize, visit: &mut impl FnMut(&str, Self)) {
+        visit(path, self);
+        if depth == 0 || self.is_scalar() {
+            return;
+        }
+        let mut enter = |path: String, part: Self| part.walk_to(depth - 1, &path, most, visit);
+        for (name, member) in self.members() {
+            enter(format!("{path}.{name}"), member);
+        }
+        let mut items = self.items();
+        for (place, item) in items.by_ref().take(most).enumerate() {
+            enter(format!("{path}[{place}]"), item);
+        }
+        if let Some(last) = items.last() {
+            enter(format!("{path}[-1]"), last);
         }
     }
 
