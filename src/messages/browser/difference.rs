@@ -114,6 +114,9 @@ impl Lang {
     }
 
     pub fn first_difference(self, character: usize) -> String {
+        if character == 1 {
+            return say!(self, "different from the start", "从开头起就不同");
+        }
         say!(
             self,
             "the first difference is at character {character}",

@@ -66,6 +66,7 @@ phrases! {
     Swapped: "swapped", "互换后";
     NothingThere: "(nothing)", "（无）";
     Answers: "answers", "答案";
+    Likewise: "likewise", "同上";
     NotFilled: "(empty)", "（空）";
     Unreached: "unrun", "未执行";
     GetsOutput: "also gets the raw output", "还能看到原始输出";

@@ -11,7 +11,7 @@ use super::value::{self, Leaves};
 use super::{Change, Difference, Fact, MAX_CHANGES, Unit, What, literal};
 use crate::source::json::{Json, Kind, Pointer, Step};
 
-/// Strings up to this many bytes are shown whole, side by side. Longer ones are compared as text.
+/// Strings up to this many characters are shown whole, side by side. Longer ones are compared as text.
 const SHORT_STRING: usize = 24;
 
 pub struct Walk {
@@ -114,7 +114,7 @@ impl Walk {
         {
             return self.values([expected.json(), actual.json()]);
         }
-        if expected.len().max(actual.len()) <= SHORT_STRING {
+        if expected.chars().count().max(actual.chars().count()) <= SHORT_STRING {
             return self.replaced(pair);
         }
         self.changed += 1;

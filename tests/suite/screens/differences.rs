@@ -115,6 +115,7 @@ fn each_way_to_differ_is_named() {
         ),
         (json!(0.1), json!(0.25), "off by 0.15"),
         (json!("a b"), json!("a  b\n"), "+ actual a··b␊"),
+        (json!("a"), json!(""), "+ actual (empty)"),
         (json!("same"), json!("same"), "the values are equal"),
     ];
     let pairs = Vec::from_iter(

@@ -2,9 +2,11 @@
 
 use std::time::Instant;
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::messages::{Label, Lang};
 use crate::source::Place;
-use crate::source::json::Json;
+use crate::source::json::{self, Json};
 use crate::tui::difference::{Change, Difference, Fact, Unit, What, is_cut_structure};
 use crate::tui::state::{CaseJob, CaseRef, Pane};
 use crate::tui::views::parts::text_difference;
@@ -13,8 +15,10 @@ use crate::tui::widgets::pager::Pager;
 use crate::tui::widgets::theme::{MASK, Tone};
 use crate::tui::widgets::writer::Writer;
 
-/// Two values that are no longer than this together share a row.
-const ONE_ROW_BYTES: usize = 56;
+/// Two values that are no wider than this together share a row.
+const ONE_ROW_CELLS: usize = 56;
+/// A shorter text that the reply starts with may well be the reply as the evaluator cleaned it.
+const LEAST_CUT_BYTES: usize = 50;
 /// Paths are padded to one width, up to this.
 const MAX_PATH_CELLS: usize = 20;
 /// The largest error is repeated at the top, unless it is among so many first changes.
@@ -81,7 +85,7 @@ fn pairs(case: CaseRef<'_>) -> Vec<[Json<'_>; 2]> {
         let start = shown.raw_content().trim_end_matches(['.', '…', ' ']);
         let goes_on = |whole: &str| whole.len() > start.len() && whole.starts_with(start);
         whole.is_some_and(|whole| match whole.is_scalar() {
-            true => start.len() > ONE_ROW_BYTES && goes_on(whole.raw_content()),
+            true => start.len() >= LEAST_CUT_BYTES && goes_on(whole.raw_content()),
             false => is_cut_structure(shown),
         })
     };
@@ -152,7 +156,8 @@ impl Rows<'_> {
 
     fn replaced(&mut self, path: &str, pair: &[Place; 2], error: Option<f64>) {
         let [expected, actual] = pair;
-        let is_short = expected.span.len() + actual.span.len() <= ONE_ROW_BYTES;
+        let width = |value: &Place| json::unescape(value.text()).width();
+        let is_short = width(expected) + width(actual) <= ONE_ROW_CELLS;
         if is_short {
             self.writer.stop();
             self.writer.anchor(actual.clone());

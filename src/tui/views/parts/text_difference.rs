@@ -2,7 +2,7 @@
 
 use itertools::{EitherOrBoth, Itertools};
 
-use crate::messages::Lang;
+use crate::messages::{Label, Lang};
 use crate::source::Source;
 use crate::tui::difference::text::{Line, Stretch, TextDifference};
 use crate::tui::widgets::theme::Tone;
@@ -33,7 +33,13 @@ pub fn write(
                 write_equal(writer, lang, path, *first, lines, context);
             }
             Stretch::Changed(lines) => {
-                write_changed(writer, path, lines, text.is_one_line.then_some(labels));
+                write_changed(
+                    writer,
+                    lang,
+                    path,
+                    lines,
+                    text.is_one_line.then_some(labels),
+                );
             }
         }
     }
@@ -80,6 +86,7 @@ fn write_equal(
 
 fn write_changed(
     writer: &mut Writer,
+    lang: Lang,
     path: &str,
     lines: &EitherOrBoth<Line>,
     labels: Option<[&str; 2]>,
@@ -106,6 +113,9 @@ fn write_changed(
         }
         let is_whole = !is_long || writer.fold(&path, false);
         write_line(writer, line, TONES[side], is_whole);
+        if line.text.is_empty() {
+            writer.write(lang.label(Label::NotFilled), Tone::Faint);
+        }
     }
 }
 
@@ -152,20 +162,17 @@ fn shortened(equal: &str, keeps_start: bool) -> String {
     }
 }
 
-/// Spaces are drawn where they are at an end of what changed, or all of it.
+/// Spaces are drawn where they are all that changed.
 fn visible(changed: &str) -> String {
-    let symbol = |blank: char| match blank {
-        ' ' => '·',
+    let is_blank = changed.trim().is_empty();
+    let symbol = |character: char| match character {
         '\n' => '␊',
-        // These have symbols of their own.
-        '\t' | '\r' => blank,
-        _ => '␣',
+        ' ' if is_blank => '·',
+        // Controls, such as a tab, have symbols of their own.
+        _ if is_blank && !character.is_control() => '␣',
+        _ => character,
     };
-    let start = changed.len() - changed.trim_start().len();
-    let end = changed.trim_end().len().max(start);
-    let [before, after] = [&changed[..start], &changed[end..]]
-        .map(|blanks| String::from_iter(blanks.chars().map(symbol)));
-    format!("{before}{}{after}", &changed[start..end])
+    changed.chars().map(symbol).collect()
 }
 
 fn numbered(sign: &str, number: usize) -> String {

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::audit::{State, Verdict};
 use crate::config::{Applied, Exception};
-use crate::messages::{Lang, Term};
+use crate::messages::{Label, Lang, Term};
 use crate::tally::Tally;
 use crate::tui::state::Browser;
 use crate::tui::widgets::cells::{fitted, widest};
@@ -71,6 +71,7 @@ fn write_checks(writer: &mut Writer, browser: &Browser, is_wanted: impl Fn(State
             .filter(|check| is_wanted(check.state)),
     );
     checks.sort_by_key(|check| check.state);
+    let mut previous = String::new();
     let names = widest(checks.iter().map(|check| lang.check_name(check.name)));
     let states = widest(checks.iter().map(|check| lang.check_state(check.state)));
     for check in checks {
@@ -79,7 +80,13 @@ fn write_checks(writer: &mut Writer, browser: &Browser, is_wanted: impl Fn(State
         let label = format!("{} {name} {state}  ", lang.check_mark(check.state));
         writer.line(label.width());
         writer.write(&label, state_tone(check.state));
-        writer.write(&lang.check_evidence(check, snapshot), Tone::Plain);
+        let evidence = lang.check_evidence(check, snapshot);
+        // One missing file can stop several checks.
+        match check.state == State::Unchecked && evidence == previous {
+            true => writer.write(lang.label(Label::Likewise), Tone::Faint),
+            false => writer.write(&evidence, Tone::Plain),
+        }
+        previous = evidence;
     }
 }
 
