@@ -113,6 +113,8 @@ phrases! {
     ConfirmBank: "This runs every package's evaluate.py and solutions, now and on saves.", "现在及以后保存时，都会运行各评测包的 evaluate.py 和解法。";
     ConfirmSandbox: "They run in a sandbox, on a copy of the package.", "代码在沙箱中运行，用的是评测包的副本。";
     ConfirmUnconfined: "With --no-sandbox, they can do all that you can.", "已指定 --no-sandbox，代码将拥有你的全部权限。";
+    ConfirmMutants: "This once, it also tries small mistakes in the best solution.", "这一次还会在最佳解法中尝试各种小错误。";
+    ConfirmMutantKeys: "y run   n cancel", "y 运行   n 取消";
     ConfirmKeys: "y run and probe   o only run   n cancel", "y 运行并探测   o 只运行   n 取消";
 
     HintOpen: "open", "打开";
@@ -152,6 +154,7 @@ phrases! {
     KeyVersion: "platform: spec, latest", "平台版本：spec、latest";
     KeyRerun: "reload, or run again", "重新加载或运行";
     KeyProbe: "turn on running and probing", "开启运行和探测";
+    KeyMutate: "test the tests, once", "检验测试强度（一次）";
     KeyEdit: "edit at the selection", "在编辑器中打开";
     KeyCopy: "copy the value or cause", "复制值或起因";
     KeyException: "copy its [[accept]] entry", "复制 [[accept]] 条目";

@@ -72,6 +72,8 @@ pub struct Awaited {
 pub struct Pending {
     /// A new leak may take it.
     pub takes_new_leak: bool,
+    /// It goes to what the mutants showed.
+    pub shows_mutants: bool,
     /// What was selected, to be selected again once its run has ended.
     pub run: Option<String>,
     pub cause: Option<CauseId>,

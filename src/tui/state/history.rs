@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use crate::audit::{Cause, CauseId, Severity};
+use crate::audit::{Cause, CauseId, Rule, Severity};
 use crate::idx::{Idx, Indexed};
 use crate::load::Snapshot;
 
@@ -59,6 +59,7 @@ impl History {
     }
 }
 
+/// Mutants are tried only when asked for, so what they showed is not fixed by a save that tries none.
 fn is_fault(cause: &Cause) -> bool {
-    !cause.accepted && cause.severity() != Severity::Note
+    !cause.accepted && cause.rule != Rule::WeakTests && cause.severity() != Severity::Note
 }

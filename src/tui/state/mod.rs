@@ -66,6 +66,7 @@ pub enum Overlay {
     Tags(usize),
     /// Asks before any of a package's code is run.
     ConfirmRun,
+    ConfirmMutants,
 }
 
 /// How many runs are done, and of how many.

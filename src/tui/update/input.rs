@@ -53,7 +53,10 @@ impl App {
             (Some(Overlay::ConfirmRun), KeyCode::Char(answer @ ('y' | 'o'))) => {
                 return Vec::from_iter(self.start_running(answer == 'y'));
             }
-            (Some(Overlay::ConfirmRun), KeyCode::Char('n'))
+            (Some(Overlay::ConfirmMutants), KeyCode::Char('y')) => {
+                return Vec::from_iter(self.try_mutants());
+            }
+            (Some(Overlay::ConfirmRun | Overlay::ConfirmMutants), KeyCode::Char('n'))
             | (Some(Overlay::Help), KeyCode::Char('?' | 'q'))
             | (Some(Overlay::Tags(_)), KeyCode::Char('t' | 'q'))
             | (Some(_), KeyCode::Esc | KeyCode::Enter) => {}
@@ -147,6 +150,11 @@ impl App {
             Action::Copy | Action::CopyPath | Action::CopyException => effect = self.copy(action),
             _ if self.shown_bank().is_some() => effect = self.act_on_bank(action),
             Action::Back if self.leaves_package() => return self.close_package(),
+            Action::Mutate if self.runs_code() => effect = self.try_mutants(),
+            Action::Mutate if self.can_start_probing() => {
+                self.overlay = Some(Overlay::ConfirmMutants)
+            }
+            Action::Mutate => self.say(Label::NothingToRun),
             Action::Tags => self.list_tags(),
             _ => self.act_on_package(action),
         }

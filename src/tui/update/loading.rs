@@ -53,6 +53,20 @@ impl App {
         self.rerun()
     }
 
+    /// Only ever called once the user has agreed to running. Later saves run without mutants.
+    pub(super) fn try_mutants(&mut self) -> Option<Effect> {
+        let was_running = self.runs_code();
+        let mutating = self.request.as_ref()?.mutating();
+        self.before_running = self.request.replace(mutating);
+        if let Some(browser) = &mut self.browser {
+            browser.pending.shows_mutants = true;
+            if !was_running {
+                browser.history = History::default();
+            }
+        }
+        self.load()
+    }
+
     pub(super) fn receive(&mut self, snapshot: Arc<Snapshot>, time: String) {
         if snapshot.is_finished() {
             self.progress = None;

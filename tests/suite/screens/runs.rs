@@ -61,7 +61,7 @@ fn many_results_are_listed_and_an_unreadable_one_is_named() {
 fn nothing_runs_until_the_user_agrees() {
     let folder = Folder::package();
     let mut screen = Screen::open(&folder);
-    for refusal in ["Rn", "R\x1b", "R\n", "r\n", "Rj", "y"] {
+    for refusal in ["Rn", "R\x1b", "R\n", "r\n", "Rj", "y", "Mn", "M\n"] {
         assert!(!screen.keys(refusal).app.runs_code());
     }
     screen.keys("R").shows("Run the code?");
@@ -140,6 +140,33 @@ fn the_probed_demo_shows_each_line_to_fix() {
         .shows("swapped h00");
     screen.keys("\n").shows(">LEAK 36");
     assert_eq!(screen.edited(), "evaluate.py:36");
+}
+
+#[test]
+fn mutants_are_tried_once_and_their_new_case_is_copied() {
+    needs_sandbox!();
+    let folder = Folder::package();
+    let row =
+        |id, input: [i32; 4], expected| json!({"id": id, "input": input, "expected": expected});
+    folder.rows("visible.jsonl", [row("v1", [3, 12, 5, 20], 2)]);
+    folder.rows(
+        "hidden.jsonl",
+        [
+            row("h1", [14, 2, 17, 11], 3),
+            row("h2", [1, 9, 18, 4], 1),
+            row("h3", [7, 6, 8, 2], 0),
+        ],
+    );
+    folder.write("evaluate.py", evaluator("", ""));
+    folder.write(
+        "submissions/reference.py",
+        "def solve(xs):\n    return sum(x >= 10 for x in xs)\n",
+    );
+    let mut screen = Screen::open(&folder);
+    screen.keys("My").shows("run/weak-tests").shows("x > 10");
+    assert!(screen.copied_by('y').starts_with('{'));
+    screen.keys("m").lacks("x > 10").keys("m");
+    screen.reload().lacks("run/weak-tests").lacks("1 fixed");
 }
 
 #[test]

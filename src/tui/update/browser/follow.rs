@@ -5,11 +5,13 @@ use std::sync::Arc;
 use ratatui::layout::Rect;
 
 use super::Scroll;
-use crate::audit::Verdict;
+use crate::audit::{Rule, Verdict};
 use crate::idx::{Idx, Indexed};
 use crate::load::Snapshot;
 use crate::outcome::Outcome;
-use crate::tui::state::{Browser, Code, Pending, Preferences, RunRow, View, fatal_fault, name_of};
+use crate::tui::state::{
+    Browser, Code, Pane, Pending, Preferences, RunRow, View, fatal_fault, name_of,
+};
 
 impl Browser {
     pub fn open(snapshot: Arc<Snapshot>, preferences: Preferences, body: Rect) -> Self {
@@ -110,7 +112,9 @@ impl Browser {
             self.history.changes = None;
             return;
         }
-        if self.pending.takes_new_leak && !self.is_user_busy() {
+        if self.pending.shows_mutants {
+            self.show_mutants();
+        } else if self.pending.takes_new_leak && !self.is_user_busy() {
             if let Some(leak) = self.history.new_leak(&self.snapshot) {
                 self.pending = Pending::default();
                 self.select_cause(leak);
@@ -128,6 +132,26 @@ impl Browser {
             self.history.changes = None;
         } else {
             self.history.record(&self.snapshot);
+        }
+    }
+
+    /// Their first finding, or else what the check of the tests says of them.
+    fn show_mutants(&mut self) {
+        if !self.snapshot.is_finished() {
+            return;
+        }
+        self.pending = Pending::default();
+        let mut causes = self.snapshot.causes.iter();
+        let weak = causes.position(|cause| cause.rule == Rule::WeakTests);
+        self.show(View::Findings);
+        match weak {
+            Some(cause) => self.select_cause(Idx::new(cause)),
+            None => {
+                let verdict = self.pagers.get(&Pane::Verdict);
+                let tests = verdict.and_then(|pager| pager.stops.first().copied());
+                self.focus = Pane::Verdict;
+                self.reveal(Pane::Verdict, tests.unwrap_or_default());
+            }
         }
     }
 

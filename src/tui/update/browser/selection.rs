@@ -1,6 +1,6 @@
 //! What the selection stands for: a finding, a place to edit, text to copy.
 
-use crate::audit::{Cause, Finding, Rule, Severity};
+use crate::audit::{Cause, Fact, Finding, Rule, Severity};
 use crate::config;
 use crate::idx::Idx;
 use crate::source::json::{self, Kind};
@@ -139,8 +139,12 @@ impl Browser {
         self.pagers.get(&self.focus)?.anchor_at_cursor()
     }
 
+    /// The new case that a cause offers, or else the cause as a line of a report.
     fn cause_text(&self) -> Option<String> {
         let cause = &self.snapshot.causes[self.current_cause()?];
+        if let Fact::WeakTests(case) = &self.lead(cause).fact {
+            return Some(case.text.clone());
+        }
         let location = self.snapshot.location_of(self.lead(cause));
         Some(format!(
             "{location}: [{}] {}",

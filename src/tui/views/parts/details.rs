@@ -38,7 +38,13 @@ pub struct Details<'a> {
 impl<'a> Details<'a> {
     pub fn new(browser: &'a Browser, context: Option<usize>) -> Self {
         let lang = browser.preferences.lang;
-        let terms = [Term::Help, Term::Cases, Term::ShownBy, Term::Accepted];
+        let terms = [
+            Term::Help,
+            Term::Cases,
+            Term::ShownBy,
+            Term::Accepted,
+            Term::NewCase,
+        ];
         let mut labels = terms.map(|term| lang.term(term)).to_vec();
         labels
             .extend([Label::Evidence, Label::Found, Label::Swapped].map(|label| lang.label(label)));
@@ -153,6 +159,16 @@ impl<'a> Details<'a> {
         if let Fact::DerivedValue(difference) = &finding.fact {
             self.difference(difference);
         }
+        for (term, quote) in self.lang.quotes(finding) {
+            self.note(
+                term,
+                if self.browser.preferences.masked {
+                    MASK
+                } else {
+                    &quote
+                },
+            );
+        }
         if let Some(reason) = &finding.accepted {
             self.note(Term::Reason, reason);
         }
@@ -198,7 +214,10 @@ impl<'a> Details<'a> {
         let Some(place) = finding.place() else {
             return;
         };
-        let is_drawn = matches!(finding.rule(), Rule::DerivedValue | Rule::Guessable);
+        let is_drawn = matches!(
+            finding.rule(),
+            Rule::DerivedValue | Rule::Guessable | Rule::WeakTests
+        );
         let is_code = self.browser.code.line_at(place).is_some();
         if place.span.len() < MAX_EXCERPT_BYTES && !is_code && !is_drawn {
             self.writer

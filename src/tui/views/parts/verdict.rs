@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::audit::{State, Verdict};
+use crate::audit::{CheckName, State, Verdict};
 use crate::config::{Applied, Exception};
 use crate::messages::{Label, Lang, Term};
 use crate::tally::Tally;
@@ -79,6 +79,10 @@ fn write_checks(writer: &mut Writer, browser: &Browser, is_wanted: impl Fn(State
         let state = fitted(lang.check_state(check.state), states);
         let label = format!("{} {name} {state}  ", lang.check_mark(check.state));
         writer.line(label.width());
+        // Where the browser goes once mutants have been tried.
+        if check.name == CheckName::Tests {
+            writer.stop();
+        }
         writer.write(&label, state_tone(check.state));
         let evidence = lang.check_evidence(check, snapshot);
         // One missing file can stop several checks.

@@ -17,7 +17,11 @@ use crate::tui::widgets::theme::Tone;
 pub fn draw(app: &App, frame: &mut Frame<'_>) {
     let (title, lines) = match &app.overlay {
         Some(Overlay::Help) => (Label::Keys, help(app)),
-        Some(Overlay::ConfirmRun) => (Label::ConfirmTitle, question(app)),
+        Some(Overlay::ConfirmRun) => (Label::ConfirmTitle, question(app, None, Label::ConfirmKeys)),
+        Some(Overlay::ConfirmMutants) => {
+            let lines = question(app, Some(Label::ConfirmMutants), Label::ConfirmMutantKeys);
+            (Label::ConfirmTitle, lines)
+        }
         Some(Overlay::Tags(row)) => (Label::Tags, tags(app, *row)),
         Some(Overlay::Search(_)) | None => return,
     };
@@ -100,7 +104,7 @@ fn tags(app: &App, selected: usize) -> Vec<Line<'static>> {
     page.iter().map(line).collect()
 }
 
-fn question(app: &App) -> Vec<Line<'static>> {
+fn question(app: &App, more: Option<Label>, keys: Label) -> Vec<Line<'static>> {
     let lang = app.preferences.lang;
     let what = match app.shown_bank() {
         Some(_) => Label::ConfirmBank,
@@ -113,10 +117,8 @@ fn question(app: &App) -> Vec<Line<'static>> {
         _ => (Label::ConfirmSandbox, Tone::Plain),
     };
     let line = |(label, tone)| Line::from(toned(format!(" {} ", lang.label(label)), tone));
-    vec![
-        line((what, Tone::Plain)),
-        line(how),
-        Line::default(),
-        line((Label::ConfirmKeys, Tone::Focus)),
-    ]
+    let mut lines = vec![line((what, Tone::Plain))];
+    lines.extend(more.map(|more| line((more, Tone::Plain))));
+    lines.extend([line(how), Line::default(), line((keys, Tone::Focus))]);
+    lines
 }
