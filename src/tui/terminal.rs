@@ -20,6 +20,9 @@ impl Terminal {
     pub fn open() -> io::Result<Self> {
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
+            if crate::package::is_panic_expected() {
+                return;
+            }
             leave();
             report(panic);
             // A panic on a worker would otherwise leave a browser that draws on the restored screen.
