@@ -115,7 +115,7 @@ class Bounds:
         self.margins = {}
         for small, large in permutations(dict.fromkeys(name for size in sizes for name in size), 2):
             margins = [size[large] - size[small] for size in sizes if small in size and large in size]
-            if len(margins) > 2 and min(margins) >= 0:
+            if len(margins) > 2 and min(margins) >= 0 and not small[-1] == large[-1] == "max":
                 is_index = min(margins) == 1 and (large[-1] == "len" or small[-1] == "max")
                 self.margins[small, large] = int(is_index)
 

@@ -42,11 +42,24 @@ class Editor:
     def edited(self, arguments: list[Any], slot: Slot) -> list[Any]:
         self.nearby = [leaf for leaf in leaves(arguments) if is_number(leaf)] or [0]
         for _ in range(self.choose(_EDITS)):
-            if len(arguments) > 1 and self.chance() < 0.1:
-                arguments = self._with_parts_swapped(arguments)
+            if len(arguments) > 1 and self.chance() < 0.2:
+                arguments = self.choose((self._with_parts_swapped, self._cut_together))(arguments)
             else:
                 arguments = self._with_a_part_edited(arguments, slot)
         return arguments
+
+    def _cut_together(self, arguments: list[Any]) -> list[Any]:
+        """Lists of one length, and a number that is that length, usually have to stay so."""
+        lengths = [len(argument) for argument in arguments if isinstance(argument, (list, str))]
+        whole = self.choose(lengths or [0])
+        start, end = sorted(self.choose(range(whole + 1)) for _ in range(2))
+
+        def cut(value: Any) -> Any:
+            if isinstance(value, (list, str)) and len(value) == whole:
+                return value[start:end]
+            return end - start if type(value) is int and value == whole else value
+
+        return [cut(argument) for argument in arguments]
 
     def _with_parts_swapped(self, items: list[Any]) -> list[Any]:
         a, b = self.choose(range(len(items))), self.choose(range(len(items)))
@@ -82,7 +95,7 @@ class Editor:
         step = choose((-1, 0, 0, 1))
         anywhere = slot.low + self.chance() * (slot.high - slot.low)
         options = (value + step, other, other + step, choose(self.numbers) + step, abs(other - another), -value)
-        number: float = choose((*options, other + another, value / 2, anywhere, choose(slot.numbers)))
+        number: float = choose((*options, other, other, other + another, value / 2, anywhere, choose(slot.numbers)))
         return round(number) if isinstance(value, int) else float(round(number, 6))
 
     def _text(self, text: str, slot: Slot) -> str:
@@ -108,6 +121,7 @@ class Editor:
             [*items[:b], items[b - 1], *items[b + 1 :]],
             self._with_parts_swapped(items),
             items[::-1],
+            [new] * len(items),
         ]
         if not keeps_length:
             options += [items[a : b + 1], items[:a], items[b:], items[:a] + items[a + 1 :]]
