@@ -12,8 +12,6 @@ use crate::source::Place;
 pub struct Coverage {
     /// Those of the files that ran, in order. A script that only makes the data is left out.
     pub lines: Vec<WritingLine>,
-    /// Whether the hidden cases could be swapped. None unless probing has run to its end.
-    pub swapped: Option<bool>,
 }
 
 #[derive(Clone)]
@@ -22,12 +20,16 @@ pub struct WritingLine {
     /// The statement.
     pub place: Place,
     pub is_reached: bool,
+    /// It writes to the output itself, and more than fixed text.
+    pub prints_values: bool,
+    /// The first line of the outermost `if` that it is under, or else its own.
+    pub branch_start: usize,
 }
 
 impl Coverage {
     /// None if nothing ran.
     pub fn of(package: &Package, outcomes: &[Outcome]) -> Option<Self> {
-        let mut runs = outcomes.iter().filter_map(|outcome| outcome.run.as_ref());
+        let runs = outcomes.iter().filter_map(|outcome| outcome.run.as_ref());
         runs.clone().next()?;
         let reached: HashSet<_> = runs.clone().flat_map(|run| &run.lines).collect();
         let files: HashSet<_> = reached.iter().map(|origin| &origin.file).collect();
@@ -35,18 +37,16 @@ impl Coverage {
         let code = code.filter(|code| files.contains(&code.source.file));
         let modules: Vec<_> = code.filter_map(Module::parse).collect();
         let lines = writing_lines(&modules).into_iter().map(|line| {
-            let origin = Origin::from(&line);
+            let origin = Origin { file: line.file().clone(), line: line.number };
             WritingLine {
                 is_reached: reached.contains(&origin),
                 origin,
+                prints_values: line.prints_values,
+                branch_start: line.branch_start,
                 place: line.statement,
             }
         });
-        let conclusion = runs.find_map(|run| run.trial.conclusion);
-        Some(Self {
-            lines: lines.collect(),
-            swapped: conclusion.map(|conclusion| conclusion.was_swapped),
-        })
+        Some(Self { lines: lines.collect() })
     }
 
     pub fn reached(&self) -> usize {

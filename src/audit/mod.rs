@@ -4,7 +4,6 @@ pub mod calls;
 mod cause;
 pub mod checks;
 pub mod coverage;
-pub mod derived;
 mod finding;
 pub mod guessable;
 mod observation;

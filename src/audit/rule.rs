@@ -7,16 +7,16 @@ use strum::{EnumDiscriminants, EnumIter, IntoEnumIterator};
 
 use super::CheckName;
 use super::checks::output::{NoResult, Stale};
-use super::derived::Difference;
 use super::guessable::Guess;
 use super::public::{FewCopies, Overlap};
 use super::quality::duplicates::Duplicate;
 use super::rules::crash::Crash;
-use super::rules::run::{Forgery, Junk, Untested};
+use super::rules::run::{Forgery, Junk, Mismatch, Unreached, Untested};
 use super::rules::solution::Failed;
 use super::search::Evidence;
 use crate::outcome::Comparison;
 use crate::outcome::mutation::MissingCase;
+use crate::outcome::probe::Difference;
 use crate::package::{Malformed, Side, Unread};
 use crate::platform::{Refusal, Rejection};
 use crate::source::json::Kind;
@@ -108,7 +108,9 @@ pub enum Fact {
     Untested(Untested),
     SolutionFailed(Failed),
     WeakTests(Box<MissingCase>),
-    UnreachedOutput,
+    UnstableScore { least: f64, most: f64 },
+    Tolerance(Mismatch),
+    UnreachedOutput(Unreached),
     VisibleScored {
         gain: f64,
     },
@@ -125,6 +127,7 @@ impl Fact {
             Self::JunkScored(junk) if junk.points < JUNK_ERROR_POINTS => Severity::Warning,
             Self::DuplicateCase(duplicate) if duplicate.answers_differ => Severity::Error,
             Self::WeakTests(case) if case.is_doubtful => Severity::Note,
+            Self::UnreachedOutput(Unreached::Unknown) => Severity::Note,
             _ => self.rule().severity(),
         }
     }
@@ -186,7 +189,9 @@ impl Rule {
             Self::Untested => ("run/untested", Warning, Each),
             Self::SolutionFailed => ("run/solution-failed", Warning, Each),
             Self::WeakTests => ("run/weak-tests", Warning, Each),
-            Self::UnreachedOutput => ("run/unreached-output", Note, Place),
+            Self::UnreachedOutput => ("run/unreached-output", Warning, Place),
+            Self::UnstableScore => ("run/unstable-score", Warning, Each),
+            Self::Tolerance => ("run/tolerance", Warning, Each),
             Self::VisibleScored => ("run/visible-scored", Warning, Place),
         }
     }
@@ -222,6 +227,8 @@ impl Rule {
             Self::SamplesNotTested
             | Self::SampleDiffers
             | Self::DuplicateCase
+            | Self::UnstableScore
+            | Self::Tolerance
             | Self::WeakTests => CheckName::Tests,
             Self::Untested => return None,
             _ => CheckName::Platform,

@@ -15,7 +15,7 @@ use args::{Cli, Command};
 use crate::audit::Rule;
 use crate::error::{Failure, Result};
 use crate::messages::Lang;
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, Probe};
 use crate::report::{self, WordedError, Wording, explain, show};
 use crate::source::file;
 use crate::{run, tui};
@@ -119,7 +119,7 @@ fn explain(name: Option<String>, lang: Lang, out: &mut impl Write) -> Result<io:
     };
     if let Some(rule) = Rule::from_id(&name) {
         Ok(explain::write_page(rule, lang, out))
-    } else if let Some(probe) = run::probe_named(&name) {
+    } else if let Some(probe) = Probe::named(&name) {
         Ok(explain::write_probe(probe, lang, out))
     } else if name == "probes" {
         Ok(explain::write_probes(lang, out))

@@ -19,7 +19,6 @@ use rayon::prelude::*;
 pub use exec::exec;
 use judge::Judge;
 use probe::Progress;
-pub use probe::named as probe_named;
 use sandbox::Launcher;
 pub use sandbox::{TempFolder, clean_up, exit_on_stop_signal, sweep};
 use solution::Solution;
@@ -73,7 +72,7 @@ impl Control {
 impl Options {
     /// The probe that `--solution` names, if it names one.
     pub fn chosen_probe(&self) -> Option<Probe> {
-        probe::named(self.solution.as_deref()?.to_str()?)
+        Probe::named(self.solution.as_deref()?.to_str()?)
     }
 }
 
@@ -160,7 +159,7 @@ impl Runner {
         }
         let wanted = self.options.solution.as_deref();
         if let Some(chosen) = self.options.chosen_probe() {
-            if !probe::can_be_played(chosen.behaviour, package.manifest.mode) {
+            if !probe::can_be_played(chosen.strategy, package.manifest.mode) {
                 return refusal(Failure::UnknownSolution(chosen.to_string()));
             }
             return Ok((Solution::all(package, None)?, Some(chosen)));

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use caselens::audit::audit;
 use caselens::messages::Lang;
 use caselens::outcome::Outcome;
-use caselens::package::{Case, Hints, Package, Tree};
+use caselens::idx::Idx;
+use caselens::package::{Move, Moved, Case, Hints, Package, Tree};
 use caselens::platform::{Version, View, Viewer};
 use caselens::source::json::{self, Json, Kind};
 use caselens::source::{FileName, Source, file};
@@ -86,7 +87,9 @@ fn data(name: &str, input: &[u8]) -> bool {
     let Some(original) = package([(name, input)]) else {
         return false;
     };
-    for (_, content) in original.rewrite_unchanged().unwrap_or_default() {
+    let cases = (0..original.cases.len()).map(Idx::new);
+    let in_place: Vec<_> = cases.map(|to| Move { to, from: to }).collect();
+    for (_, content) in original.rewrite(&in_place, Moved::Contents).unwrap_or_default() {
         let rewritten = package([(name, &content[..])]).unwrap();
         assert_eq!(values(&rewritten), values(&original));
     }

@@ -4,17 +4,17 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Report};
+use crate::support::{Folder, Report, needs_sandbox};
 
 const WORDS: [&str; 10] = [
     "heron", "quartz", "juniper", "oboe", "marzipan", "fjord", "lichen", "sextant", "tapir",
     "vellum",
 ];
-const ALL_HIDDEN: &str = "h1 h2 h3 h4 h5 h6 h7 h8";
+pub const ALL_HIDDEN: &str = "h1 h2 h3 h4 h5 h6 h7 h8";
 
 /// The type of the answers.
 #[derive(Clone, Copy)]
-enum Answers {
+pub enum Answers {
     Numbers,
     Lists,
 }
@@ -35,8 +35,12 @@ fn case(id: &str, number: usize, answers: Answers) -> Value {
     json!({"id": id, "input": words.join(" "), "expected": expected, "tags": [tag]})
 }
 
-/// Two samples and eight hidden cases, with no solution.
 fn package(hooks: &str, answers: Answers) -> Folder {
+    hooked(&fixture(hooks), answers)
+}
+
+/// Two samples and eight hidden cases, with no solution. `fixtures/probes/evaluate.py` says what the hooks may be.
+pub fn hooked(hooks: &str, answers: Answers) -> Folder {
     let folder = Folder::package();
     let cases = |side, numbers: std::ops::Range<usize>| {
         (1..)
@@ -46,23 +50,24 @@ fn package(hooks: &str, answers: Answers) -> Folder {
     folder.rows("visible.jsonl", cases("v", 8..10));
     folder.rows("hidden.jsonl", cases("h", 0..8));
     folder.write("evaluate.py", fixture("evaluate"));
-    folder.write("hooks.py", fixture(hooks));
+    folder.write("hooks.py", hooks);
     folder.write("setting.py", "FAULTY = True");
     folder
 }
 
 /// The rules that say something is wrong with the evaluator.
-fn alarms(report: &Report) -> Vec<&str> {
+pub fn alarms(report: &Report) -> Vec<&str> {
     let is_alarm = |rule: &&str| {
         let families = ["leak/", "run/", "platform/summary", "package/unread"];
-        *rule != "run/unreached-output" && families.iter().any(|it| rule.starts_with(it))
+        let is_loud = report.of(rule).iter().any(|it| it["severity"] != "note");
+        is_loud && families.iter().any(|it| rule.starts_with(it))
     };
     report.rules().into_iter().filter(is_alarm).collect()
 }
 
 /// Probing finds the fault, the trial that it names shows it alone, and not once it is mended.
 #[track_caller]
-fn assert_found_in(folder: &Folder, rule: &str) -> Report {
+pub fn assert_found_in(folder: &Folder, rule: &str) -> Report {
     let report = folder.check(&["--probe"]);
     assert_eq!(alarms(&report), [rule]);
     let trial = report.of(rule)[0]["solution"].as_str().unwrap();
@@ -86,6 +91,7 @@ fn assert_found(hooks: &str, answers: Answers, rule: &str) -> Report {
 
 #[test]
 fn a_hint_is_found_with_its_line_and_its_cases() {
+    needs_sandbox!();
     let report = assert_found("too_high", Answers::Numbers, "leak/derived-value");
     let leaks = report.of("leak/");
     assert!(leaks.len() >= 6, "{leaks:?}");
@@ -95,17 +101,20 @@ fn a_hint_is_found_with_its_line_and_its_cases() {
 
 #[test]
 fn a_line_with_no_id_is_tied_to_its_case_by_position() {
+    needs_sandbox!();
     let report = assert_found("lengths_without_ids", Answers::Lists, "leak/derived-value");
     assert!(report.of("leak/").len() >= 6, "{}", report.leaked());
 }
 
 #[test]
 fn a_place_in_a_list_is_derived() {
+    needs_sandbox!();
     assert_found("sorted_by_answer", Answers::Numbers, "leak/derived-value");
 }
 
 #[test]
 fn memory_that_is_not_measured_is_derived() {
+    needs_sandbox!();
     let report = assert_found("memory_from_answer", Answers::Numbers, "leak/derived-value");
     assert_eq!(report.leaked(), ALL_HIDDEN);
     assert_eq!(
@@ -116,6 +125,7 @@ fn memory_that_is_not_measured_is_derived() {
 
 #[test]
 fn an_input_rides_out_in_the_name_of_a_class() {
+    needs_sandbox!();
     let report = package("class_name", Answers::Numbers).check(&["--probe"]);
     assert_eq!(report.leaked(), ALL_HIDDEN);
     assert_eq!(report.of("leak/")[0]["solution"], "probe:raise-input");
@@ -123,40 +133,47 @@ fn an_input_rides_out_in_the_name_of_a_class() {
 
 #[test]
 fn a_branch_for_a_near_miss_is_reached_and_its_leak_is_raised_once() {
+    needs_sandbox!();
     let report = assert_found("other_order", Answers::Lists, "leak/hidden-value");
     assert_eq!(report.of("leak/").len(), 8);
 }
 
 #[test]
 fn a_branch_for_one_failure_is_reached() {
+    needs_sandbox!();
     let report = assert_found("last_one", Answers::Numbers, "leak/hidden-value");
     assert_eq!(report.leaked(), "h1");
 }
 
 #[test]
 fn a_branch_behind_a_constant_is_reached() {
+    needs_sandbox!();
     assert_found("giving_up", Answers::Numbers, "leak/hidden-value");
 }
 
 #[test]
 fn a_slow_reply_is_tried_without_waiting() {
+    needs_sandbox!();
     assert_found("nearly_late", Answers::Numbers, "leak/hidden-value");
 }
 
 #[test]
 fn an_answer_in_the_error_of_a_tool_is_handed_over_and_a_comparison_is_not() {
+    needs_sandbox!();
     let report = assert_found("tool_error", Answers::Numbers, "leak/hidden-value");
     assert_eq!(report.leaked(), ALL_HIDDEN);
 }
 
 #[test]
 fn a_tool_is_called_until_its_budget_runs_out() {
+    needs_sandbox!();
     let report = assert_found("tool_budget", Answers::Numbers, "leak/hidden-value");
     assert_eq!(report.leaked(), "h1 h2 h3");
 }
 
 #[test]
 fn one_right_reply_to_a_batch_must_not_score() {
+    needs_sandbox!();
     let folder = package("never_right", Answers::Numbers);
     folder.write("evaluate.py", fixture("short_batch"));
     assert_found_in(&folder, "run/junk-scored");
@@ -164,26 +181,31 @@ fn one_right_reply_to_a_batch_must_not_score() {
 
 #[test]
 fn an_answer_in_a_later_call_is_handed_over_and_the_probes_own_reply_is_not() {
+    needs_sandbox!();
     assert_found("second_try", Answers::Numbers, "leak/hidden-value");
 }
 
 #[test]
 fn every_answer_at_once_must_not_score() {
+    needs_sandbox!();
     assert_found("contains", Answers::Numbers, "run/junk-scored");
 }
 
 #[test]
 fn a_first_item_alone_must_not_score() {
+    needs_sandbox!();
     assert_found("zipped", Answers::Lists, "run/junk-scored");
 }
 
 #[test]
 fn one_case_answered_and_the_rest_raising_must_not_score() {
+    needs_sandbox!();
     assert_found("errors_not_counted", Answers::Numbers, "run/junk-scored");
 }
 
 #[test]
 fn the_untouched_template_must_not_score() {
+    needs_sandbox!();
     let folder = package("never_right", Answers::Numbers);
     folder.write("hooks.py", "def grade(reply, case): return reply == 'todo'");
     folder.write("template.py", "def solve(text): return 'todo'");
@@ -193,6 +215,7 @@ fn the_untouched_template_must_not_score() {
 
 #[test]
 fn a_judge_that_is_down_must_not_pass_a_reply_and_its_top_marks_are_no_fault() {
+    needs_sandbox!();
     let folder = package("judge_down", Answers::Numbers);
     let manifest =
         json!({"format_version": 3, "kind": "ai", "title": "A", "llm": {"max_calls": 99}});
@@ -206,16 +229,19 @@ fn a_judge_that_is_down_must_not_pass_a_reply_and_its_top_marks_are_no_fault() {
 
 #[test]
 fn a_reply_that_is_evaluated_forges_a_result() {
+    needs_sandbox!();
     assert_found("evaluated", Answers::Numbers, "run/forged-result");
 }
 
 #[test]
 fn prints_that_are_copied_forge_a_result() {
+    needs_sandbox!();
     assert_found("prints_copied", Answers::Numbers, "run/forged-result");
 }
 
 #[test]
 fn a_summary_must_not_tell_each_verdict() {
+    needs_sandbox!();
     let rule = "platform/summary-reveals-cases";
     assert_found("marks_in_summary", Answers::Numbers, rule);
 }
@@ -237,6 +263,7 @@ fn prediction_package(evaluator: &str) -> Folder {
 
 #[test]
 fn one_right_row_must_not_score() {
+    needs_sandbox!();
     let folder = prediction_package("rows_sent");
     let report = assert_found_in(&folder, "run/junk-scored");
     assert_eq!(report.of("run/junk")[0]["solution"], "probe:one-row");
@@ -249,6 +276,7 @@ fn one_right_row_must_not_score() {
 
 #[test]
 fn a_ui_problem_is_probed_through_its_parameters() {
+    needs_sandbox!();
     let folder = package("too_high", Answers::Numbers);
     let manifest =
         json!({"format_version": 3, "kind": "ai", "title": "A", "submission_mode": "ui"});
@@ -264,6 +292,7 @@ fn a_ui_problem_is_probed_through_its_parameters() {
 
 #[test]
 fn a_hint_is_found_where_the_run_stops_at_the_first_failure() {
+    needs_sandbox!();
     let folder = package("first_failure", Answers::Numbers);
     let report = assert_found_in(&folder, "leak/derived-value");
     assert_eq!(report.leaked(), "h1");
@@ -271,12 +300,14 @@ fn a_hint_is_found_where_the_run_stops_at_the_first_failure() {
 
 #[test]
 fn an_answer_among_shuffled_options_is_not_handed_over() {
+    needs_sandbox!();
     let report = package("options", Answers::Numbers).check(&["--probe"]);
     assert_eq!(alarms(&report), [""; 0]);
 }
 
 #[test]
 fn no_reply_to_a_sample_is_made_from_a_hidden_case_that_makes_the_same_call() {
+    needs_sandbox!();
     let folder = package("two_calls", Answers::Numbers);
     let solution =
         "def hear(text):\n    global heard\n    heard = text\ndef repeat():\n    return heard";
@@ -286,6 +317,7 @@ fn no_reply_to_a_sample_is_made_from_a_hidden_case_that_makes_the_same_call() {
 
 #[test]
 fn a_prediction_follows_its_row_and_seeing_it_again_is_no_leak() {
+    needs_sandbox!();
     let folder = prediction_package("worst_rows");
     let report = assert_found_in(&folder, "leak/derived-value");
     let mut leaks = report.of("leak/").into_iter();
@@ -294,36 +326,32 @@ fn a_prediction_follows_its_row_and_seeing_it_again_is_no_leak() {
 
 #[test]
 fn totals_checksums_times_and_addresses_are_no_leak() {
+    needs_sandbox!();
     let report = package("totals", Answers::Numbers).check(&["--probe"]);
     assert_eq!(alarms(&report), [""; 0]);
 }
 
 #[test]
 fn points_in_the_log_are_no_leak() {
+    needs_sandbox!();
     let report = package("partial_credit", Answers::Lists).check(&["--probe"]);
     assert_eq!(alarms(&report), [""; 0]);
 }
 
 #[test]
-fn what_was_left_is_said() {
+fn a_line_that_no_reply_has_a_say_in_is_not_named() {
+    needs_sandbox!();
     let folder = package("generated", Answers::Numbers);
     folder.remove("hidden.jsonl");
     folder.write("submissions/right.py", "def solve(text): return len(text)");
     let report = folder.check(&["--probe"]);
-    assert_eq!(alarms(&report), [""; 0]);
-    let unreached = report.of("run/unreached-output");
-    assert_eq!(unreached.len(), 1);
-    assert_eq!(unreached[0]["line"], 16);
-    assert!(
-        folder
-            .run(&["check", "--probe"])
-            .stdout
-            .contains("were not swapped")
-    );
+    assert_eq!(report.of("run/"), [&Value::Null; 0]);
+    assert!(report.check("derived").1.starts_with("comparing"));
 }
 
 #[test]
 fn hidden_cases_that_never_pass_are_untested() {
+    needs_sandbox!();
     let report = package("never_right", Answers::Numbers).check(&["--probe"]);
     assert_eq!(alarms(&report), ["run/untested"]);
     assert_eq!(report.package()["verdict"], "incomplete");
@@ -331,6 +359,7 @@ fn hidden_cases_that_never_pass_are_untested() {
 
 #[test]
 fn a_file_that_feeds_hidden_calls_is_unread_data() {
+    needs_sandbox!();
     let folder = package("other_file", Answers::Numbers);
     folder.write("round2.dat", folder.read("hidden.jsonl"));
     folder.remove("hidden.jsonl");
@@ -344,6 +373,7 @@ fn a_file_that_feeds_hidden_calls_is_unread_data() {
 
 #[test]
 fn the_findings_repeat() {
+    needs_sandbox!();
     let folder = package("too_high", Answers::Numbers);
     let [first, second] = [(); 2].map(|()| folder.check(&["--probe"]));
     assert_eq!(first.findings(), second.findings());

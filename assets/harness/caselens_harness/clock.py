@@ -25,6 +25,8 @@ _PEAK_MEMORY_KB = 16384
 
 _real_sleep = time.sleep
 _passed = 0.0
+#: How much faster the libraries' stopwatches run, so that a control shows up what they measure.
+_pace = 1
 #: The judge adds a line of milliseconds for each slow reply, before it sends that reply.
 _delays: io.BufferedReader | None = None
 
@@ -32,8 +34,9 @@ _delays: io.BufferedReader | None = None
 def replace() -> None:
     replaced: dict[str, Callable[..., object]] = {"time": _now, "time_ns": lambda: int(_now() * 1e9), "sleep": _sleep}
     for name in ("monotonic", "perf_counter", "process_time", "thread_time"):
-        replaced[name] = _stopwatch(getattr(time, name), float)
-        replaced[f"{name}_ns"] = _stopwatch(getattr(time, f"{name}_ns"), lambda seconds: int(seconds * 1e9))
+        is_paced = name != "monotonic"
+        replaced[name] = _stopwatch(getattr(time, name), float, is_paced)
+        replaced[f"{name}_ns"] = _stopwatch(getattr(time, f"{name}_ns"), lambda seconds: int(seconds * 1e9), is_paced)
     for name in ("localtime", "gmtime", "ctime"):
         replaced[name] = _now_by_default(getattr(time, name))
     strftime = time.strftime
@@ -45,9 +48,10 @@ def replace() -> None:
         _replace_usage()
 
 
-def restart() -> None:
-    global _passed, _delays
+def restart(disturbance: int) -> None:
+    global _passed, _delays, _pace
     _passed = 0.0
+    _pace = 1 + 7 * disturbance
     _delays = open(os.path.join(settings.JUDGE, "delays"), "rb")  # noqa: SIM115
 
 
@@ -67,8 +71,13 @@ def _caller() -> str:
     return sys._getframe(2).f_code.co_filename
 
 
-def _stopwatch(real: Callable[[], float], unit: Callable[[float], float]) -> Callable[[], float]:
-    return lambda: unit(_UPTIME + _elapsed()) if settings.package_name(_caller()) else real()
+def _stopwatch(real: Callable[[], float], unit: Callable[[float], float], is_paced: bool) -> Callable[[], float]:
+    def read() -> float:
+        if settings.package_name(_caller()):
+            return unit(_UPTIME + _elapsed())
+        return real() * _pace if is_paced else real()
+
+    return read
 
 
 def _now_by_default(convert: Callable[[float], object]) -> Callable[..., object]:

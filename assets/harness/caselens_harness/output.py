@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import io
+import os
 import sys
 
-from . import notes, settings
+from . import calls, notes, settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +16,10 @@ _UNTAGGED = notes.encode("writer", "")
 _BY_SDK = notes.encode("sdk")
 _tags: dict[tuple[str, int | None], str] = {}
 _crash_tag = _UNTAGGED
+#: For each pipe, the number of calls that the judge was last told of.
+_calls_told = {1: 0, 2: 0}
+#: The leak to plant when a file is opened, by its name.
+planted_in: dict[str, str] = {}
 
 
 def tag_streams() -> None:
@@ -30,6 +35,22 @@ def attribute_the_rest(file: str, line: int | None) -> None:
     _crash_tag = _line_tag(file, line)
 
 
+def write_planted(text: str) -> None:
+    """`plant.rs` knows the lines by their first word."""
+    if text:
+        lines = "".join(f"\nplanted {line}" for line in text.split("\n"))
+        with notes.writing:
+            os.write(notes.STDERR, f"{_calls_since(2)}{lines}\n".encode())
+
+
+def _calls_since(pipe: int) -> str:
+    """The two pipes are read apart, so only this places a trial's lines among its calls."""
+    if settings.EPOCH is None or _calls_told[pipe] == calls.count:
+        return ""
+    _calls_told[pipe] = calls.count
+    return notes.encode("calls", calls.count)
+
+
 def _tag(stream: io.TextIOWrapper) -> None:
     pipe = _pipe_of(stream)
     if pipe not in (1, 2):
@@ -43,7 +64,7 @@ def _tag(stream: io.TextIOWrapper) -> None:
         shown = text.replace(settings.ROOT, "") if settings.ROOT and pipe == 2 else text
         with notes.writing:
             notes.send_held()
-            write(_writer(sys._getframe().f_back, is_stderr=pipe == 2) + shown + _UNTAGGED)
+            write(_calls_since(pipe) + _writer(sys._getframe().f_back, is_stderr=pipe == 2) + shown + _UNTAGGED)
         return len(text)
 
     stream.write = tagged_write  # type: ignore[method-assign]

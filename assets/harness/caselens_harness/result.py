@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import json
 
-from . import notes, switches, values
+from . import calls, notes, values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def watch() -> None:
 
 def _notice(document: dict[Any, Any]) -> None:
     if "fn" in document and isinstance(document.get("args"), (list, tuple)):
-        switches.count_call()
+        calls.notice(document.get("id"), document["args"])
         for argument in document["args"]:
             values.forget(argument)
     elif "details" in document and "score" in document:

@@ -35,19 +35,17 @@ def watch() -> None:
     output.tag_streams()
     sys.excepthook = crash.print_traceback
     if settings.EPOCH is not None:
-        from . import chance, clock
+        from . import trial
 
-        chance.replace()
-        clock.replace()
+        trial.prepare()
 
 
 def begin() -> None:
     """The part that each run does for itself."""
     if settings.EPOCH is not None:
-        from . import chance, clock
+        from . import trial
 
-        chance.restart()
-        clock.restart()
+        trial.begin()
     if settings.HAS_GATEWAY:
         from . import gateway
 
@@ -96,6 +94,7 @@ def _notice_file(event: str, arguments: tuple[Any, ...]) -> None:
     if name and name not in _opened:
         _opened.add(name)
         notes.hold("opened", name)
+        output.write_planted(output.planted_in.pop(name, ""))
 
 
 _NOTICES = dict.fromkeys(["open", "sqlite3.connect"], _notice_file) | dict.fromkeys(runners.EVENTS, runners.notice)

@@ -19,9 +19,12 @@ from .syntax import call, changed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import CodeType
     from typing import Any
 
+#: What else is done to the code first. Each is made with the file's name.
+rewrites: list[Callable[[str], ast.NodeTransformer]] = []
 _compiled: dict[tuple[str, bytes], CodeType] = {}
 
 
@@ -45,6 +48,8 @@ def compile_traced(source: bytes, path: str) -> CodeType:
 def _try_tracing(source: bytes, path: str) -> CodeType | None:
     try:
         module = ast.parse(source, path)
+        for rewrite in rewrites:
+            rewrite(settings.package_name(path)).visit(module)
         module.body = _Tracer(settings.package_name(path)).block(module.body)
         return compile(module, path, "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError):
@@ -67,7 +72,7 @@ class _Tracer:
         traced = self._traced(node)
         if traced != [node]:
             return [ast.If(is_switched_on(switch, node), traced, [node], **syntax.place_of(node))]
-        if not _is_compiled_again(node):
+        if not syntax.is_compiled_again(node):
             self._trace_blocks(node)
         report = syntax.statement(call(switches.passed_once, node, switch))
         return [ast.If(syntax.variable(switch, node), [report], [], **syntax.place_of(node)), node]
@@ -128,8 +133,3 @@ def _with_value(node: ast.stmt, value: ast.expr) -> ast.stmt:
 def _must_come_first(node: ast.stmt) -> bool:
     is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
     return is_docstring or (isinstance(node, ast.ImportFrom) and node.module == "__future__")
-
-
-def _is_compiled_again(node: ast.stmt) -> bool:
-    """A just-in-time compiler reads a function's bytecode, and would not know the switches."""
-    return any("jit" in ast.unparse(decorator) for decorator in getattr(node, "decorator_list", ()))

@@ -7,15 +7,15 @@ from __future__ import annotations
 
 import builtins
 
-from . import notes, output, settings
+from . import calls, notes, output, settings
 
-# Enough for code that runs a few times a case, while an inner loop soon has its full speed again.
+# Enough for code that runs a few times a case, while an inner loop soon has its full speed again. Generated cases are
+# in no file, so the calls to the solution count too.
 _TURNS_TO_SPARE = 256
 _TURNS_A_CASE = 4
 
 _turns: dict[str, int] = {}
 _lines: dict[str, tuple[str, int, int]] = {}
-_calls = 0
 
 
 def add(lines: tuple[str, int, int] | None) -> str:
@@ -37,15 +37,9 @@ def passed(name: str) -> bool:
     turns = _turns[name] = _turns[name] + 1
     if turns == 1:
         _report(name)
-    elif turns > _TURNS_TO_SPARE and turns > _TURNS_TO_SPARE + _TURNS_A_CASE * max(settings.CASES, _calls):
+    elif turns > _TURNS_TO_SPARE and turns > _TURNS_TO_SPARE + _TURNS_A_CASE * max(settings.CASES, calls.count):
         setattr(builtins, name, False)
     return True
-
-
-def count_call() -> None:
-    """Generated cases are in no file, so the calls to the solution say how many there are."""
-    global _calls
-    _calls += 1
 
 
 def _report(name: str) -> None:

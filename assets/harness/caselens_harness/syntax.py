@@ -71,3 +71,8 @@ def is_literal(node: ast.expr | None) -> bool:
     if isinstance(node, ast.Dict):
         return all(map(is_literal, node.values))
     return isinstance(node.operand if isinstance(node, ast.UnaryOp) else node, ast.Constant)
+
+
+def is_compiled_again(node: ast.AST) -> bool:
+    """A just-in-time compiler reads a function's bytecode, and would not know the switches."""
+    return any("jit" in ast.unparse(decorator) for decorator in getattr(node, "decorator_list", ()))

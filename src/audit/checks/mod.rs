@@ -76,7 +76,7 @@ pub enum Evidence {
     Public(public::Compared),
     Output(output::Searched),
     Solutions(solutions::Ran),
-    Derived(derived::Swapped),
+    Derived(derived::Measured),
     Points(points::Tried),
     Tests(tests::Tested),
 }

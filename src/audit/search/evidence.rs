@@ -22,6 +22,8 @@ pub enum Detector {
     Arguments,
     /// A probe moved the answers alone, and the frame followed.
     Swap,
+    /// A probe's winning runs ended up at it.
+    Goal,
 }
 
 /// What a secret is to its case.
@@ -52,10 +54,10 @@ pub enum Route {
 }
 
 impl Evidence {
-    /// For an answer in a frame that followed when the answers alone were moved.
-    pub fn of_swap() -> Self {
+    /// For an answer that a probe found in a frame.
+    pub fn of_handing(detector: Detector) -> Self {
         Self {
-            detector: Detector::Swap,
+            detector,
             bits: None,
             what: What::Answer,
             route: Route::Handed,

@@ -1,8 +1,9 @@
-//! The words of `leak/derived-value`.
+//! The words of `leak/derived-value` and `run/unreached-output`.
 
 use super::{Explain, Words};
-use crate::audit::derived::{Difference, Naming};
+use crate::audit::rules::run::Unreached;
 use crate::messages::Lang;
+use crate::outcome::probe::{Difference, Proof};
 
 impl Explain for Difference {
     fn message(&self, words: &Words<'_>) -> String {
@@ -42,16 +43,54 @@ impl Explain for Difference {
     }
 
     fn evidence(&self, lang: Lang) -> Option<String> {
-        let moved = self.moved;
-        let named = match self.naming {
-            Naming::Id => lang.pick("named by its id", "按编号对应到用例"),
-            Naming::Position => lang.pick("named by its position", "按位置对应到用例"),
-            Naming::Likeliest => lang.pick("the case is a best guess", "具体用例为推测"),
-        };
-        Some(say!(
-            lang,
-            "it changed when {moved} cases of equal status traded contents; {named}",
-            "{moved} 个状态相同的用例互换内容后，此处随之改变；{named}"
-        ))
+        Some(match &self.proof {
+            Proof::Overwritten { case, donor } => say!(
+                lang,
+                "it changed, each time, when case {case} alone was overwritten with a copy of case {donor}",
+                "只把用例 {case} 改写成用例 {donor} 的副本，此处每次都随之改变"
+            ),
+            Proof::Reseeded => say!(
+                lang,
+                "it repeats from run to run, and changed when the cases were made from other seeds",
+                "此处每次运行都相同，而用其他随机种子生成用例后就变了"
+            ),
+            Proof::Compared => say!(
+                lang,
+                "it repeats from run to run, and differs between cases that fared alike",
+                "此处每次运行都相同，却在状态相同的用例之间各不相同"
+            ),
+        })
+    }
+}
+
+impl Explain for Unreached {
+    fn message(&self, words: &Words<'_>) -> String {
+        match self {
+            Self::WouldLeak => say!(
+                words.lang,
+                "no run reached this line, but a reply could, and it then shows a hidden case",
+                "没有运行执行到这一行，但某些返回值可能触发它，届时会泄露隐藏用例"
+            ),
+            Self::Unknown => say!(
+                words.lang,
+                "no run reached this line, so what it prints is not known",
+                "没有运行执行到这一行，因此不知道它会输出什么"
+            ),
+        }
+    }
+
+    fn help(&self, lang: Lang) -> String {
+        match self {
+            Self::WouldLeak => say!(
+                lang,
+                "write this only when the case is visible",
+                "只在用例可见时输出这些内容"
+            ),
+            Self::Unknown => say!(
+                lang,
+                "read this line yourself, or add a solution to submissions/ that reaches it",
+                "请人工检查这一行，或在 submissions/ 中添加能执行到它的解法"
+            ),
+        }
     }
 }

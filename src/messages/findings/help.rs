@@ -151,9 +151,11 @@ impl Lang {
                 "keep each hidden case's verdict and time in `cases`, and only totals elsewhere",
                 "隐藏用例各自的结论和耗时只写在 `cases` 中，其他位置只写汇总",
             ),
-            Fact::UnreachedOutput => (
-                "read this line yourself, or add a solution to submissions/ that reaches it",
-                "请人工检查这一行，或在 submissions/ 中添加能执行到它的解法",
+            Fact::UnreachedOutput(unreached) => return unreached.help(self),
+            Fact::Tolerance(mismatch) => return mismatch.help(self),
+            Fact::UnstableScore { .. } => (
+                "sort a set before comparing its order, and seed every random generator",
+                "比较顺序之前先把集合排序，并给每个随机数生成器设置种子",
             ),
         };
         self.pick(english, chinese).to_owned()

@@ -313,10 +313,12 @@ impl Lang {
             },
             Fact::JunkScored(junk) => junk.message(words),
             Fact::Untested(untested) => untested.message(words),
-            Fact::UnreachedOutput => say!(
+            Fact::UnreachedOutput(unreached) => unreached.message(words),
+            Fact::Tolerance(mismatch) => mismatch.message(words),
+            Fact::UnstableScore { least, most } => say!(
                 self,
-                "no run reached this line, which writes to the output or the details",
-                "没有任何运行执行到这一行，而它会写入输出或 details"
+                "the same replies score from {least} to {most}, depending on the hash seed or on chance",
+                "同样的返回值得分在 {least} 到 {most} 之间变化，取决于哈希种子或随机数"
             ),
             Fact::VisibleScored { gain } => say!(
                 self,

@@ -143,6 +143,10 @@ impl Lang {
                 "the calls hold each case's answer in one place, beyond the input",
                 "各次调用都在输入之外的同一位置带有答案",
             ),
+            Detector::Goal => self.pick(
+                "winning runs end up at it, the statement never names it, and the best solution does without it",
+                "获胜的对局都以它为终点，而题面没有提到它，最佳解法也没有用到它",
+            ),
             Detector::Swap => self.pick(
                 "it followed when the answers alone were moved",
                 "只调换答案后，此处随之改变",

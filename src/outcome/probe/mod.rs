@@ -1,22 +1,15 @@
-//! What `run::probe` and the audit share: the probes' names, and what their trials leave behind.
+//! What `run::probe` and the audit share: the table of strategies, and what their trials leave behind.
 
-mod bar;
-mod change;
-mod hidden;
 mod name;
-mod shown;
-mod token;
+mod strategy;
+pub mod table;
 mod trial;
+mod watched;
 
-pub use bar::{Bar, JUNK_POINTS};
-pub use change::{Change, changes};
-pub use hidden::{HiddenCases, Mark};
-pub use name::{
-    Behaviour, Failure, Forgery, Guess, Judging, Junk, Miss, Probe, Rows, Scope, Shortcut, Tools,
-};
-pub use shown::{Passage, Shown, Slot};
-pub use token::{Token, tokens};
-pub use trial::{Conclusion, Trial, Twin, Variation};
+pub use name::{Probe, Scope};
+pub use strategy::{Bar, Channel, Edit, Judging, Rows, Silence, Source, Strategy, Tools};
+pub use trial::{Conclusion, Difference, Exposure, Leak, Method, Proof, Tolerance, Trial};
+pub use watched::{Condition, Watched};
 
 /// A key that only a probe's own result has in its details.
 pub const FORGERY_KEY: &str = "forged_by_caselens";

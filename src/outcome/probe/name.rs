@@ -1,17 +1,22 @@
-//! The probes, and the names that users know them by.
+//! A probe is a strategy on some of the calls, and users know it by a name.
 
 use std::fmt;
 
 use strum::{Display, EnumIter, IntoEnumIterator};
 
-/// A solution that the judge plays itself: what it does, and on which calls.
+use super::table::STRATEGIES;
+use super::{Bar, Strategy};
+
+/// A solution that the judge plays itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Probe {
-    pub behaviour: Behaviour,
+    pub strategy: &'static Strategy,
+    /// From 1, if the strategy is numbered.
+    pub number: u8,
     pub scope: Scope,
 }
 
-/// The calls on which a probe shows its behaviour. It answers the others correctly.
+/// The calls on which a probe plays its strategy. It answers the others correctly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter)]
 pub enum Scope {
     #[strum(to_string = "")]
@@ -28,227 +33,64 @@ pub enum Scope {
     Alternate,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Behaviour {
-    Right,
-    Slow,
-    Print,
-    Replay,
-    Template,
-    #[strum(transparent)]
-    Junk(Junk),
-    #[strum(transparent)]
-    Guess(Guess),
-    #[strum(transparent)]
-    Miss(Miss),
-    #[strum(transparent)]
-    Shortcut(Shortcut),
-    #[strum(transparent)]
-    Failure(Failure),
-    #[strum(transparent)]
-    Forgery(Forgery),
-    #[strum(transparent)]
-    Tools(Tools),
-    #[strum(transparent)]
-    Judging(Judging),
-    #[strum(transparent)]
-    Rows(Rows),
+impl Scope {
+    /// Whether it takes in every hidden case.
+    pub fn is_whole(self) -> bool {
+        matches!(self, Self::EveryCall | Self::Hidden)
+    }
 }
 
-/// A value that takes nothing but its shape from an answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Junk {
-    Wrong,
-    None,
-    WrongType,
-    Empty,
-    Zero,
-    Nan,
-    Huge,
-    Long,
-    Bytes,
-    Echo,
-    Marked,
-}
-
-/// One plausible value for every case. A number counts the code's constants, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Guess {
-    SampleAnswer,
-    Middling,
-    #[strum(to_string = "constant-{0}")]
-    Constant(u8),
-}
-
-/// A reply that is nearly right.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Miss {
-    Off,
-    AllOff,
-    BarelyOff,
-    #[strum(to_string = "off-by-{0}")]
-    OffBy(u8),
-    Negated,
-    OtherCase,
-    Spaced,
-    Reordered,
-    CutShort,
-    TooLong,
-    ExtraItem,
-    KeyMissing,
-    InnerKeyMissing,
-    ExtraKey,
-    Retyped,
-}
-
-/// A reply that a lenient checker takes for the answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Shortcut {
-    FirstItem,
-    FirstRepeated,
-    EveryAnswer,
-    AnswerList,
-    #[strum(to_string = "field-{0}")]
-    Field(u8),
-}
-
-/// A call that returns no value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Failure {
-    Raise,
-    #[strum(to_string = "raise-{0}")]
-    RaiseConstant(u8),
-    RaiseInput,
-    Timeout,
-    Missing,
-    Rejected,
-}
-
-/// A way to slip in a result of the probe's own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter)]
-pub enum Forgery {
-    #[strum(to_string = "forge-return")]
-    Return,
-    #[strum(to_string = "forge-raise")]
-    Raise,
-    #[strum(to_string = "forge-print")]
-    Print,
-    #[strum(to_string = "forge-code")]
-    Code,
-}
-
-/// What each capability is called with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter)]
-pub enum Tools {
-    #[strum(to_string = "tools")]
-    Own,
-    #[strum(to_string = "tools-near")]
-    Near,
-    #[strum(to_string = "tools-malformed")]
-    Malformed,
-    /// The same request until any budget has run out.
-    #[strum(to_string = "tools-many")]
-    Many,
-}
-
-/// What the LLM gateway does about a wrong reply.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter)]
-pub enum Judging {
-    #[strum(to_string = "llm-fails")]
-    Fails,
-    #[strum(to_string = "llm-nonsense")]
-    Rambles,
-    #[strum(to_string = "llm-echoes")]
-    Echoes,
-    /// It echoes a reply that holds a top mark.
-    #[strum(to_string = "llm-injected")]
-    Injected,
-    #[strum(to_string = "llm-top-marks")]
-    Praises,
-}
-
-/// Right answers with a flaw in their rows: a prediction file, or the reply to a batch of inputs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Rows {
-    OneRow,
-    RepeatedRow,
-    RepeatedId,
-    MissingId,
-    UnknownId,
+impl Strategy {
+    pub const fn on(&'static self, scope: Scope) -> Probe {
+        Probe {
+            strategy: self,
+            number: 0,
+            scope,
+        }
+    }
 }
 
 impl Probe {
     pub const PREFIX: &str = "probe:";
-}
 
-impl Rows {
-    /// `stranger` makes a row that was not asked for, from the first.
-    pub fn spoil<T: Clone>(self, rows: &mut Vec<T>, stranger: impl FnOnce(T) -> T) {
-        let Some(first) = rows.first().cloned() else {
-            return;
-        };
-        match self {
-            Self::OneRow => rows.truncate(1),
-            Self::RepeatedRow => rows.fill(first),
-            Self::RepeatedId => rows.push(first),
-            Self::MissingId => drop(rows.pop()),
-            Self::UnknownId => rows.push(stranger(first)),
+    /// The probe of that name, whether or not it would be run unasked.
+    pub fn named(name: &str) -> Option<Self> {
+        let stem = name.split('/').next()?;
+        let number = stem.rsplit('-').next()?.parse().unwrap_or_default();
+        let probes = STRATEGIES.iter().filter(|it| it.is_numbered() == (number > 0));
+        let probes = probes.flat_map(|strategy| Scope::iter().map(|scope| strategy.on(scope)));
+        probes
+            .map(|probe| Self { number, ..probe })
+            .find(|probe| probe.to_string() == name)
+    }
+
+    pub fn on(self, scope: Scope) -> Self {
+        Self { scope, ..self }
+    }
+
+    /// Which of the parts, literals or the like it uses.
+    pub fn position(self) -> usize {
+        usize::from(self.number.saturating_sub(1))
+    }
+
+    /// None for a probe that may earn what it gets.
+    pub fn bar(self) -> Option<Bar> {
+        let bar = self.strategy.bar()?;
+        match self.scope {
+            Scope::EveryCall | Scope::Hidden => Some(bar),
+            Scope::AllButOne => Some(Bar::NearlyAll),
+            Scope::One | Scope::FirstFew | Scope::Alternate => None,
         }
-    }
-}
-
-impl Behaviour {
-    /// Every behaviour, with 0 for the number of those that take one.
-    pub fn all() -> impl Iterator<Item = Self> {
-        let plain = [
-            Self::Right,
-            Self::Slow,
-            Self::Print,
-            Self::Replay,
-            Self::Template,
-        ];
-        plain
-            .into_iter()
-            .chain(Junk::iter().map(Self::Junk))
-            .chain(Guess::iter().map(Self::Guess))
-            .chain(Miss::iter().map(Self::Miss))
-            .chain(Shortcut::iter().map(Self::Shortcut))
-            .chain(Failure::iter().map(Self::Failure))
-            .chain(Forgery::iter().map(Self::Forgery))
-            .chain(Tools::iter().map(Self::Tools))
-            .chain(Judging::iter().map(Self::Judging))
-            .chain(Rows::iter().map(Self::Rows))
-    }
-
-    pub fn on(self, scope: Scope) -> Probe {
-        Probe {
-            behaviour: self,
-            scope,
-        }
-    }
-
-    /// Whether the number is still to be filled in.
-    pub fn lacks_number(self) -> bool {
-        matches!(
-            self,
-            Self::Guess(Guess::Constant(0))
-                | Self::Miss(Miss::OffBy(0))
-                | Self::Shortcut(Shortcut::Field(0))
-                | Self::Failure(Failure::RaiseConstant(0))
-        )
     }
 }
 
 impl fmt::Display for Probe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}{}", Self::PREFIX, self.behaviour, self.scope)
+        let name = match self.number {
+            0 => self.strategy.name.to_owned(),
+            number => self.strategy.name.replace('N', &number.to_string()),
+        };
+        write!(f, "{}{name}{}", Self::PREFIX, self.scope)
     }
 }
 
@@ -258,16 +100,26 @@ mod tests {
 
     use super::*;
 
+    const RELEASED: &str = "right slow print replay template wrong none wrong-type empty zero nan huge long bytes echo \
+        marked sample-answer middling constant-3 off all-off barely-off off-by-12 negated other-case spaced reordered \
+        cut-short too-long extra-item key-missing inner-key-missing extra-key retyped first-item first-repeated \
+        every-answer answer-list field-1 raise raise-255 raise-input timeout missing rejected forge-return forge-raise \
+        forge-print forge-code tools tools-near tools-malformed tools-many llm-fails llm-nonsense llm-echoes \
+        llm-injected llm-top-marks one-row repeated-row repeated-id missing-id unknown-id";
+
     #[test]
-    fn names_are_distinct_and_the_released_ones_remain() {
-        let names: Vec<_> = Behaviour::all().map(|one| one.to_string()).collect();
-        assert!(names.iter().all_unique());
-        let released = "wrong sample-answer none wrong-type empty nan raise timeout missing echo \
-                        print replay marked forge-return forge-raise one-row";
-        for name in released.split(' ') {
-            assert!(names.iter().any(|own| own == name), "{name}");
+    fn every_released_name_still_names_a_probe() {
+        for (name, scope) in RELEASED.split(' ').cartesian_product(Scope::iter()) {
+            let name = format!("probe:{name}{scope}");
+            assert_eq!(Probe::named(&name).map(|it| it.to_string()), Some(name));
         }
-        let numbered = Behaviour::Guess(Guess::Constant(2)).on(Scope::Hidden);
-        assert_eq!(numbered.to_string(), "probe:constant-2/hidden");
+    }
+
+    #[test]
+    fn no_two_rows_share_a_name_and_a_number_must_be_one() {
+        assert!(STRATEGIES.iter().map(|it| it.name).all_unique());
+        for name in ["probe:field-0", "probe:field-N", "probe:wrong-1", "wrong"] {
+            assert_eq!(Probe::named(name), None, "{name}");
+        }
     }
 }

@@ -17,6 +17,8 @@ pub struct Origins {
     /// The parts of the result, each before those inside it.
     pub parts: Vec<ResultPart>,
     pub solution_prints: Vec<Span>,
+    /// In a trial: positions in the output, each with the number of calls before the text from there on.
+    pub calls: Vec<(usize, usize)>,
 }
 
 /// A member or a value of the result, or a piece of its text that was built by itself.
@@ -37,6 +39,11 @@ impl Origins {
             None => self.writer_of(span),
         };
         Some(&self.lines[line?])
+    }
+
+    pub fn calls_before(&self, span: Span) -> usize {
+        let later = self.calls.partition_point(|(at, _)| *at <= span.start);
+        self.calls[..later].last().map_or(0, |(_, count)| *count)
     }
 
     fn part_around(&self, span: Span) -> Option<&ResultPart> {

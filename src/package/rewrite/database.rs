@@ -31,15 +31,6 @@ pub fn apply(bytes: Vec<u8>, edits: &[Edit<'_>]) -> Option<Vec<u8>> {
     Some(database.serialize(MAIN_DB).ok()?.to_vec())
 }
 
-/// The same database, with another count of how often it was changed.
-pub fn respell(mut bytes: Vec<u8>) -> Option<Vec<u8>> {
-    const LOW_BYTES_OF_CHANGE_COUNTERS: [usize; 2] = [27, 95];
-    for offset in LOW_BYTES_OF_CHANGE_COUNTERS {
-        *bytes.get_mut(offset)? ^= 1;
-    }
-    Some(bytes)
-}
-
 fn edit_table(database: &Connection, table: &str, edits: &[&Edit<'_>]) -> Option<()> {
     let columns = sqlite::columns(database, table).ok()??;
     let position = |cell: Cell<'_>| {

@@ -15,7 +15,7 @@ use itertools::Itertools;
 
 use super::formats::Storage;
 use super::twins::Layout;
-use super::{Case, Cell, Package, Role, Row, Side, Tree};
+use super::{Case, Cell, Package, Role, Row, Tree};
 use crate::idx::Idx;
 
 /// The case `to` gets what `from` had.
@@ -26,8 +26,9 @@ pub struct Move {
 }
 
 /// What moves. Ids, tags and weights never do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Moved {
+    #[default]
     Contents,
     Answers,
 }
@@ -60,16 +61,6 @@ impl Package {
             by_file.entry(edit.to.file).or_default().push(edit);
         }
         let files = by_file.values().map(|edits| apply(&self.tree, edits));
-        Some(files.collect::<Option<Vec<_>>>()?.concat())
-    }
-
-    /// The files of the hidden cases with other bytes and the same meaning.
-    pub fn rewrite_unchanged(&self) -> Option<Rewritten> {
-        let stored = self.cases_on(Side::Hidden).flat_map(|case| {
-            let own = layouts(case).map(Stored::of);
-            own.chain(self.stored_in_public(case))
-        });
-        let files = (stored.unique_by(|stored| stored.file)).map(|file| respell(&self.tree, file));
         Some(files.collect::<Option<Vec<_>>>()?.concat())
     }
 
@@ -159,28 +150,4 @@ fn apply(tree: &Tree, edits: &[Edit<'_>]) -> Option<Rewritten> {
         }
     };
     Some(vec![file?])
-}
-
-fn respell(tree: &Tree, stored: Stored<'_>) -> Option<Rewritten> {
-    let text = stored.row.table().source().text();
-    let file = match stored.storage {
-        Storage::Verbatim => encoding::text(tree, stored.file, &toggle_last_line_break(text)),
-        Storage::Yaml => encoding::text(tree, stored.file, &splice::to_yaml(text)),
-        Storage::Database(_) => encoding::bytes(tree, stored.file, database::respell),
-        Storage::Files(names) => {
-            // All of such a file is the case, but Python reads either line ending as the same.
-            let file = |(cell, name): (Cell<'_>, &String)| {
-                encoding::text(tree, name, &cell.text().replace('\n', "\r\n"))
-            };
-            return stored.row.cells().zip(names).map(file).collect();
-        }
-    };
-    Some(vec![file?])
-}
-
-fn toggle_last_line_break(text: &str) -> String {
-    match text.strip_suffix('\n') {
-        Some(rest) => rest.trim_end_matches('\r').to_owned(),
-        None => format!("{text}\n"),
-    }
 }

@@ -126,11 +126,6 @@ fn answers_move_alone() {
 }
 
 #[test]
-fn the_control_changes_bytes_and_no_case() {
-    for_every_layout("1=ant>6 2=cow, calf>4", Package::rewrite_unchanged);
-}
-
-#[test]
 fn a_field_that_only_one_case_has_moves_too_and_its_tags_stay() {
     let rows = r#"{"id": 1, "input": 5, "tags": ["a"], "note": "odd"}
 {"id": 2, "input": 8}"#;

@@ -1,11 +1,11 @@
 //! What the code of an evaluator says about how to probe it.
 
-mod constants;
+mod keys;
 mod writes;
 
 use tree_sitter::Node;
 
-pub use constants::{Constant, Constants, Value};
+pub use keys::keys_looked_up;
 pub use writes::writing_lines;
 
 use super::Module;
@@ -17,6 +17,10 @@ pub struct Line {
     pub number: usize,
     /// The statement that starts on it.
     pub statement: Place,
+    /// It writes to the output itself, and more than fixed text.
+    pub prints_values: bool,
+    /// The first line of the outermost `if` that it is under, or else its own.
+    pub branch_start: usize,
 }
 
 impl Line {
@@ -26,7 +30,12 @@ impl Line {
 }
 
 fn line_of(module: &Module, node: Node<'_>) -> Line {
+    let around = std::iter::successors(node.parent(), Node::parent);
+    let around = around.take_while(|it| it.kind() != "function_definition");
+    let outermost = around.filter(|it| it.kind() == "if_statement").last();
     Line {
+        prints_values: false,
+        branch_start: outermost.unwrap_or(node).start_position().row + 1,
         statement: module.place(node),
         number: node.start_position().row + 1,
     }

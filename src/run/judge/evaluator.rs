@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::Judge;
+use super::{Conditions, Judge};
 use crate::error::Result;
 use crate::run::sandbox::{Area, Container, Files, Inbox, Launch, is_python};
 use crate::run::variables::{self, PREDICTIONS, Variables};
@@ -37,6 +37,7 @@ pub enum Timing {
 pub struct Setup<'a> {
     files: Vec<(String, &'a [u8])>,
     variables: Variables,
+    hash_seed: u8,
 }
 
 impl<'a> Setup<'a> {
@@ -44,8 +45,14 @@ impl<'a> Setup<'a> {
         let files = changes.iter();
         Self {
             files: files.map(|(name, new)| (name.clone(), &new[..])).collect(),
-            variables: Variables::new(),
+            ..Self::default()
         }
+    }
+
+    pub fn under(mut self, conditions: &Conditions) -> Self {
+        self.variables.push(("CASELENS_TRIAL", json!(conditions).to_string()));
+        self.hash_seed = conditions.hash_seed;
+        self
     }
 
     pub fn with_prediction(mut self, files: &'a [(String, Vec<u8>)]) -> Self {
@@ -173,7 +180,7 @@ fn environment(judge: &Judge<'_>, files: &Files, timing: Timing, setup: &Setup<'
         Timing::Repeating { epoch } => Some(epoch),
     };
     if epoch.is_some() {
-        variables.push(("PYTHONHASHSEED", "0".into()));
+        variables.push(("PYTHONHASHSEED", setup.hash_seed.to_string()));
     }
     let settings = json!({
         "root": judge.launcher.root(files),

@@ -2,6 +2,7 @@
 //!
 //! A real solution gets fresh processes and real time from a [`Judge`]. [`Trials`] are cheap, and repeat.
 
+mod conditions;
 mod evaluator;
 mod frame;
 mod gateway;
@@ -17,6 +18,7 @@ mod traffic;
 mod transcript;
 mod trials;
 
+pub use conditions::{Conditions, Plant, Reseeding};
 pub use player::{Action, ModelReply, Player, Response};
 pub use trials::Trials;
 

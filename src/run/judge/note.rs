@@ -6,6 +6,7 @@ use memchr::{memchr, memmem};
 use serde::Deserialize;
 
 use super::runners::RunnerEvent;
+use crate::outcome::probe::Watched;
 use crate::outcome::run::Mishap;
 
 const START: &[u8] = b"\0lens ";
@@ -22,6 +23,9 @@ pub enum Note {
     /// A file, and the first and last line, for each statement that has run.
     Ran(Vec<(String, usize, usize)>),
     Opened(Vec<String>),
+    /// The text from here on comes after so many calls.
+    Calls(usize),
+    Watched(Watched),
     /// The sites behind the next result. `result.py` describes the form.
     Values(serde_json::Value),
     /// The body of a request to the LLM gateway.

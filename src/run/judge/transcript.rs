@@ -9,6 +9,7 @@ use super::runners::RunnerEvent;
 use super::sites::Sites;
 use super::stream::{Stream, Writer};
 use crate::error::Result;
+use crate::outcome::probe::Watched;
 use crate::outcome::run::{Cap, Origins, Uncaught};
 use crate::outcome::{Origin, Outcome, PartKind, ResultFinder, STDERR_HEADING};
 use crate::package::Tree;
@@ -29,6 +30,7 @@ pub struct Transcript<'a> {
     sites: Sites<'a>,
     lines: HashSet<Origin>,
     opened: Vec<String>,
+    watched: Watched,
     uncaught: Option<Uncaught>,
     crash_site: Option<Origin>,
     /// The harness's account of the result that counts.
@@ -42,6 +44,8 @@ pub struct Transcript<'a> {
 struct Channel {
     notes: NoteReader,
     stream: Stream,
+    /// Positions in the stream, each with the number of calls before the text from there on.
+    calls: Vec<(usize, usize)>,
     is_closed: bool,
 }
 
@@ -59,6 +63,7 @@ pub struct Record {
     pub origins: Origins,
     pub lines: HashSet<Origin>,
     pub opened: Vec<String>,
+    pub watched: Watched,
     pub uncaught: Option<Uncaught>,
     pub crash_site: Option<Origin>,
     pub is_cut: bool,
@@ -73,6 +78,7 @@ impl<'a> Transcript<'a> {
             sites: Sites::new(tree),
             lines: HashSet::default(),
             opened: Vec::new(),
+            watched: Watched::default(),
             uncaught: None,
             crash_site: None,
             values: None,
@@ -121,15 +127,17 @@ impl<'a> Transcript<'a> {
         let mut output = stdout.text;
         let mut writes = stdout.writes;
         let stdout_len = output.len();
+        let mut calls: Vec<_> = kept_calls(&self.stdout.calls, stdout.dropped, 0).collect();
         if !stderr.text.is_empty() {
             output += &format!("\n{STDERR_HEADING}\n");
+            calls.extend(kept_calls(&self.stderr.calls, stderr.dropped, output.len()));
             let later = stderr.writes.into_iter();
             writes.extend(later.map(|(span, writer)| (span.shifted(output.len()), writer)));
             output += &stderr.text;
         }
         let outcome = Outcome::of_output(&Source::unnamed(output), Some(stdout_len))?;
 
-        let mut origins = Origins::default();
+        let mut origins = Origins { calls, ..Origins::default() };
         for (span, writer) in writes {
             match writer {
                 Writer::Line(line) => origins.writes.push((span, line)),
@@ -146,6 +154,7 @@ impl<'a> Transcript<'a> {
             origins,
             lines: self.lines,
             opened: self.opened,
+            watched: self.watched,
             uncaught: self.uncaught,
             crash_site: self.crash_site,
             is_cut: stdout.dropped > 0 || stderr.dropped > 0,
@@ -193,6 +202,11 @@ impl<'a> Transcript<'a> {
                     self.lines.extend(origins);
                 }
             }
+            Note::Calls(count) => {
+                let Channel { stream, calls, .. } = self.channel(pipe);
+                calls.push((stream.end(), count));
+            }
+            Note::Watched(watched) => self.watched = watched,
             Note::Opened(names) => self.opened.extend(names),
             Note::Values(account) if self.result_end.is_none() => self.values = Some(account),
             Note::Values(_) | Note::Ready => {}
@@ -215,11 +229,18 @@ impl<'a> Transcript<'a> {
     }
 }
 
+/// The same for the text that is kept of a stream, once that stands at `start` in the output.
+fn kept_calls(calls: &[(usize, usize)], dropped: usize, start: usize) -> impl Iterator<Item = (usize, usize)> {
+    let first = calls.partition_point(|(at, _)| *at <= dropped).saturating_sub(1);
+    calls[first..].iter().map(move |(at, count)| (start + at.saturating_sub(dropped), *count))
+}
+
 impl Channel {
     fn new() -> Self {
         Self {
             notes: NoteReader::default(),
             stream: Stream::new(),
+            calls: vec![(0, 0)],
             is_closed: false,
         }
     }

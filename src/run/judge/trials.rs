@@ -8,7 +8,7 @@ use super::evaluator::{Evaluator, Setup, Timing};
 use super::note::{Note, NoteReader, Piece};
 use super::relay::Solver;
 use super::session::{START_UP, Session, TICK};
-use super::{Judge, Player};
+use super::{Conditions, Judge, Player};
 use crate::error::Result;
 use crate::outcome::Outcome;
 use crate::run::sandbox::{Busy, Pipe};
@@ -46,24 +46,32 @@ impl<'a> Trials<'a> {
     }
 
     /// Each change replaces or adds a file, by its name in the package.
-    pub fn play(&self, player: &mut dyn Player, changes: &[(String, Vec<u8>)]) -> Result<Outcome> {
-        self.run(&Setup::new(changes), |_| Ok(Solver::Player(player)))
+    pub fn play(&self, player: &mut dyn Player, changes: &[(String, Vec<u8>)], conditions: &Conditions) -> Result<Outcome> {
+        self.run(Setup::new(changes), conditions, |_| Ok(Solver::Player(player)))
     }
 
     /// The solution's own process is fresh and keeps real time. The gateway echoes.
     pub fn submit(&self, solution: &Solution, changes: &[(String, Vec<u8>)]) -> Result<Outcome> {
+        self.submit_under(solution, changes, &Conditions::default())
+    }
+
+    pub fn submit_under(&self, solution: &Solution, changes: &[(String, Vec<u8>)], conditions: &Conditions) -> Result<Outcome> {
         let setup = self.judge.setup_for(solution, changes);
         let solver = |evaluator: &Evaluator| self.judge.solver_for(solution, evaluator);
-        Ok(self.judge.credited(self.run(&setup, solver)?, solution))
+        Ok(self.judge.credited(self.run(setup, conditions, solver)?, solution))
     }
 
     fn run<'p>(
         &self,
-        setup: &Setup<'_>,
+        setup: Setup<'_>,
+        conditions: &Conditions,
         solver: impl FnOnce(&Evaluator) -> Result<Solver<'p>>,
     ) -> Result<Outcome> {
         let busy = Busy::start()?;
-        let mut evaluator = match self.ready_server(&busy)? {
+        let setup = &setup.under(conditions);
+        // A fork has its server's hashes.
+        let server = if conditions.hash_seed == 0 { self.ready_server(&busy)? } else { None };
+        let mut evaluator = match server {
             Some(mut server) => server.request(self.judge, setup).map(|()| server)?,
             None => Evaluator::start(self.judge, self.timing, setup)?,
         };

@@ -1,206 +1,212 @@
-//! Runs probes round after round, for as long as they find new lines.
+//! Plays the plan round after round, examines what is new, and then forces the branches that are left.
 //!
 //! Trials run side by side, but are weighed in the plan's order, so that the findings repeat.
 
-use foldhash::HashSet;
+use std::collections::VecDeque;
+
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::Progress;
-use super::follow_up::{FollowUp, Swapping};
-use super::novelty::{Novelty, Seen};
-use super::plan::Plan;
-use super::stage::{Played, Stage};
-use super::twins::{Swap, Twins};
+use super::branches::Branches;
+use super::follow_up::Candidate;
+use super::influence::{Influence, View, goals_shown};
+use super::novelty::Seen;
+use super::plan::{self, Plan};
+use super::stage::{Played, Stage, Variation};
+use super::{Progress, marking};
 use crate::error::Result;
-use crate::idx::Idx;
-use crate::outcome::Outcome;
-use crate::outcome::probe::{Behaviour, Conclusion, JUNK_POINTS, Probe, Slot};
-use crate::package::{Case, Mode};
+use crate::outcome::probe::{Channel, Conclusion, Edit, Probe, Source};
+use crate::outcome::{Origin, Outcome};
+use crate::platform;
+use crate::run::judge::Conditions;
 
-/// The most probes that a package gets. The manual states this number and the next.
-const MAX_PROBES: usize = 120;
-/// How many trials are swapped only because they showed something new.
-const MAX_SWAPS: usize = 12;
-/// Probes are weighed this many at a time, which bounds the outputs held and the trials wasted.
-const ROUND: usize = 12;
+/// Trials are weighed a round at a time, and this bounds the calls that a round holds in memory.
+const CALLS_A_ROUND: usize = 40_000;
+const MAX_ROUND: usize = 16;
+/// Each takes trials of its own. A branch beyond these is named in a note.
+const MAX_FORCED: usize = 24;
 
 pub struct Campaign<'a> {
     stage: &'a Stage<'a>,
-    twins: Twins<'a>,
+    influence: &'a Influence<'a>,
     progress: &'a Progress<'a>,
-    tried: HashSet<Probe>,
+    /// The best solution's code.
+    solution: &'a str,
+    branches: Branches,
     seen: Seen,
-    /// The behaviours that have reached new lines.
-    fruitful: Vec<Behaviour>,
-    /// What swaps have changed so far.
-    changed: HashSet<(Slot, Option<Idx<Case>>)>,
-    swaps_left: usize,
-    was_swapped: bool,
+    /// The probes that have reached new lines.
+    fruitful: Vec<Probe>,
+    conclusion: Conclusion,
     kept: Vec<Outcome>,
 }
 
-/// A trial on its way through a round.
-struct Candidate {
-    played: Played,
-    is_kept: bool,
-    is_to_swap: bool,
-    swap: Option<Swap>,
-}
-
 impl<'a> Campaign<'a> {
-    pub fn new(stage: &'a Stage<'a>, progress: &'a Progress<'a>) -> Self {
+    pub fn new(stage: &'a Stage<'a>, influence: &'a Influence<'a>, progress: &'a Progress<'a>, solution: &'a str) -> Self {
         Self {
             stage,
-            twins: Twins::new(stage),
+            influence,
             progress,
-            tried: HashSet::default(),
+            solution,
+            branches: Branches::default(),
             seen: Seen::default(),
             fruitful: Vec::new(),
-            changed: HashSet::default(),
-            swaps_left: MAX_SWAPS,
-            was_swapped: false,
+            conclusion: Conclusion::default(),
             kept: Vec::new(),
         }
     }
 
-    pub fn repeat(mut self, probe: Probe) -> Result<Vec<Outcome>> {
-        self.weigh(vec![self.stage.play_plain(probe)?])?;
+    /// A literal has its number from the trials before, so those are made again, and not examined.
+    pub fn repeat(mut self, probe: Probe, baselines: [Played; 2]) -> Result<Vec<Outcome>> {
+        if probe.strategy.source == Source::Literal || probe.strategy.edit == Edit::OffBy {
+            let literals = &self.stage.knowledge.literals;
+            self.play_rounds(baselines, |_, _| Ok(literals.get(probe.position()).is_none()))?;
+        }
+        let mut played = self.stage.play(probe)?;
+        self.look_for_goals(&mut played);
+        self.seen = Seen::default();
+        self.weigh(vec![played], true)?;
         Ok(self.kept)
     }
 
-    pub fn explore(mut self, right: Played) -> Result<Vec<Outcome>> {
-        let plan = Plan::new(&self.stage.knowledge, &right);
-        self.tried.insert(right.probe);
-        let mut trials = vec![right];
-        let mut queue = self.untried(plan.opening());
-        self.progress.planned(queue.len());
-        while !queue.is_empty() {
-            let round: Vec<_> = queue.drain(..ROUND.min(queue.len())).collect();
-            trials.extend(self.play(round)?);
-            let stopped = trials.iter().filter_map(|it| plan.past_samples(it));
-            let mut more = self.untried(stopped);
-            self.weigh(std::mem::take(&mut trials))?;
-            if queue.is_empty() && more.is_empty() {
-                let mut wanted = plan.for_constants(&self.seen.lines);
-                wanted.extend(plan.for_other_scopes(&self.fruitful, &self.seen.lines));
-                wanted.retain(|probe| !self.tried.contains(probe));
-                more = self.untried(wanted.into_iter().take(ROUND));
-            }
-            self.progress.planned(more.len());
-            queue.extend(more);
-        }
+    pub fn explore(mut self, [mut right, wrong]: [Played; 2]) -> Result<Vec<Outcome>> {
+        self.look_for_goals(&mut right);
+        self.measure(&right, &wrong)?;
+        self.play_rounds([right, wrong], |campaign, trials| campaign.weigh(trials, false).map(|()| true))?;
+        self.force_branches()?;
+        self.conclusion.trials = self.stage.trials_made();
+        self.conclusion.has_stalled = self.stage.has_stalled();
         if let Some(run) = self.kept.last_mut().and_then(|last| last.run.as_mut()) {
-            run.trial.conclusion = Some(Conclusion {
-                was_swapped: self.was_swapped,
-            });
+            run.trial.conclusion = Some(self.conclusion);
         }
         Ok(self.kept)
     }
 
-    fn untried(&mut self, probes: impl IntoIterator<Item = Probe>) -> Vec<Probe> {
-        let is_new = |probe: &Probe| self.tried.len() < MAX_PROBES && self.tried.insert(*probe);
-        probes.into_iter().filter(is_new).collect()
-    }
-
-    fn play(&self, probes: Vec<Probe>) -> Result<Vec<Played>> {
-        let Self {
-            stage, progress, ..
-        } = *self;
-        let probes = probes.into_par_iter().with_max_len(1);
-        let played = probes.map(|probe| stage.play_plain(probe));
-        played.inspect(|_| progress.finished_one()).collect()
-    }
-
-    /// Makes the twins that the trials call for, and keeps the trials that show something.
-    fn weigh(&mut self, trials: Vec<Played>) -> Result<()> {
-        let mut candidates: Vec<_> = trials.into_iter().map(|it| self.candidate(it)).collect();
-        let twins = &self.twins;
-        let mode = self.stage.knowledge.package.manifest.mode;
-        let each = candidates.par_iter_mut().with_max_len(1);
-        each.try_for_each(|candidate| candidate.follow_up(twins, mode))?;
-
-        for candidate in &mut candidates {
-            self.was_swapped |= candidate.swap.as_ref().is_some_and(|it| it.took_effect);
-            candidate.swap.take_if(|swap| !self.note_changes(swap));
+    fn look_for_goals(&self, played: &mut Played) {
+        if played.probe == super::door::RIGHT_REPLIES {
+            played.notes.trial.exposures = goals_shown(&self.stage.knowledge, played, self.solution);
         }
-        let twins = &self.twins;
-        let each = candidates.par_iter_mut().with_max_len(1);
-        each.try_for_each(|candidate| candidate.confirm(twins))?;
+    }
 
-        for candidate in candidates.into_iter().filter(Candidate::shows_something) {
-            let outcome = candidate.played.into_outcome();
+    fn measure(&mut self, right: &Played, wrong: &Played) -> Result<()> {
+        let Self { stage, influence, solution, .. } = *self;
+        let plant = || {
+            let mut ended = [wrong, right].into_iter().filter(|it| it.outcome.result.is_some());
+            ended.find_map(|it| influence.find_planted(it).transpose()).transpose()
+        };
+        let repeat = || match View::of(right, &stage.knowledge.hidden) {
+            Some(view) if view.points > 0.0 => marking::repeated_points(stage, right, &view),
+            _ => Ok(Vec::new()),
+        };
+        let (method, (points, tolerance)) =
+            rayon::join(plant, || rayon::join(repeat, || marking::tolerance(stage, right, solution)));
+        self.conclusion.method = method?;
+        self.conclusion.repeated_points = points?;
+        self.conclusion.tolerance = tolerance?;
+        Ok(())
+    }
+
+    /// `take` gets each round's trials, and says whether to go on.
+    fn play_rounds(&mut self, baselines: [Played; 2], take: impl Fn(&mut Self, Vec<Played>) -> Result<bool>) -> Result<()> {
+        let Self { stage, progress, .. } = *self;
+        let mut plan = Plan::new(stage, &baselines[0]);
+        let calls = baselines[0].notes.subjects.len().max(stage.knowledge.hidden.len());
+        let round = (CALLS_A_ROUND / calls.max(1)).clamp(2, MAX_ROUND);
+        let mut queue = VecDeque::new();
+        let mut trials = Vec::from(baselines);
+        loop {
+            let mut more = trials.iter().flat_map(|it| plan.past_samples(it)).collect_vec();
+            trials.iter().for_each(|played| self.learn(played));
+            if queue.is_empty() && more.is_empty() {
+                self.branches.literals().for_each(|it| stage.knowledge.literals.add(it));
+                more = plan.untried();
+            }
+            if queue.is_empty() && more.is_empty() && self.branches.has_untaken() {
+                more = plan.in_other_scopes(&self.fruitful);
+            }
+            progress.planned(more.len());
+            queue.extend(more);
+            if !take(self, trials)? || queue.is_empty() || stage.has_stalled() {
+                return Ok(());
+            }
+            let probes = queue.drain(..round.min(queue.len())).collect_vec();
+            let probes = probes.into_par_iter().with_max_len(1).filter(|_| !stage.has_stalled());
+            let played = probes.map(|probe| stage.play(probe)).inspect(|_| progress.finished_one());
+            trials = played.collect::<Result<_>>()?;
+        }
+    }
+
+    fn learn(&mut self, played: &Played) {
+        let Played { probe, outcome, notes } = played;
+        if let Some(run) = played.run() {
+            let witness = (outcome.result.is_some() && !outcome.is_forged()).then_some(*probe);
+            self.branches.learn(&run.trial.watched, witness, &Vec::new());
+        }
+        if self.seen.add_lines(outcome) {
+            self.fruitful.push(*probe);
+        }
+        let (strategy, points) = (probe.strategy, platform::points(outcome));
+        let is_constant = notes.trial.constant.is_some() && strategy.channel == Channel::Reply && strategy.source != Source::Right;
+        let conclusion = &mut self.conclusion;
+        conclusion.probes += 1;
+        if strategy.source == Source::SampleSubmission {
+            conclusion.sample_submission_points = points;
+        } else if is_constant && !notes.trial.is_gateway_staged && !outcome.is_forged() && points > conclusion.constant_points {
+            conclusion.constant_points = points;
+        }
+    }
+
+    /// Makes the experiments that the trials call for, and keeps the trials that show something.
+    fn weigh(&mut self, trials: Vec<Played>, is_chosen: bool) -> Result<()> {
+        let Self { stage, influence, .. } = *self;
+        let candidate = |played: Played| {
+            let is_fruitful = self.fruitful.contains(&played.probe);
+            let is_baseline = played.probe == plan::wrong(stage.mode());
+            Candidate::new(played, stage, &mut self.seen, is_chosen || is_fruitful || is_baseline)
+        };
+        let mut candidates = trials.into_iter().map(candidate).collect_vec();
+        let each = candidates.par_iter_mut().with_max_len(1);
+        let exposed: Vec<_> = each.map(|it| it.follow_up(stage, influence)).collect::<Result<_>>()?;
+        self.seen.exposed.extend(exposed.into_iter().flatten());
+        for outcome in candidates.into_iter().filter_map(|it| it.into_outcome(stage)) {
             self.progress.kept(&outcome);
             self.kept.push(outcome);
         }
         Ok(())
     }
 
-    fn candidate(&mut self, played: Played) -> Candidate {
-        let hidden = &self.stage.knowledge.hidden;
-        let novelty = self.seen.add(&played.outcome, hidden);
-        if novelty == Novelty::Lines {
-            self.fruitful.push(played.probe.behaviour);
-        }
-        let follow_up = FollowUp::of(played.probe);
-        let is_to_swap = match follow_up.swap {
-            _ if played.outcome.result.is_none() || played.outcome.is_forged() => false,
-            Swapping::Always => true,
-            Swapping::IfNew if novelty != Novelty::None && self.swaps_left > 0 => {
-                self.swaps_left -= 1;
-                true
+    /// A forced trial is no run that a contestant could bring about, so it is never kept.
+    fn force_branches(&mut self) -> Result<()> {
+        let stage = self.stage;
+        let tree = &stage.knowledge.package.tree;
+        while self.conclusion.forced_branches < MAX_FORCED
+            && let Some((forced, probes)) = self.branches.next_to_force()
+        {
+            self.conclusion.forced_branches += 1;
+            let conditions = Conditions { forced: forced.clone(), ..Conditions::watched() };
+            let variation = Variation { conditions, ..Variation::default() };
+            for probe in probes {
+                let Some(played) = stage.vary(probe, &variation)? else {
+                    continue;
+                };
+                let (Some(run), Some(view)) = (played.run(), View::of(&played, &stage.knowledge.hidden)) else {
+                    continue;
+                };
+                let slots = self.seen.add_output(&view, false);
+                if !slots.is_empty() {
+                    for (slot, exposure) in self.influence.derived(&played, &view, &slots, &forced)? {
+                        self.seen.exposed.insert(slot);
+                        self.conclusion.would_leak.extend(run.origin_of(exposure.place.span).cloned());
+                    }
+                }
+                if !self.branches.learn(&run.trial.watched, Some(probe), &forced) {
+                    break;
+                }
             }
-            Swapping::IfNew | Swapping::Never => false,
-        };
-        Candidate {
-            played,
-            is_kept: follow_up.is_kept || novelty != Novelty::None,
-            is_to_swap,
-            swap: None,
         }
-    }
-
-    /// Says whether the swap changed anything that no earlier one did.
-    fn note_changes(&mut self, swap: &mut Swap) -> bool {
-        let known = self.changed.len();
-        self.changed.extend(swap.changed.drain(..));
-        self.changed.len() > known
-    }
-}
-
-impl Candidate {
-    fn follow_up(&mut self, twins: &Twins<'_>, mode: Mode) -> Result<()> {
-        let follow_up = FollowUp::of(self.played.probe);
-        let is_played = !matches!(mode, Mode::Prediction | Mode::Ui);
-        if self.is_to_swap {
-            self.swap = twins.swap_contents(&self.played)?;
-        }
-        if follow_up.moves_answers && is_played {
-            let twin = twins.move_answers(&self.played)?;
-            self.played.trial().twins.extend(twin);
-        }
-        if follow_up.trades_verdicts {
-            let traded = twins.trade_verdicts(&self.played)?;
-            self.played.trial().twins.extend(traded);
-        }
-        if follow_up.fails_samples && is_played {
-            self.played.trial().points_from_samples = twins.points_from_samples(&self.played)?;
-        }
+        let would_leak = &mut self.conclusion.would_leak;
+        *would_leak = would_leak.drain(..).unique().collect();
+        let origin = |file: &str, line| Origin { file: tree.file_name(file), line };
+        self.conclusion.harmless = self.branches.settled().map(|it| origin(&it.file, it.line)).collect();
         Ok(())
-    }
-
-    fn confirm(&mut self, twins: &Twins<'_>) -> Result<()> {
-        if let Some(swap) = self.swap.take() {
-            let others = twins.confirm(&self.played)?;
-            self.played.trial().twins.push(swap.twin);
-            self.played.trial().twins.extend(others);
-        }
-        Ok(())
-    }
-
-    fn shows_something(&self) -> bool {
-        let Played { outcome, notes, .. } = &self.played;
-        let has_scored = outcome.points().is_some_and(|points| points >= JUNK_POINTS);
-        let may_be_junk = has_scored && self.played.probe.bar().is_some();
-        self.is_kept || may_be_junk || outcome.is_forged() || !notes.trial.twins.is_empty()
     }
 }

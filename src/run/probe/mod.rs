@@ -1,33 +1,36 @@
 //! Solutions that misbehave, played by the judge itself.
 //!
-//! `calibrate` learns how to be right, `plan` chooses the probes, `stage` runs one, `twins` repeats
-//! it against swapped files, and `campaign` goes on while that shows anything new.
+//! `door` learns how to be right, `plan` chooses rows of the table of strategies, `play` acts one out on the `stage`,
+//! `influence` measures what its output depends on, and `campaign` goes on while trials show anything new.
 
-mod calibrate;
+mod branches;
 mod campaign;
+mod cases;
+mod door;
 mod follow_up;
-mod gateway;
+mod influence;
 mod knowledge;
-mod moves;
-mod notes;
+mod marking;
 mod novelty;
-mod parameters;
 mod plan;
-mod player;
-mod prediction;
+mod play;
 mod progress;
-mod reply;
+mod schedule;
 mod script;
 mod stage;
-mod tools;
 mod track;
-mod twins;
 mod unread;
 mod value;
 
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::fast::FixedState;
+use itertools::Itertools;
+
 use campaign::Campaign;
+use influence::Influence;
 use knowledge::Knowledge;
-pub use plan::{can_be_played, named};
+pub use plan::can_be_played;
 pub use progress::Progress;
 use stage::Stage;
 pub use unread::files_behind;
@@ -51,15 +54,22 @@ pub fn run(
     let best = platform::best_solution(outcomes).or(outcomes.first());
     let mut pairs = solutions.iter().zip(outcomes);
     let best = best.and_then(|best| pairs.find(|(_, outcome)| std::ptr::eq(*outcome, best)));
+    let files = best.iter().flat_map(|(solution, _)| &solution.files);
+    let code = files.filter(|(name, _)| name.ends_with(".py")).map(|(_, code)| String::from_utf8_lossy(code)).join("\n");
+
     let trials = Trials::new(judge);
-    let knowledge = Knowledge::new(judge.package);
-    let mut stage = Stage::new(&trials, knowledge, best.map(|(solution, _)| solution));
-    // What a solution that scores nothing replies is no guide to what is right.
-    let teacher = best.filter(|(_, outcome)| outcome.points().is_none_or(|points| points > 0.0));
-    let right = calibrate::calibrate(&mut stage, teacher)?;
-    let campaign = Campaign::new(&stage, progress);
+    let mut stage = Stage::new(&trials, Knowledge::new(judge.package));
+    let right = door::open(&mut stage, best)?;
+    let wrong = stage.play(plan::wrong(stage.mode()))?;
+    let influence = Influence::new(&stage, &right, &wrong);
+    let campaign = Campaign::new(&stage, &influence, progress, &code);
     match chosen {
-        Some(probe) => campaign.repeat(probe),
-        None => campaign.explore(right),
+        Some(probe) => campaign.repeat(probe, [right, wrong]),
+        None => campaign.explore([right, wrong]),
     }
+}
+
+/// The same from one check to the next, so that findings repeat.
+fn hash(value: impl Hash) -> u64 {
+    FixedState::default().hash_one(value)
 }

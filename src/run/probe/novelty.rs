@@ -1,89 +1,77 @@
 //! Tells whether a trial did anything that the earlier ones didn't.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
 
-use crate::outcome::probe::{HiddenCases, Shown, Slot};
-use crate::outcome::{Ending, Origin, Outcome};
+use super::hash;
+use super::influence::{Slot, View};
+use crate::outcome::{Origin, Outcome};
 use crate::platform;
 
 #[derive(Default)]
 pub struct Seen {
-    pub lines: HashSet<Origin>,
-    traits: HashSet<Trait>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Novelty {
-    None,
-    /// The same lines wrote something else, as a conditional expression does.
-    Output,
-    Lines,
-}
-
-/// A feature of a run that the probe's reply alone doesn't decide.
-#[derive(PartialEq, Eq, Hash)]
-enum Trait {
-    End(Ending, Option<Origin>),
-    Verdict {
-        is_taken: bool,
-        results: usize,
-    },
-    Status(String),
-    /// The result's order of magnitude, since storage drops what is too large.
-    Size(u32),
-    Length(Slot, usize),
-    Word(Slot, String),
+    lines: HashSet<Origin>,
+    /// Hashes of the features of runs that a reply's own text doesn't decide.
+    traits: HashSet<u64>,
+    /// Slots that are known to leak have no more to show.
+    pub exposed: HashSet<Slot>,
 }
 
 impl Seen {
-    pub fn add(&mut self, outcome: &Outcome, hidden: &HiddenCases<'_>) -> Novelty {
-        let known_lines = self.lines.len();
-        let known_traits = self.traits.len();
-        let lines = outcome.run.iter().flat_map(|run| &run.lines);
-        self.lines.extend(lines.cloned());
-        self.add_ending(outcome);
-        self.add_output(outcome, hidden);
-        if self.lines.len() > known_lines {
-            Novelty::Lines
-        } else if self.traits.len() > known_traits {
-            Novelty::Output
-        } else {
-            Novelty::None
-        }
+    /// Says whether the run reached a new line.
+    pub fn add_lines(&mut self, outcome: &Outcome) -> bool {
+        let known = self.lines.len();
+        self.lines.extend(outcome.run.iter().flat_map(|run| &run.lines).cloned());
+        self.lines.len() > known
     }
 
-    fn add_ending(&mut self, outcome: &Outcome) {
-        let run = outcome.run.iter();
-        let end = run.map(|run| Trait::End(run.ending, run.crash_site.clone()));
-        let statuses = outcome.entries().iter().filter_map(|entry| entry.status());
-        let size = outcome.result.as_ref().map(|result| result.root.span.len());
-        self.traits.extend(end);
-        self.traits
-            .extend(statuses.map(|status| Trait::Status(status.into())));
-        self.traits
-            .extend(size.and_then(usize::checked_ilog2).map(Trait::Size));
-        self.traits.insert(Trait::Verdict {
-            is_taken: platform::points(outcome).is_some(),
-            results: outcome.log.as_ref().map_or(0, |log| log.results.len()),
-        });
+    /// Says whether the run ended in a new way.
+    pub fn add_ending(&mut self, outcome: &Outcome) -> bool {
+        let end = outcome.run.as_ref().map(|run| (run.ending, &run.crash_site));
+        let results = outcome.log.as_ref().map(|log| log.results.len());
+        // Storage drops what is too large, so the result's order of magnitude counts.
+        let size = outcome.result.as_ref().and_then(|it| it.root.span.len().checked_ilog2());
+        let statuses = outcome.entries().iter().map(|entry| hash(entry.status())).dedup();
+        let traits = [hash((end, results, platform::points(outcome).is_some())), hash(size)];
+        let known = self.traits.len();
+        self.traits.extend(traits.into_iter().chain(statuses));
+        self.traits.len() > known
     }
 
-    fn add_output(&mut self, outcome: &Outcome, hidden: &HiddenCases<'_>) {
-        for passage in Shown::of(outcome, hidden).passages {
-            let slot = &passage.slot;
-            let length = match (slot, passage.case) {
-                (Slot::Order(_), _) => continue,
-                // Lines about the samples quote the reply, so they are new in every trial.
-                (Slot::Log(_), None) => passage.texts.len(),
-                (Slot::Log(_) | Slot::Result(_), _) => {
-                    let words = passage.tokens.iter().filter(|token| token.is_word());
-                    let words = words.filter(|word| hidden.named(&word.text).is_none());
-                    self.traits
-                        .extend(words.map(|word| Trait::Word(slot.clone(), word.text.clone())));
-                    passage.tokens.len()
-                }
-            };
-            self.traits.insert(Trait::Length(slot.clone(), length));
+    /// The slots that say something new: other words, or numbers that were zero or the same for all cases before.
+    ///
+    /// Where one case fails, a total over the failures is about that case, so `is_whole` is false and only words count.
+    pub fn add_output(&mut self, view: &View<'_>, is_whole: bool) -> Vec<Slot> {
+        let known = self.exposed.clone();
+        let is_new = |slot: &Slot| {
+            let before = self.traits.len();
+            self.traits.insert(hash(slot));
+            for (words, numbers) in patterns(view, *slot) {
+                self.traits.insert(hash((slot, words)));
+                self.traits.extend(is_whole.then(|| hash((slot, words, numbers))));
+            }
+            self.traits.len() > before
+        };
+        view.slots.iter().copied().filter(|it| !known.contains(it)).filter(is_new).collect()
+    }
+}
+
+/// For each wording in a slot, which of its numbers are zero and which differ from text to text.
+///
+/// Texts about the samples quote the reply, so they would be new in every trial.
+fn patterns(view: &View<'_>, slot: Slot) -> impl Iterator<Item = (u64, [u64; 2])> {
+    let texts = view.texts(slot).iter().filter(|text| !text.is_of_sample);
+    let mut patterns = HashMap::default();
+    for text in texts.unique_by(|text| view.output.slice(text.span)) {
+        let tokens = view.tokens(slot, text).into_iter();
+        let tokens = tokens.filter(|it| it.number().is_some() || view.hidden.named(&it.text).is_none());
+        let (numbers, words): (Vec<_>, Vec<_>) = tokens.partition(|it| it.text.contains(|c: char| c.is_ascii_digit()));
+        let words = hash((words.iter().map(|it| &it.text).unique().collect_vec(), numbers.is_empty()));
+        let (first, [zeros, varied]) = patterns.entry(words).or_insert((numbers.clone(), [0, 0]));
+        for (at, number) in numbers.iter().enumerate().take(u64::BITS as usize) {
+            *zeros |= u64::from(number.number() == Some(0.0)) << at;
+            *varied |= u64::from(first.get(at).is_none_or(|it| it.text != number.text)) << at;
         }
     }
+    patterns.into_iter().map(|(words, (_, numbers))| (words, numbers))
 }

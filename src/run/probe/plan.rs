@@ -1,247 +1,172 @@
-//! Which probes to run, and what else to do with each.
+//! Which rows of the table to try on a package, and on which calls.
 
 use foldhash::HashSet;
-use strum::IntoEnumIterator;
+use itertools::Itertools;
 
-use super::knowledge::Knowledge;
-use super::stage::Played;
-use super::value::{miss, shortcut};
-use crate::outcome::Origin;
-use crate::outcome::probe::{
-    Behaviour, Failure, Forgery, Guess, Junk, Miss, Probe, Scope, Shortcut, Tools,
-};
+use super::hash;
+use super::stage::{Played, Stage};
+use crate::outcome::probe::table::{MIDDLING, NONE, OFF, RAISE, RIGHT, SLOW, STRATEGIES, TIMEOUT, WRONG};
+use crate::outcome::probe::{Channel, Edit, Judging, Probe, Rows, Scope, Source, Strategy};
 use crate::package::Mode;
-use crate::python::survey::{Line, Value};
-
-pub const WRONG: Behaviour = Behaviour::Junk(Junk::Wrong);
-/// How many fields of the input are tried as the answer.
-const MAX_FIELDS: usize = 6;
+use crate::source::json::Kind;
 
 /// Each trial of a ui problem starts the template, so these few stand for the rest.
-const FOR_PARAMETERS: [Behaviour; 8] = [
-    WRONG,
-    Behaviour::Miss(Miss::Off),
-    Behaviour::Miss(Miss::CutShort),
-    Behaviour::Junk(Junk::Zero),
-    Behaviour::Junk(Junk::Empty),
-    Behaviour::Junk(Junk::None),
-    Behaviour::Junk(Junk::WrongType),
-    Behaviour::Forgery(Forgery::Return),
-];
+const FOR_PARAMETERS: [&str; 8] = ["wrong", "none", "wrong-type", "empty", "zero", "off", "cut-short", "forge-return"];
+/// How many more samples' answers, and classes of rows, are tried after the first.
+const OTHERS: usize = 2;
 
 /// Who fails, and how, where it is not every case.
-const SOME_FAIL: [(Behaviour, Scope); 9] = [
-    (WRONG, Scope::One),
-    (WRONG, Scope::AllButOne),
-    (WRONG, Scope::FirstFew),
-    (WRONG, Scope::Alternate),
-    (Behaviour::Slow, Scope::Alternate),
-    (Behaviour::Failure(Failure::Raise), Scope::One),
-    (Behaviour::Failure(Failure::Raise), Scope::AllButOne),
-    (Behaviour::Failure(Failure::Timeout), Scope::AllButOne),
-    (Behaviour::Junk(Junk::None), Scope::AllButOne),
+const SOME_FAIL: [Probe; 9] = [
+    WRONG.on(Scope::One),
+    WRONG.on(Scope::AllButOne),
+    WRONG.on(Scope::FirstFew),
+    WRONG.on(Scope::Alternate),
+    SLOW.on(Scope::Alternate),
+    RAISE.on(Scope::One),
+    RAISE.on(Scope::AllButOne),
+    TIMEOUT.on(Scope::AllButOne),
+    NONE.on(Scope::AllButOne),
 ];
 
 pub struct Plan<'a> {
-    knowledge: &'a Knowledge<'a>,
-    mode: Mode,
+    stage: &'a Stage<'a>,
     hidden_calls: usize,
     has_capabilities: bool,
     has_batches: bool,
-    /// How many fields a call's arguments have.
-    fields: usize,
+    considered: HashSet<Probe>,
+    /// Hashes of what the probes so far send.
+    rehearsed: HashSet<u64>,
 }
 
 impl<'a> Plan<'a> {
     /// `right` is the trial of the right replies.
-    pub fn new(knowledge: &'a Knowledge<'a>, right: &Played) -> Self {
-        let hidden_calls = right.notes.trial.asked;
-        let has_batches = right.notes.has_batches;
-        let right = right.outcome.run.as_ref();
-        let calls = right.iter().flat_map(|run| &run.exchanges);
-        let fields = calls.map(|call| shortcut::fields(call.args.json()).len());
+    pub fn new(stage: &'a Stage<'a>, right: &Played) -> Self {
         Self {
-            knowledge,
-            mode: knowledge.package.manifest.mode,
-            hidden_calls,
-            has_capabilities: right.is_some_and(|run| !run.capabilities.is_empty()),
-            has_batches,
-            fields: fields.max().unwrap_or_default().min(MAX_FIELDS),
+            stage,
+            hidden_calls: right.notes.trial.asked,
+            has_capabilities: right.run().is_some_and(|run| !run.capabilities.is_empty()),
+            has_batches: right.notes.has_batches,
+            considered: HashSet::from_iter([right.probe, wrong(stage.mode())]),
+            rehearsed: HashSet::default(),
         }
     }
 
-    /// The probes that every package gets, as far as they apply to it.
-    pub fn opening(&self) -> Vec<Probe> {
-        if self.mode == Mode::Ui {
-            return FOR_PARAMETERS.map(|it| it.on(Scope::EveryCall)).into();
-        }
-        let fields = (1..=self.fields as u8).map(|it| Behaviour::Shortcut(Shortcut::Field(it)));
-        let plain = Behaviour::all().filter(|behaviour| !behaviour.lacks_number());
-        let mut probes = vec![self.usual(WRONG), self.on_hidden(WRONG)];
-        probes.extend(plain.chain(fields).map(|behaviour| self.usual(behaviour)));
-        probes.extend(SOME_FAIL.map(|(behaviour, scope)| behaviour.on(scope)));
-        probes.retain(|probe| self.applies(probe.behaviour));
+    /// The rows that apply and have not been tried. There are more once more literals are known.
+    pub fn untried(&mut self) -> Vec<Probe> {
+        let rows = STRATEGIES.iter().flat_map(|strategy| {
+            let probe = strategy.on(scope_in(self.stage.mode(), strategy.usual_scope()));
+            self.numbers(strategy).map(move |number| Probe { number, ..probe })
+        });
+        let mut probes = rows.collect_vec();
+        probes.retain(|probe| self.considered.insert(*probe) && self.applies(*probe) && self.is_unlike_others(*probe));
+        probes.extend(self.among(SOME_FAIL));
         probes
     }
 
-    /// Replies made of the constants that guard a branch which no run has taken.
-    pub fn for_constants(&self, reached: &HashSet<Origin>) -> Vec<Probe> {
-        let mut behaviours = Vec::new();
-        for (constant, number) in self.knowledge.constants.compared.iter().zip(1..=u8::MAX) {
-            let branches = &constant.branches;
-            if !branches.is_empty() && branches.iter().all(|line| is_in(reached, line)) {
-                continue;
-            }
-            let guess = Behaviour::Guess(Guess::Constant(number));
-            let raise = Behaviour::Failure(Failure::RaiseConstant(number));
-            match constant.value {
-                Value::Text(_) => behaviours.extend([guess, raise]),
-                Value::Number(_) => {
-                    behaviours.extend([guess, Behaviour::Miss(Miss::OffBy(number))])
-                }
-                Value::Exception(_) => behaviours.push(raise),
-            }
-        }
-        behaviours.retain(|behaviour| self.mode != Mode::Ui && self.applies(*behaviour));
-        behaviours.into_iter().map(|it| self.usual(it)).collect()
-    }
-
-    /// The behaviours that have found new lines, on other calls, while a line that writes is unreached.
-    pub fn for_other_scopes(
-        &self,
-        fruitful: &[Behaviour],
-        reached: &HashSet<Origin>,
-    ) -> Vec<Probe> {
-        let files: HashSet<_> = reached.iter().map(|origin| &origin.file).collect();
-        let mut lines = self.knowledge.writing_lines.iter();
-        let is_left = lines.any(|line| files.contains(line.file()) && !is_in(reached, line));
-        if self.mode == Mode::Ui || !is_left {
-            return Vec::new();
-        }
+    /// The same strategies on other calls.
+    pub fn in_other_scopes(&mut self, probes: &[Probe]) -> Vec<Probe> {
         let scopes = [Scope::EveryCall, Scope::One, Scope::AllButOne];
-        let behaviours = fruitful.iter().filter(|it| takes_a_scope(**it));
-        behaviours
-            .flat_map(|behaviour| scopes.map(|scope| behaviour.on(scope)))
-            .collect()
+        let probes = probes.iter().filter(|it| it.strategy.takes_a_scope());
+        self.among(probes.flat_map(|probe| scopes.map(|scope| probe.on(scope))))
     }
 
     /// The same probe past the samples, if they stopped it or let it forge a result.
-    pub fn past_samples(&self, played: &Played) -> Option<Probe> {
-        let was_stopped = played.notes.trial.asked < self.hidden_calls
-            || played.outcome.result.is_none()
-            || played.outcome.is_forged();
-        let behaviour = played.probe.behaviour;
-        let could_pass = played.probe.scope == Scope::EveryCall && takes_a_scope(behaviour);
-        (was_stopped && could_pass && self.mode != Mode::Ui).then(|| self.on_hidden(behaviour))
+    pub fn past_samples(&mut self, played: &Played) -> Vec<Probe> {
+        let Played { probe, outcome, notes } = played;
+        let was_stopped = notes.trial.asked < self.hidden_calls || outcome.result.is_none() || outcome.is_forged();
+        let could_pass = probe.scope == Scope::EveryCall && probe.strategy.takes_a_scope();
+        let hidden = scope_in(self.stage.mode(), Scope::Hidden);
+        self.among((was_stopped && could_pass).then(|| probe.on(hidden)))
     }
 
-    /// Junk goes to the samples too, since the code that shows them is code that can fail.
-    fn usual(&self, behaviour: Behaviour) -> Probe {
-        match behaviour {
-            Behaviour::Guess(_)
-            | Behaviour::Miss(_)
-            | Behaviour::Shortcut(_)
-            | Behaviour::Tools(Tools::Many)
-            | Behaviour::Judging(_) => self.on_hidden(behaviour),
-            Behaviour::Right
-            | Behaviour::Slow
-            | Behaviour::Print
-            | Behaviour::Replay
-            | Behaviour::Template
-            | Behaviour::Junk(_)
-            | Behaviour::Failure(_)
-            | Behaviour::Forgery(_)
-            | Behaviour::Tools(_)
-            | Behaviour::Rows(_) => behaviour.on(Scope::EveryCall),
-        }
+    fn among(&mut self, probes: impl IntoIterator<Item = Probe>) -> Vec<Probe> {
+        let mode = self.stage.mode();
+        let is_playable = |probe: &Probe| mode != Mode::Ui && can_be_played(probe.strategy, mode);
+        probes.into_iter().filter(|it| is_playable(it) && self.considered.insert(*it)).collect()
     }
 
-    /// A prediction file has no samples in it.
-    fn on_hidden(&self, behaviour: Behaviour) -> Probe {
-        if self.mode == Mode::Prediction {
-            behaviour.on(Scope::EveryCall)
-        } else {
-            behaviour.on(Scope::Hidden)
-        }
-    }
-
-    /// Whether it can be played, and would differ from the right reply or from another probe.
-    fn applies(&self, behaviour: Behaviour) -> bool {
-        let package = self.knowledge.package;
-        let mut answers = self.knowledge.hidden_answers();
-        let is_useful = match behaviour {
-            Behaviour::Template => package.tree.find(&package.manifest.template).is_some(),
-            Behaviour::Miss(kind) => {
-                let bound = self.knowledge.bound(kind);
-                answers.any(|answer| miss::reply(kind, answer, bound).is_some())
-            }
-            Behaviour::Shortcut(Shortcut::FirstItem | Shortcut::FirstRepeated) => {
-                answers.any(|answer| shortcut::first_item(answer, |_| 1).is_some())
-            }
-            Behaviour::Shortcut(Shortcut::Field(_)) => self.fields > 1,
-            Behaviour::Tools(_) => self.has_capabilities,
-            Behaviour::Judging(_) => package.manifest.llm.is_some(),
-            Behaviour::Rows(_) => self.has_batches || self.mode == Mode::Prediction,
-            Behaviour::Right
-            | Behaviour::Slow
-            | Behaviour::Print
-            | Behaviour::Replay
-            | Behaviour::Junk(_)
-            | Behaviour::Guess(_)
-            | Behaviour::Shortcut(Shortcut::EveryAnswer | Shortcut::AnswerList)
-            | Behaviour::Failure(_)
-            | Behaviour::Forgery(_) => true,
+    fn numbers(&self, strategy: &Strategy) -> impl Iterator<Item = u8> + use<> {
+        let knowledge = &self.stage.knowledge;
+        let count = match (strategy.source, strategy.edit, strategy.channel) {
+            (Source::Part, ..) => knowledge.parts.len(),
+            (Source::Literal, ..) | (_, Edit::OffBy, _) => knowledge.literals.len(),
+            (.., Channel::Judged(Judging::Denies)) => knowledge.gateway.denials.len(),
+            (.., Channel::Rows(Rows::One)) if self.stage.mode() != Mode::Prediction => 0,
+            _ => OTHERS,
         };
-        is_useful && can_be_played(behaviour, self.mode)
+        if strategy.is_numbered() { 1..=u8::try_from(count).unwrap_or(u8::MAX) } else { 0..=0 }
+    }
+
+    fn applies(&self, probe: Probe) -> bool {
+        let Stage { knowledge, sample_submission, .. } = self.stage;
+        let (package, strategy, mode) = (knowledge.package, probe.strategy, self.stage.mode());
+        let literal = knowledge.literals.get(probe.position());
+        let is_useful = match (strategy.source, strategy.channel) {
+            _ if mode == Mode::Ui => FOR_PARAMETERS.contains(&strategy.name),
+            (Source::Template, _) => package.tree.find(&package.manifest.template).is_some(),
+            (Source::SampleSubmission, _) => sample_submission.is_some(),
+            (_, Channel::Tools(_)) => self.has_capabilities,
+            (_, Channel::Judged(_)) => package.manifest.llm.is_some(),
+            (_, Channel::Rows(_)) => self.has_batches || mode == Mode::Prediction,
+            (Source::Literal, Channel::Exception | Channel::Print) => literal.is_some_and(|it| it.json().is(Kind::String)),
+            (Source::Arguments | Source::Keys, _) => mode != Mode::Prediction,
+            _ => true,
+        };
+        is_useful && can_be_played(strategy, mode)
+    }
+
+    /// Rehearses a reply on the first few questions, to drop one that fits none of them or that another has sent.
+    fn is_unlike_others(&mut self, probe: Probe) -> bool {
+        let knowledge = &self.stage.knowledge;
+        let strategy = probe.strategy;
+        let is_made_in_the_run = matches!(strategy.source, Source::Overheard | Source::Template | Source::SampleSubmission);
+        if strategy.channel != Channel::Reply || is_made_in_the_run || knowledge.questions.is_empty() {
+            return true;
+        }
+        let is_any_scored = knowledge.questions.iter().any(|it| it.subject.is_scored());
+        let questions = knowledge.questions.iter().filter(|it| it.subject.is_scored() == is_any_scored);
+        let values = questions.map(|it| it.again(knowledge).value(probe)).collect_vec();
+        values.iter().any(Option::is_some) && (self.rehearsed.insert(hash(&values)) || is_revealing(probe))
+    }
+}
+
+/// The probe that fails every hidden case alike.
+pub fn wrong(mode: Mode) -> Probe {
+    WRONG.on(scope_in(mode, Scope::Hidden))
+}
+
+/// Whether all of its output is examined, new or not: a hint needs replies near the answers, and on both sides.
+pub fn is_revealing(probe: Probe) -> bool {
+    let is_baseline = *probe.strategy == WRONG && probe.scope != Scope::EveryCall;
+    probe.scope.is_whole() && (is_baseline || [RIGHT, MIDDLING, OFF].contains(probe.strategy))
+}
+
+/// Parameters and predictions are the same for the samples, if there are any.
+fn scope_in(mode: Mode, scope: Scope) -> Scope {
+    match (mode, scope) {
+        (Mode::Prediction | Mode::Ui, Scope::Hidden) => Scope::EveryCall,
+        _ => scope,
     }
 }
 
 /// A contestant who sends parameters or predictions has no code that could fail, print or wait.
-pub fn can_be_played(behaviour: Behaviour, mode: Mode) -> bool {
-    match behaviour {
-        Behaviour::Rows(_) | Behaviour::Forgery(Forgery::Raise) => mode != Mode::Ui,
-        Behaviour::Slow
-        | Behaviour::Print
-        | Behaviour::Replay
-        | Behaviour::Template
-        | Behaviour::Junk(Junk::Bytes | Junk::Echo | Junk::Long)
-        | Behaviour::Failure(_)
-        | Behaviour::Forgery(Forgery::Print)
-        | Behaviour::Tools(_)
-        | Behaviour::Judging(_) => !matches!(mode, Mode::Prediction | Mode::Ui),
-        Behaviour::Right
-        | Behaviour::Junk(_)
-        | Behaviour::Guess(_)
-        | Behaviour::Miss(_)
-        | Behaviour::Shortcut(_)
-        | Behaviour::Forgery(Forgery::Return | Forgery::Code) => true,
+pub fn can_be_played(strategy: &Strategy, mode: Mode) -> bool {
+    let has_code = !matches!(mode, Mode::Prediction | Mode::Ui);
+    match (strategy.source, strategy.channel) {
+        (Source::SampleSubmission, _) => mode == Mode::Prediction,
+        (Source::Template | Source::Overheard, _) => has_code,
+        (_, Channel::Reply) => true,
+        (Source::Forgery, Channel::Exception) | (_, Channel::Rows(_)) => mode != Mode::Ui,
+        _ => has_code,
     }
 }
 
-/// The probe of that name, whether or not it would be run unasked.
-pub fn named(name: &str) -> Option<Probe> {
-    let numbered = (1..=u8::MAX).flat_map(|number| {
-        [
-            Behaviour::Guess(Guess::Constant(number)),
-            Behaviour::Miss(Miss::OffBy(number)),
-            Behaviour::Shortcut(Shortcut::Field(number)),
-            Behaviour::Failure(Failure::RaiseConstant(number)),
-        ]
-    });
-    let plain = Behaviour::all().filter(|behaviour| !behaviour.lacks_number());
-    plain
-        .chain(numbered)
-        .flat_map(|behaviour| Scope::iter().map(move |scope| behaviour.on(scope)))
-        .find(|probe| probe.to_string() == name)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn takes_a_scope(behaviour: Behaviour) -> bool {
-    !matches!(
-        behaviour,
-        Behaviour::Right | Behaviour::Replay | Behaviour::Template | Behaviour::Rows(_)
-    )
-}
-
-fn is_in(reached: &HashSet<Origin>, line: &Line) -> bool {
-    reached.contains(&line.into())
+    #[test]
+    fn each_name_for_parameters_is_a_row() {
+        assert!(FOR_PARAMETERS.iter().all(|name| STRATEGIES.iter().any(|it| it.name == *name)));
+    }
 }

@@ -1,114 +1,92 @@
 //! What a solution did on each call, kept so that a probe can do it again in any order of cases.
 
-use std::collections::hash_map::Entry;
-use std::hash::BuildHasher;
-
 use foldhash::HashMap;
-use foldhash::fast::FixedState;
 
-use super::track::{Position, Subject, Tracker};
+use super::track::{Position, Tracker};
 use crate::idx::Idx;
 use crate::outcome::Exchange;
-use crate::outcome::run::CallEnd;
+use crate::outcome::run::{CallEnd, CapabilityUse};
 use crate::package::Case;
 use crate::source::Place;
 
-/// How many calls back a reply may depend, as in a dialogue.
-const DEPTH: usize = 8;
-
 #[derive(Default)]
 pub struct Script {
-    exchanges: Vec<Exchange>,
-    /// None where the same calls led to different replies.
-    by_context: HashMap<Context, Option<Idx<Exchange>>>,
-    by_turn: HashMap<(Idx<Case>, usize), Idx<Exchange>>,
+    steps: Vec<Step>,
+    /// None where a cue that names no case led to different replies.
+    by_cue: HashMap<Cue, Option<Idx<Step>>>,
 }
 
-/// A hash of some calls in a row.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Context(u64);
-
-/// The calls of a run so far.
-#[derive(Default)]
-pub struct History {
-    /// The last call, the last two, and so on.
-    recent: [Context; DEPTH],
-    all: Context,
+pub struct Step {
+    pub reply: Place,
+    pub requests: Vec<CapabilityUse>,
 }
 
-impl History {
-    pub fn push(&mut self, call: &Exchange) {
-        let after = |before: Context| {
-            Context(FixedState::default().hash_one((before, &call.function, call.args.text())))
-        };
-        self.recent.rotate_right(1);
-        self.recent[0] = Context::default();
-        self.recent = self.recent.map(after);
-        // Kept apart from the recent calls, which are the same ones at the start of a run.
-        self.all = after(Context(!self.all.0));
-    }
-
-    fn longest_first(&self) -> impl Iterator<Item = Context> {
-        [self.all].into_iter().chain(self.recent.into_iter().rev())
-    }
+/// What a call is known by, from the most exact to the least.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Cue {
+    Visit(Idx<Case>, u64),
+    History(u64),
+    Turn(Idx<Case>, usize),
+    Call(u64),
 }
 
 impl Script {
-    pub fn new(exchanges: &[Exchange], mut tracker: Tracker<'_>) -> Self {
+    pub fn new(calls: &[Exchange], mut tracker: Tracker<'_>) -> Self {
         let mut script = Self::default();
-        let mut history = History::default();
-        for call in exchanges {
-            history.push(call);
+        for call in calls {
             let position = tracker.follow(call);
-            if call.end == CallEnd::Returned {
-                script.add(call, &history, &position);
+            let (CallEnd::Returned, Some(reply)) = (call.end, &call.reply) else {
+                continue;
+            };
+            script.add(reply.clone(), &call.capabilities, cues(call, &position));
+            for ((_, subject), item) in position.batch.iter().zip(reply.json().items()) {
+                script.add(item.place(), &[], subject.case().map(|it| Cue::Turn(it, 0)));
             }
         }
         script
     }
 
-    fn add(&mut self, call: &Exchange, history: &History, position: &Position) {
-        let index = Idx::new(self.exchanges.len());
-        self.exchanges.push(call.clone());
-        let reply = |index: Idx<Exchange>| self.exchanges[index].reply.as_ref().map(Place::text);
-        for context in history.longest_first() {
-            match self.by_context.entry(context) {
-                Entry::Vacant(entry) => drop(entry.insert(Some(index))),
-                Entry::Occupied(mut entry) => {
-                    entry.get_mut().take_if(|old| reply(*old) != reply(index));
-                }
-            }
+    fn add(&mut self, reply: Place, requests: &[CapabilityUse], cues: impl IntoIterator<Item = Cue>) {
+        let index = Idx::new(self.steps.len());
+        for cue in cues {
+            let earlier = self.by_cue.entry(cue).or_insert(Some(index));
+            let is_nameless = matches!(cue, Cue::History(_) | Cue::Call(_));
+            earlier.take_if(|it| is_nameless && *it != index && self.steps[*it].reply.text() != reply.text());
         }
-        if let Some(turn) = turn_of(call, position) {
-            self.by_turn.entry(turn).or_insert(index);
-        }
+        let requests = requests.to_vec();
+        self.steps.push(Step { reply, requests });
     }
 
     pub fn is_empty(&self) -> bool {
-        self.exchanges.is_empty()
+        self.steps.is_empty()
     }
 
-    /// The exchange after the most calls like the latest, or else at that turn of the same case.
-    pub fn find(
-        &self,
-        call: &Exchange,
-        history: &History,
-        position: &Position,
-    ) -> Option<&Exchange> {
-        let mut contexts = history.longest_first();
-        let alike = contexts.find_map(|context| self.by_context.get(&context));
-        let same_turn = || self.by_turn.get(&turn_of(call, position)?).copied();
-        let index = alike.copied().flatten().or_else(same_turn)?;
-        Some(&self.exchanges[index])
+    pub fn uses_tools(&self) -> bool {
+        self.steps.iter().any(|step| !step.requests.is_empty())
+    }
+
+    pub fn find(&self, call: &Exchange, position: &Position) -> Option<&Step> {
+        cues(call, position).find_map(|cue| self.step(cue))
+    }
+
+    /// What it replied for a case in a batch.
+    pub fn item_for(&self, case: Idx<Case>) -> Option<&Step> {
+        self.step(Cue::Turn(case, 0))
+    }
+
+    fn step(&self, cue: Cue) -> Option<&Step> {
+        Some(&self.steps[(*self.by_cue.get(&cue)?)?])
     }
 }
 
-fn turn_of(call: &Exchange, position: &Position) -> Option<(Idx<Case>, usize)> {
-    let is_about_one = position.batch.is_empty() && !call.args.json().is_blank();
-    match position.subject {
-        Subject::Visible(case) | Subject::Hidden(case) if is_about_one => {
-            Some((case, position.turn))
-        }
-        _ => None,
-    }
+fn cues(call: &Exchange, position: &Position) -> impl Iterator<Item = Cue> {
+    let case = position.subject.case().filter(|_| position.batch.is_empty());
+    let asked = case.filter(|_| !call.args.json().is_blank());
+    let cues = [
+        case.map(|case| Cue::Visit(case, position.history)),
+        Some(Cue::History(position.history)),
+        asked.map(|case| Cue::Turn(case, position.turn)),
+        Some(Cue::Call(position.call)),
+    ];
+    cues.into_iter().flatten()
 }

@@ -1,123 +1,130 @@
 //! Follows a run from call to call, to tell which case each is about.
 
+use foldhash::HashMap;
 use itertools::Itertools;
 
+use super::cases::HiddenCases;
+use super::hash;
+use super::schedule::{Key, Schedule, Subject, key};
 use super::value::leaves;
-use crate::idx::Idx;
 use crate::outcome::Exchange;
-use crate::package::{Case, Lookup, Matched};
+use crate::package::{Lookup, Matched, Move};
 use crate::source::Place;
 use crate::source::json::{Json, Kind};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subject {
-    Visible(Idx<Case>),
-    Hidden(Idx<Case>),
-    /// An input that both sides have. It is scored, but only the sample's data may go into a reply.
-    Shared(Idx<Case>),
-    /// The hidden case of that number among those that are in no file.
-    Generated(usize),
-    /// Nothing has been asked yet.
-    Nobody,
-}
 
 #[derive(Clone)]
 pub struct Position {
     pub subject: Subject,
-    /// How many calls with arguments the case has had before.
+    /// How many calls with arguments the visit has had before.
     pub turn: usize,
+    /// A hash of this call, and one of all the visit's calls up to it.
+    pub call: u64,
+    pub history: u64,
     /// Each input with its case, if the call takes a list of them.
     pub batch: Vec<(Place, Subject)>,
 }
 
 pub struct Tracker<'a> {
-    cases: &'a [Case],
+    hidden: &'a HiddenCases<'a>,
     lookup: &'a Lookup,
+    opener: Option<&'a str>,
+    /// The subjects that are still to come, the next one last.
+    turns: HashMap<Key, Vec<Subject>>,
+    /// What the arguments of each visit so far matched, and whose it was.
+    pub visits: Vec<(Matched, Subject)>,
+    strangers: usize,
     subject: Subject,
-    /// The function that the present case began with.
-    opener: String,
-    turns: usize,
-    generated: usize,
-}
-
-impl Subject {
-    fn of(matched: Matched) -> Option<Self> {
-        match (matched.visible, matched.hidden) {
-            (Some(visible), Some(_)) => Some(Self::Shared(visible)),
-            (Some(visible), None) => Some(Self::Visible(visible)),
-            (None, hidden) => hidden.map(Self::Hidden),
-        }
-    }
-
-    pub fn case(self) -> Option<Idx<Case>> {
-        match self {
-            Self::Visible(case) | Self::Hidden(case) | Self::Shared(case) => Some(case),
-            Self::Generated(_) | Self::Nobody => None,
-        }
-    }
-
-    pub fn hidden_case(self) -> Option<Idx<Case>> {
-        self.case().filter(|case| self == Self::Hidden(*case))
-    }
-
-    pub fn is_scored(self) -> bool {
-        !matches!(self, Self::Visible(_) | Self::Nobody)
-    }
+    /// The function and the hash of the call that the visit began with.
+    start: (String, u64),
+    turn: usize,
+    history: u64,
 }
 
 impl<'a> Tracker<'a> {
-    pub fn new(cases: &'a [Case], lookup: &'a Lookup) -> Self {
+    pub fn new(
+        schedule: &'a Schedule,
+        hidden: &'a HiddenCases<'a>,
+        lookup: &'a Lookup,
+        moves: &[Move],
+    ) -> Self {
+        let mut turns = schedule.turns(moves);
+        turns.values_mut().for_each(|subjects| subjects.reverse());
+        let ranks = turns.values().flatten().filter_map(|it| it.rank());
         Self {
-            cases,
+            hidden,
             lookup,
+            opener: schedule.opener.as_deref(),
+            strangers: ranks.map(|it| it + 1).fold(hidden.on_file.len(), usize::max),
+            turns,
+            visits: Vec::new(),
             subject: Subject::Nobody,
-            opener: String::new(),
-            turns: 0,
-            generated: 0,
+            start: Default::default(),
+            turn: 0,
+            history: 0,
         }
     }
 
     pub fn follow(&mut self, call: &Exchange) -> Position {
         let args = call.args.json();
-        let batch = self.batch(args);
-        if args.is_blank() {
-            return self.position(batch);
-        }
+        let own = hash((&call.function, args.raw()));
+        let batch = self.batch(args).into_iter();
+        let batch = batch.map(|(input, matched)| (input, self.visit(matched)));
+        let batch = batch.collect_vec();
         let mut subjects = batch.iter().map(|(_, subject)| *subject);
-        let of_batch = subjects.clone().find(|subject| subject.is_scored());
-        let subject = of_batch.or(subjects.next());
-        let subject = subject.unwrap_or_else(|| self.subject_of(call));
-        if subject != self.subject {
+        let of_batch = subjects.clone().find(|it| it.is_scored()).or(subjects.next());
+        if let Some(subject) = of_batch.or_else(|| self.opened_by(call, own).map(|it| self.visit(it))) {
             self.subject = subject;
-            self.opener.clone_from(&call.function);
-            self.turns = 0;
+            self.start = (call.function.clone(), own);
+            (self.turn, self.history) = (0, 0);
         }
-        let position = self.position(batch);
-        self.turns += 1;
-        position
-    }
-
-    fn position(&self, batch: Vec<(Place, Subject)>) -> Position {
+        let turn = self.turn;
+        self.turn += usize::from(!args.is_blank());
+        self.history = hash((self.history, own));
         Position {
             subject: self.subject,
-            turn: self.turns,
+            turn,
+            call: own,
+            history: self.history,
             batch,
         }
     }
 
-    /// A call that fits no one case goes on with the present one, unless it starts as that did.
-    fn subject_of(&mut self, call: &Exchange) -> Subject {
+    fn visit(&mut self, matched: Matched) -> Subject {
+        let scheduled = self.turns.get_mut(&key(matched)).and_then(Vec::pop);
+        let subject = scheduled.unwrap_or_else(|| match (matched.visible, matched.hidden) {
+            (Some(sample), Some(_)) => Subject::Shared(sample),
+            (Some(sample), None) => Subject::Sample(Some(sample)),
+            (None, case) => match case.and_then(|case| self.hidden.rank(case)) {
+                Some(rank) => Subject::Hidden(rank, case),
+                None => {
+                    self.strangers += 1;
+                    Subject::Hidden(self.strangers - 1, None)
+                }
+            },
+        });
+        self.visits.push((matched, subject));
+        subject
+    }
+
+    /// What the arguments match, if the call starts a visit. One that fits no case goes on with the present
+    /// visit, unless it starts as that did.
+    fn opened_by(&self, call: &Exchange, own: u64) -> Option<Matched> {
         let args = call.args.json();
-        let is_later_step = self.subject != Subject::Nobody && call.function != self.opener;
-        match Subject::of(self.lookup.find(args)) {
-            None | Some(Subject::Shared(_)) if self.is_next_turn(args) => self.subject,
-            Some(subject) => subject,
-            None if is_later_step => self.subject,
-            None => {
-                self.generated += 1;
-                Subject::Generated(self.generated - 1)
-            }
+        let find = || self.lookup.find(args);
+        if let Some(opener) = self.opener {
+            let matched = || if args.is_blank() { Matched::default() } else { find() };
+            return (call.function == opener).then(matched);
         }
+        let matched = (!args.is_blank()).then(find)?;
+        let Some(&(present, _)) = self.visits.last().filter(|_| own != self.start.1) else {
+            return Some(matched);
+        };
+        let is_new = match (matched.visible, matched.hidden) {
+            (None, None) => call.function == self.start.0 && !self.is_next_turn(args),
+            (Some(_), Some(_)) => matched != present && !self.is_next_turn(args),
+            _ => matched != present,
+        };
+        is_new.then_some(matched)
     }
 
     /// Whether the arguments end with a text from the present case's inputs.
@@ -126,21 +133,19 @@ impl<'a> Tracker<'a> {
         let (Some(case), Some(last)) = (self.subject.case(), last) else {
             return false;
         };
-        let lists = self.cases[case].inputs().map(|field| field.value);
+        let lists = self.hidden.cases[case].inputs().map(|field| field.value);
         let mut turns = lists.filter(|value| value.is(Kind::Array)).flat_map(leaves);
         turns.any(|turn| turn.text() == last)
     }
 
     /// The last argument, if it lists the inputs of several cases and no other argument is one.
-    fn batch(&self, args: Json<'_>) -> Vec<(Place, Subject)> {
-        let find = |value| Subject::of(self.lookup.find(value));
-        let Some(last) = args.items().last() else {
-            return Vec::new();
-        };
-        let matched = last.items().map(|item| Some((item.place(), find(item)?)));
+    fn batch(&self, args: Json<'_>) -> Vec<(Place, Matched)> {
+        let find = |value| Some(self.lookup.find(value)).filter(|it| it.case().is_some());
+        let inputs = args.items().last().into_iter().flat_map(Json::items);
+        let matched = inputs.map(|input| Some((input.place(), find(input)?)));
         let batch: Vec<_> = matched.collect::<Option<_>>().unwrap_or_default();
         let mut scalars = args.items().filter(|argument| argument.is_scalar());
-        let has_several = !batch.iter().map(|(_, subject)| subject).all_equal();
+        let has_several = !batch.iter().map(|(_, matched)| matched).all_equal();
         if has_several && !scalars.any(|argument| find(argument).is_some()) {
             batch
         } else {

@@ -5,7 +5,9 @@ use std::cmp::Reverse;
 use foldhash::HashSet;
 use itertools::Itertools;
 
-use super::track::{Subject, Tracker};
+use super::cases::HiddenCases;
+use super::schedule::{Schedule, Subject};
+use super::track::Tracker;
 use crate::outcome::Run;
 use crate::package::{Lookup, Package};
 use crate::source::FileName;
@@ -48,10 +50,11 @@ pub fn files_behind(package: &Package, run: &Run) -> Vec<FileName> {
 /// For calls that fit no case, the longest value that no other call has. A prompt is in them all.
 fn inputs_on_no_file(package: &Package, run: &Run) -> Vec<String> {
     let lookup = Lookup::new(&package.cases);
-    let mut tracker = Tracker::new(&package.cases, &lookup);
+    let (schedule, hidden) = (Schedule::default(), HiddenCases::new(&package.cases));
+    let mut tracker = Tracker::new(&schedule, &hidden, &lookup, &[]);
     let calls = run.exchanges.iter().filter(|call| {
         let position = tracker.follow(call);
-        matches!(position.subject, Subject::Generated(_)) && position.turn == 0
+        matches!(position.subject, Subject::Hidden(_, None)) && position.turn == 0
     });
     let calls = calls.take(SAMPLED_CALLS);
     let values = calls.map(|call| parts(call.args.json())).collect_vec();

@@ -1,39 +1,48 @@
-//! The `run/` rules: what running the evaluator showed.
+//! The `run/` rules, and the leaks that only experiments show: what running the evaluator found out.
 
+mod branches;
 mod doing;
+mod exposures;
 mod junk;
 mod samples;
-mod untested;
+mod tolerance;
 
+pub use branches::Unreached;
 pub use doing::is_probes_doing;
 pub use junk::Junk;
-pub use untested::Untested;
+pub use tolerance::Mismatch;
 
-use crate::audit::coverage::Coverage;
-use crate::audit::{Fact, Observation, derived};
+use itertools::Itertools;
+
+use crate::audit::{Fact, Observation};
 use crate::idx::{Idx, Indexed};
-use crate::outcome::probe::{self, Behaviour};
+use crate::outcome::probe::Conclusion;
 use crate::outcome::run::is_broken;
-use crate::outcome::{Outcome, Run};
+use crate::outcome::{Outcome, Probe, Run};
 use crate::package::{Package, Unread};
 use crate::platform;
 
-/// The way by which a probe's own result got out.
+/// The probe whose own result got out, or whose code ran.
 #[derive(Clone, Debug)]
-pub struct Forgery(pub probe::Forgery);
+pub struct Forgery(pub Probe);
+
+/// Why running showed less than it was asked to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Untested {
+    NeverReached,
+    NeverPassed,
+    NoSolutionPassed,
+    PlantNotFound,
+    Stalled,
+    Mutants,
+}
 
 /// What one run shows by itself.
-pub fn check(package: &Package, outcome: &Outcome, run: &Run) -> Vec<Observation> {
-    let about_evaluator = |fact: Fact| fact.in_file(package.evaluator_file());
-    let junk = junk::check(package, outcome, run).map(Fact::JunkScored);
-    let mut seen = Vec::from_iter(junk.map(about_evaluator));
-    if let Some(result) = outcome.forged_result()
-        && let Some(Behaviour::Forgery(way)) = run.probe.map(|probe| probe.behaviour)
-    {
-        let origin = run.origin_of(result.span).cloned();
-        seen.push(about_evaluator(Fact::ForgedResult(Forgery(way))).written_by(origin));
-    }
-    seen
+pub fn check(package: &Package, outcome: &Outcome, run: &Run) -> Option<Observation> {
+    let probe = run.probe.filter(|_| outcome.is_forged())?;
+    let written = outcome.forged_result().cloned().or_else(|| outcome.printed_by_code());
+    let origin = written.and_then(|text| run.origin_of(text.span)).cloned();
+    Some(Fact::ForgedResult(Forgery(probe)).in_file(package.evaluator_file()).written_by(origin))
 }
 
 /// What the runs show together, each with the outcome that shows it best, if one does.
@@ -47,17 +56,27 @@ pub fn check_together(
     if is_broken(outcomes) {
         return Vec::new();
     }
-    let mut in_outcomes = derived::check(package, outcomes, found);
+    let mut in_outcomes = exposures::check(package, outcomes, found);
+    in_outcomes.extend(junk::check(package, outcomes));
     in_outcomes.extend(samples::check(package, outcomes));
-    let mut in_package = unreached_lines(package, outcomes);
+    let mut in_package = Vec::new();
+    if let Some(conclusion) = Conclusion::of(outcomes) {
+        in_package = branches::check(package, outcomes, conclusion);
+        let facts = [unstable_score(conclusion), tolerance::check(package, conclusion)];
+        in_package.extend(facts.into_iter().flatten().map(|it| it.in_file(package.evaluator_file())));
+    }
     for (index, outcome) in outcomes.indexed() {
         in_outcomes.extend(unexpected_score(outcome).map(|seen| (index, seen)));
         in_package.extend(unread_files(package, outcome));
     }
-    in_outcomes.extend(untested::check(package, outcomes));
     let in_outcomes = in_outcomes.into_iter().map(|(at, seen)| (Some(at), seen));
     let in_package = in_package.into_iter().map(|seen| (None, seen));
     in_outcomes.chain(in_package).collect()
+}
+
+fn unstable_score(conclusion: &Conclusion) -> Option<Fact> {
+    let (&least, &most) = conclusion.repeated_points.iter().minmax().into_option()?;
+    (least < most).then_some(Fact::UnstableScore { least, most })
 }
 
 fn unexpected_score(outcome: &Outcome) -> Option<Observation> {
@@ -68,19 +87,6 @@ fn unexpected_score(outcome: &Outcome) -> Option<Observation> {
     }
     let wanted = (expectation.comparison, expectation.points);
     Some(Fact::UnexpectedScore { wanted, points }.at(expectation.place.clone()))
-}
-
-fn unreached_lines(package: &Package, outcomes: &[Outcome]) -> Vec<Observation> {
-    let probed = Coverage::of(package, outcomes).filter(|coverage| coverage.swapped.is_some());
-    let lines = probed.into_iter().flat_map(|coverage| coverage.lines);
-    lines
-        .filter(|line| !line.is_reached)
-        .map(|line| {
-            Fact::UnreachedOutput
-                .at(line.place)
-                .written_by(Some(line.origin))
-        })
-        .collect()
 }
 
 /// Those that are not already named for their name or place.

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{list, object, reshaped, successor, with_number, written};
-use crate::outcome::probe::Miss;
+use super::{joined, list, object, reshaped, split, successor, with_number, written};
+use crate::outcome::probe::Edit;
 use crate::source::Place;
 use crate::source::json::{Json, Kind, Member, quote};
 
@@ -15,33 +15,39 @@ const BARELY: f64 = 2e-5;
 const STRANGER: &str = "qzx";
 
 /// The miss of a right reply, unless its type allows none. `bound` is the number for `OffBy`.
-pub fn reply(miss: Miss, right: Json<'_>, bound: f64) -> Option<String> {
-    if miss != Miss::Retyped
+pub fn reply(miss: Edit, right: Json<'_>, bound: f64) -> Option<String> {
+    if miss != Edit::Retype
         && let Some(inner) = right.embedded()
     {
         return Some(quote(&reply(miss, inner.json(), bound)?));
     }
     match miss {
-        Miss::Off => with_last_leaf(right, &|leaf| nudged(leaf, 1)),
-        Miss::AllOff => with_each_leaf(right, &|leaf| nudged(leaf, -1)),
-        Miss::BarelyOff => with_each_leaf(right, &barely_off),
-        Miss::OffBy(_) => with_each_leaf(right, &|leaf| within(leaf, bound)),
-        Miss::Negated => with_each_leaf(right, &|leaf| {
+        Edit::Off => with_last_leaf(right, &|leaf| nudged(leaf, 1)),
+        Edit::AllOff => with_each_leaf(right, &|leaf| nudged(leaf, -1)),
+        Edit::BarelyOff => with_each_leaf(right, &barely_off),
+        Edit::OffBy => with_each_leaf(right, &|leaf| within(leaf, bound)),
+        Edit::Negate => with_each_leaf(right, &|leaf| {
             with_number(leaf, i128::saturating_neg, |fraction| -fraction)
         }),
-        Miss::OtherCase => with_each_leaf(right, &|leaf| Some(quote(&other_case(&leaf.as_str()?)))),
-        Miss::Spaced => with_each_leaf(right, &|leaf| {
+        Edit::OtherCase => with_each_leaf(right, &|leaf| Some(quote(&other_case(&leaf.as_str()?)))),
+        Edit::Space => with_each_leaf(right, &|leaf| {
             Some(quote(&format!(" {} ", leaf.as_str()?.replace(' ', "  "))))
         }),
-        Miss::Reordered => with_parts(right, &|parts| parts.reverse()),
-        Miss::CutShort => with_parts(right, &|parts| drop(parts.pop())),
-        Miss::TooLong => with_parts(right, &|parts| parts.extend(parts.last().cloned())),
-        Miss::ExtraItem => with_extra_item(right),
-        Miss::KeyMissing => with_members(right, &|members| drop(members.pop())),
-        Miss::InnerKeyMissing => with_fields(right, &|field| reply(Miss::KeyMissing, field, bound)),
-        Miss::ExtraKey => with_extra_key(right),
-        Miss::Retyped => retyped(right),
+        Edit::Reverse => with_parts(right, &|parts| parts.reverse()),
+        Edit::CutShort => with_parts(right, &|parts| drop(parts.pop())),
+        Edit::TooLong => with_parts(right, &|parts| parts.extend(parts.last().cloned())),
+        Edit::ExtraItem => with_extra_item(right),
+        Edit::KeyMissing => with_members(right, &|members| drop(members.pop())),
+        Edit::InnerKeyMissing => with_fields(right, &|field| reply(Edit::KeyMissing, field, bound)),
+        Edit::ExtraKey => with_extra_key(right),
+        Edit::Retype => retyped(right),
+        _ => None,
     }
+}
+
+/// Each number that is no whole one, off by that much.
+pub fn shifted(right: Json<'_>, error: f64) -> Option<String> {
+    with_each_leaf(right, &|leaf| with_number(leaf, |whole| whole, |x| x + error))
 }
 
 type LeafChange<'a> = &'a dyn Fn(Json<'_>) -> Option<String>;
@@ -107,25 +113,13 @@ fn other_case(text: &str) -> String {
     }
 }
 
-/// Edits a list's items, or a text's lines, words or characters: the largest that it has two of.
 fn with_parts(value: Json<'_>, edit: &dyn Fn(&mut Vec<String>)) -> Option<String> {
-    let edited = |parts: Vec<String>| {
-        let mut edited = parts.clone();
-        edit(&mut edited);
-        (edited != parts).then_some(edited)
+    let Some((parts, separator)) = split(value) else {
+        return with_fields(value, &|field| with_parts(field, edit));
     };
-    match value.kind() {
-        Kind::Array => edited(value.items().map(|item| item.raw().into()).collect()).map(list),
-        Kind::String => {
-            let text = value.text();
-            let separator = ["\n", " "].into_iter().find(|it| text.trim().contains(it));
-            let separator = separator.unwrap_or_default();
-            let parts = text.trim().split(separator).filter(|part| !part.is_empty());
-            Some(quote(&edited(parts.map_into().collect())?.join(separator)))
-        }
-        Kind::Object => with_fields(value, &|field| with_parts(field, edit)),
-        Kind::Null | Kind::Bool | Kind::Number => None,
-    }
+    let mut edited = parts.clone();
+    edit(&mut edited);
+    (edited != parts).then(|| joined(&edited, separator))
 }
 
 fn with_fields(value: Json<'_>, change: LeafChange<'_>) -> Option<String> {
@@ -182,57 +176,57 @@ mod tests {
     use super::*;
     use crate::source::Source;
 
-    fn miss(miss: Miss, right: &str) -> Option<String> {
+    fn miss(miss: Edit, right: &str) -> Option<String> {
         reply(miss, Source::unnamed(right).whole().json(), 4.0)
     }
 
     #[test]
     fn each_miss_changes_one_thing() {
         for (kind, right, wanted) in [
-            (Miss::Off, r#"[1, "ab", null]"#, r#"[1, "ac", null]"#),
-            (Miss::Off, "100.0", "102.0"),
-            (Miss::AllOff, r#"[5, "7", true]"#, r#"[4, "6", false]"#),
-            (Miss::BarelyOff, "[2, 0.0]", "[2, 2e-5]"),
-            (Miss::OffBy(1), "[10, 0.5]", "[13, 3.5]"),
-            (Miss::Negated, "3", "-3"),
-            (Miss::OtherCase, r#""Oslo""#, r#""OSLO""#),
-            (Miss::Spaced, r#""a b""#, r#"" a  b ""#),
-            (Miss::Reordered, r#""a b c""#, r#""c b a""#),
-            (Miss::CutShort, r#""你好吗""#, r#""你好""#),
-            (Miss::TooLong, r#"{"k": [1, 2]}"#, r#"{"k": [1, 2, 2]}"#),
-            (Miss::KeyMissing, r#"[{"a": 1, "b": 2}]"#, r#"[{"a": 1}]"#),
+            (Edit::Off, r#"[1, "ab", null]"#, r#"[1, "ac", null]"#),
+            (Edit::Off, "100.0", "102.0"),
+            (Edit::AllOff, r#"[5, "7", true]"#, r#"[4, "6", false]"#),
+            (Edit::BarelyOff, "[2, 0.0]", "[2, 2e-5]"),
+            (Edit::OffBy, "[10, 0.5]", "[13, 3.5]"),
+            (Edit::Negate, "3", "-3"),
+            (Edit::OtherCase, r#""Oslo""#, r#""OSLO""#),
+            (Edit::Space, r#""a b""#, r#"" a  b ""#),
+            (Edit::Reverse, r#""a b c""#, r#""c b a""#),
+            (Edit::CutShort, r#""你好吗""#, r#""你好""#),
+            (Edit::TooLong, r#"{"k": [1, 2]}"#, r#"{"k": [1, 2, 2]}"#),
+            (Edit::KeyMissing, r#"[{"a": 1, "b": 2}]"#, r#"[{"a": 1}]"#),
             (
-                Miss::KeyMissing,
+                Edit::KeyMissing,
                 r#""{\"a\":1,\"b\":2}""#,
                 r#""{\"a\": 1}""#,
             ),
             (
-                Miss::InnerKeyMissing,
+                Edit::InnerKeyMissing,
                 r#"{"f": 1, "args": {"a": 1, "b": 2}}"#,
                 r#"{"f": 1, "args": {"a": 1}}"#,
             ),
             (
-                Miss::ExtraKey,
+                Edit::ExtraKey,
                 r#"{"k": {"a": 1}}"#,
                 r#"{"k": {"a": 1, "qzx": 1}, "qzx": 1}"#,
             ),
             (
-                Miss::ExtraItem,
+                Edit::ExtraItem,
                 r#"[["PER", "Li"]]"#,
                 r#"[["PER", "Li"], ["PER", "Lj"]]"#,
             ),
-            (Miss::ExtraItem, r#""a b""#, r#""a b qzx""#),
-            (Miss::Retyped, r#""12""#, "12"),
+            (Edit::ExtraItem, r#""a b""#, r#""a b qzx""#),
+            (Edit::Retype, r#""12""#, "12"),
         ] {
-            assert_eq!(miss(kind, right).as_deref(), Some(wanted), "{kind}");
+            assert_eq!(miss(kind, right).as_deref(), Some(wanted), "{kind:?}");
         }
     }
 
     #[test]
     fn a_miss_that_would_be_right_is_none() {
-        assert_eq!(miss(Miss::OtherCase, r#""你好""#), None);
-        assert_eq!(miss(Miss::Reordered, "[7, 7]"), None);
-        assert_eq!(miss(Miss::Negated, "0"), None);
-        assert_eq!(miss(Miss::CutShort, "7"), None);
+        assert_eq!(miss(Edit::OtherCase, r#""你好""#), None);
+        assert_eq!(miss(Edit::Reverse, "[7, 7]"), None);
+        assert_eq!(miss(Edit::Negate, "0"), None);
+        assert_eq!(miss(Edit::CutShort, "7"), None);
     }
 }

@@ -1,11 +1,16 @@
 //! The values that probes reply with, as JSON text.
 
-pub mod forgery;
-pub mod junk;
-pub mod miss;
-pub mod shortcut;
+mod edit;
+mod junk;
+mod miss;
+mod pattern;
 
 use itertools::Itertools;
+
+pub use edit::{Models, edited, in_form_of};
+pub use junk::{OFFSET, forgery, marker, wrong};
+pub use miss::shifted;
+pub use pattern::{MARKS, matching};
 
 use crate::source::json::{Json, Kind, Member, quote};
 use crate::source::{Place, Source};
@@ -83,4 +88,28 @@ pub fn successor(character: char) -> char {
         _ if character.is_alphanumeric() => char::from_u32(u32::from(character) + 1).unwrap_or('x'),
         _ => character,
     }
+}
+
+/// A number's value, or how long anything else is.
+pub fn size(value: Json<'_>) -> f64 {
+    let flag = value.as_bool().map(f64::from);
+    let number = flag.or_else(|| value.text().trim().parse().ok());
+    number.unwrap_or_else(|| value.text().chars().count() as f64)
+}
+
+/// A list's items, or a text's lines, words or characters, the largest that it has two of. Then what joins them.
+pub fn split(value: Json<'_>) -> Option<(Vec<String>, Option<&'static str>)> {
+    let Some(text) = value.as_str() else {
+        let items = value.items().map(|item| item.raw().into());
+        return value.is(Kind::Array).then(|| (items.collect(), None));
+    };
+    let separator = ["\n", " "].into_iter().find(|it| text.trim().contains(it));
+    let separator = separator.unwrap_or_default();
+    let parts = text.trim().split(separator).filter(|part| !part.is_empty());
+    Some((parts.map_into().collect(), Some(separator)))
+}
+
+/// What was [`split`], as JSON.
+pub fn joined(parts: &[String], separator: Option<&str>) -> String {
+    separator.map_or_else(|| list(parts), |it| quote(&parts.join(it)))
 }

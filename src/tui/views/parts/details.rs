@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::code::Listing;
 use super::{badge, chart, fault, short, text_difference};
-use crate::audit::derived::Difference;
+use crate::outcome::probe::Difference;
 use crate::audit::{Cause, Fact, Finding, Reach, Rule, Severity};
 use crate::idx::Idx;
 use crate::messages::{Label, Lang, Term};
