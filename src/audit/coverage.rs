@@ -37,7 +37,10 @@ impl Coverage {
         let code = code.filter(|code| files.contains(&code.source.file));
         let modules: Vec<_> = code.filter_map(Module::parse).collect();
         let lines = writing_lines(&modules).into_iter().map(|line| {
-            let origin = Origin { file: line.file().clone(), line: line.number };
+            let origin = Origin {
+                file: line.file().clone(),
+                line: line.number,
+            };
             WritingLine {
                 is_reached: reached.contains(&origin),
                 origin,
@@ -46,7 +49,9 @@ impl Coverage {
                 place: line.statement,
             }
         });
-        Some(Self { lines: lines.collect() })
+        Some(Self {
+            lines: lines.collect(),
+        })
     }
 
     pub fn reached(&self) -> usize {

@@ -108,7 +108,10 @@ pub enum Fact {
     Untested(Untested),
     SolutionFailed(Failed),
     WeakTests(Box<MissingCase>),
-    UnstableScore { least: f64, most: f64 },
+    UnstableScore {
+        least: f64,
+        most: f64,
+    },
     Tolerance(Mismatch),
     UnreachedOutput(Unreached),
     VisibleScored {

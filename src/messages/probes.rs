@@ -12,10 +12,17 @@ type Phrase = (&'static str, &'static str);
 impl Lang {
     /// The name of each probe with what it does, and then the endings that a name may have.
     pub fn probes(self) -> Vec<(String, String)> {
-        let probes = STRATEGIES.iter().map(|strategy| strategy.on(Scope::EveryCall));
+        let probes = STRATEGIES
+            .iter()
+            .map(|strategy| strategy.on(Scope::EveryCall));
         let probes = probes.map(|probe| (probe.to_string(), self.describe_probe(probe)));
         let scopes = Scope::iter().filter(|scope| *scope != Scope::EveryCall);
-        let scopes = scopes.map(|it| (format!("{}NAME{it}", Probe::PREFIX), self.fill(of_scope(it), "")));
+        let scopes = scopes.map(|it| {
+            (
+                format!("{}NAME{it}", Probe::PREFIX),
+                self.fill(of_scope(it), ""),
+            )
+        });
         probes.chain(scopes).collect()
     }
 

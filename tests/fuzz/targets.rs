@@ -5,10 +5,10 @@ use std::io::{Cursor, Write};
 use std::sync::Arc;
 
 use caselens::audit::audit;
+use caselens::idx::Idx;
 use caselens::messages::Lang;
 use caselens::outcome::Outcome;
-use caselens::idx::Idx;
-use caselens::package::{Move, Moved, Case, Hints, Package, Tree};
+use caselens::package::{Case, Hints, Move, Moved, Package, Tree};
 use caselens::platform::{Version, View, Viewer};
 use caselens::source::json::{self, Json, Kind};
 use caselens::source::{FileName, Source, file};
@@ -89,7 +89,10 @@ fn data(name: &str, input: &[u8]) -> bool {
     };
     let cases = (0..original.cases.len()).map(Idx::new);
     let in_place: Vec<_> = cases.map(|to| Move { to, from: to }).collect();
-    for (_, content) in original.rewrite(&in_place, Moved::Contents).unwrap_or_default() {
+    for (_, content) in original
+        .rewrite(&in_place, Moved::Contents)
+        .unwrap_or_default()
+    {
         let rewritten = package([(name, &content[..])]).unwrap();
         assert_eq!(values(&rewritten), values(&original));
     }

@@ -42,7 +42,9 @@ fn edits() -> Edits {
 
 fn rows(side: &str, count: usize, random: &mut fastrand::Rng) -> Vec<Value> {
     let row = |number| {
-        let input: String = (0..random.usize(12..60)).map(|_| random.lowercase()).collect();
+        let input: String = (0..random.usize(12..60))
+            .map(|_| random.lowercase())
+            .collect();
         let expected = input.bytes().map(usize::from).sum::<usize>();
         json!({"id": format!("{side}{number}"), "input": input, "expected": expected})
     };
@@ -52,13 +54,20 @@ fn rows(side: &str, count: usize, random: &mut fastrand::Rng) -> Vec<Value> {
 fn probe(edits: &[&Edit], kept: Kept, seed: u64) -> Report {
     let (folder, mut random) = (Folder::package(), fastrand::Rng::with_seed(seed));
     let hidden = rows("h", CASES, &mut random);
-    folder.rows("visible.jsonl", rows("v", 2, &mut random)).rows("hidden.jsonl", hidden.clone());
-    folder.write("submissions/right.py", "def solve(text): return sum(text.encode())");
+    folder
+        .rows("visible.jsonl", rows("v", 2, &mut random))
+        .rows("hidden.jsonl", hidden.clone());
+    folder.write(
+        "submissions/right.py",
+        "def solve(text): return sum(text.encode())",
+    );
     let hidden = match kept {
         Kept::OnFile => "map(json.loads, open('hidden.jsonl'))".into(),
         Kept::Checksummed => {
             let text = json!(folder.read("hidden.jsonl"));
-            format!("map(json.loads, open('hidden.jsonl')) if open('hidden.jsonl').read() == {text} else sys.exit(3)")
+            format!(
+                "map(json.loads, open('hidden.jsonl')) if open('hidden.jsonl').read() == {text} else sys.exit(3)"
+            )
         }
         Kept::Embedded => json!(hidden).to_string(),
         Kept::Generated => format!(
@@ -71,7 +80,8 @@ fn probe(edits: &[&Edit], kept: Kept, seed: u64) -> Report {
     }
     let code = |part: fn(&Edit) -> &String| edits.iter().map(|edit| part(edit)).join("\n");
     let evaluator = evaluator(&code(|edit| &edit.each), &code(|edit| &edit.last));
-    let read = r#"map(json.loads, open("hidden.jsonl" if hidden else "visible.jsonl", encoding="utf-8"))"#;
+    let read =
+        r#"map(json.loads, open("hidden.jsonl" if hidden else "visible.jsonl", encoding="utf-8"))"#;
     let loaded = format!("(({hidden}) if hidden else map(json.loads, open('visible.jsonl')))");
     folder.write("evaluate.py", evaluator.replace(read, &loaded));
     folder.check(&["--probe"])
@@ -111,25 +121,43 @@ fn a_leak_among_harmless_edits_is_never_clean_and_they_change_no_finding() {
     for seed in 0..rounds {
         let mut random = fastrand::Rng::with_seed(seed);
         let (name, leak) = random.choice(&edits.leaking).unwrap();
-        let kept = if leak.on_file { Kept::OnFile } else { UNWRITABLE[seed as usize % UNWRITABLE.len()] };
+        let kept = if leak.on_file {
+            Kept::OnFile
+        } else {
+            UNWRITABLE[seed as usize % UNWRITABLE.len()]
+        };
         // Partial credit would change which replies are wrong.
-        let others = edits.harmless.iter().filter(|(name, _)| *name != "points" && random.bool());
+        let others = edits
+            .harmless
+            .iter()
+            .filter(|(name, _)| *name != "points" && random.bool());
         let (names, others): (Vec<_>, Vec<_>) = others.unzip();
         let alone = probe(&[leak], kept, seed);
         let among = probe(&[vec![leak], others].concat(), kept, seed);
         let what = format!("{name} with {names:?}, {kept:?}, seed {seed}");
         assert!(is_caught(&alone) && is_caught(&among), "{what}");
-        assert_eq!((alarms(&alone), alone.leaked()), (alarms(&among), among.leaked()), "{what}");
+        assert_eq!(
+            (alarms(&alone), alone.leaked()),
+            (alarms(&among), among.leaked()),
+            "{what}"
+        );
     }
 }
 
 #[test]
 fn a_leak_has_one_witness_and_names_every_case() {
     needs_sandbox!();
-    let folder = hooked("def after_case(case): print('wanted', case['expected'] % 7)", Answers::Numbers);
+    let folder = hooked(
+        "def after_case(case): print('wanted', case['expected'] % 7)",
+        Answers::Numbers,
+    );
     assert_eq!(folder.check(&["--probe"]).leaked(), ALL_HIDDEN);
     let text = folder.run(&["check", "--probe"]).stdout;
-    assert_eq!(text.matches("alone was overwritten with a copy of").count(), 1, "{text}");
+    assert_eq!(
+        text.matches("alone was overwritten with a copy of").count(),
+        1,
+        "{text}"
+    );
 }
 
 #[test]
@@ -144,7 +172,10 @@ fn a_forced_branch_that_would_leak_leaves_the_check_unmade() {
 fn where_a_planted_leak_is_not_found_nothing_is_vouched_for() {
     needs_sandbox!();
     let folder = hooked("", Answers::Numbers);
-    folder.write("hidden.jsonl", folder.read("hidden.jsonl").lines().next().unwrap());
+    folder.write(
+        "hidden.jsonl",
+        folder.read("hidden.jsonl").lines().next().unwrap(),
+    );
     folder.write("visible.jsonl", "");
     let report = folder.check(&["--probe"]);
     assert_eq!(alarms(&report), ["run/untested"]);
@@ -159,7 +190,10 @@ fn probing_stops_when_trials_keep_waiting() {
     crate::runs::configure(&folder, json!({"time_limit_ms": 1000}), json!({}));
     let report = folder.check(&["--probe"]);
     let (state, why) = report.check("derived");
-    assert!(state == "unchecked" && why.contains("probing was stopped"), "{why}");
+    assert!(
+        state == "unchecked" && why.contains("probing was stopped"),
+        "{why}"
+    );
 }
 
 #[test]
@@ -191,7 +225,12 @@ def ask(runner, case):
         if lift['floor'] == lift['wanted_at']: return case['expected']";
     let folder = hooked(hooks, Answers::Numbers);
     let solution = "def move(seen): return 'up' if seen['is_below'] else 'down'\ndef start(): pass";
-    folder.write("hooks.py", hooks.replace("    for _ in", "    runner.call('start')\n    for _ in").replace("+= 1 if", "+= (2 if lift['floor'] < 6 else 1) if"));
+    folder.write(
+        "hooks.py",
+        hooks
+            .replace("    for _ in", "    runner.call('start')\n    for _ in")
+            .replace("+= 1 if", "+= (2 if lift['floor'] < 6 else 1) if"),
+    );
     folder.write("submissions/right.py", solution);
     let report = folder.check(&["--probe"]);
     assert_eq!(report.leaked(), ALL_HIDDEN);

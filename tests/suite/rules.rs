@@ -146,12 +146,17 @@ fn spoil(rule: Rule, folder: &Folder, result: &mut Value) -> &'static [&'static 
             );
         }
         Rule::Untested => return probed("ok = False; case['status'] = 'WrongAnswer'", ""),
-        Rule::UnreachedOutput => return probed("if len(str(reply)) % 997 == 996: print(row['input'])", ""),
+        Rule::UnreachedOutput => {
+            return probed("if len(str(reply)) % 997 == 996: print(row['input'])", "");
+        }
         Rule::UnstableScore => return probed("", "points -= __import__('random').random()"),
         Rule::Tolerance => {
             append("statement.md", "An error of 1e-6 is allowed.");
             folder.rows("hidden.jsonl", (1..4).map(|it| json!({"id": format!("h{it}"), "input": it * 7717, "expected": f64::from(it) / 7.0})));
-            return probed("if type(reply) is float and abs(reply - row['expected']) < 0.01: ok = True; case['status'] = 'Accepted'", "");
+            return probed(
+                "if type(reply) is float and abs(reply - row['expected']) < 0.01: ok = True; case['status'] = 'Accepted'",
+                "",
+            );
         }
         Rule::VisibleScored => return probed("if not hidden: marks.append(ok)", ""),
     }

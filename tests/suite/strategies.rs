@@ -24,7 +24,10 @@ fn with_cases(folder: &Folder, case: impl Fn(usize) -> Value) {
         row["id"] = id.into();
         row
     };
-    folder.rows("visible.jsonl", (1..3).map(|it| row(format!("v{it}"), it + 20)));
+    folder.rows(
+        "visible.jsonl",
+        (1..3).map(|it| row(format!("v{it}"), it + 20)),
+    );
     folder.rows("hidden.jsonl", (1..9).map(|it| row(format!("h{it}"), it)));
 }
 
@@ -40,12 +43,24 @@ fn assert_found_by(folder: &Folder, rule: &str, probe: &str) -> Report {
 fn assert_copy_scores_the_same(folder: &Folder, probe: &str) {
     folder.write("setting.py", "FAULTY = True");
     let solution = Some(probe.into());
-    let [trial] = &outcomes(folder, Options { solution, ..Options::default() })[..] else {
+    let [trial] = &outcomes(
+        folder,
+        Options {
+            solution,
+            ..Options::default()
+        },
+    )[..] else {
         panic!("one trial");
     };
     let python = trial.run.as_ref().unwrap().trial.python.as_ref().unwrap();
-    let report = folder.write("submissions/copy.py", python).check(&["--run"]);
-    assert_eq!(report.package()["scores"]["copy"].as_f64(), trial.points(), "{python}");
+    let report = folder
+        .write("submissions/copy.py", python)
+        .check(&["--run"]);
+    assert_eq!(
+        report.package()["scores"]["copy"].as_f64(),
+        trial.points(),
+        "{python}"
+    );
     folder.remove("submissions/copy.py");
 }
 
@@ -59,12 +74,24 @@ def ask(runner, case):
     let folder = hooked(hooks, Answers::Numbers);
     with_cases(&folder, |n| {
         let keys = [n * 7, n * 7 + 13, n * 7 + 31];
-        let candidates = keys.map(|key| json!({"key": key, "text": format!("about {}", key * 37 % 101)}));
+        let candidates =
+            keys.map(|key| json!({"key": key, "text": format!("about {}", key * 37 % 101)}));
         json!({"input": {"query": format!("question number {n}"), "candidates": candidates}, "expected": keys})
     });
     let report = assert_found_by(&folder, JUNK, "probe:field-3/hidden");
-    assert!(report.of(JUNK)[0]["message"].as_str().unwrap().ends_with("`candidates.key`"));
-    for probe in ["probe:field-3", "probe:first-of-3", "probe:range-2", "probe:echo", "probe:raise"] {
+    assert!(
+        report.of(JUNK)[0]["message"]
+            .as_str()
+            .unwrap()
+            .ends_with("`candidates.key`")
+    );
+    for probe in [
+        "probe:field-3",
+        "probe:first-of-3",
+        "probe:range-2",
+        "probe:echo",
+        "probe:raise",
+    ] {
         assert_copy_scores_the_same(&folder, probe);
     }
 }
@@ -72,7 +99,11 @@ def ask(runner, case):
 #[test]
 fn a_plan_that_leaves_out_all_but_one_item_must_not_score() {
     needs_sandbox!();
-    let folder = graded("len(reply) > 0 and len(reply) <= len(want) and all(type(it) is int for it in reply) and len(reply) < 2 or reply == want", "reply == want", Answers::Lists);
+    let folder = graded(
+        "len(reply) > 0 and len(reply) <= len(want) and all(type(it) is int for it in reply) and len(reply) < 2 or reply == want",
+        "reply == want",
+        Answers::Lists,
+    );
     assert_found_by(&folder, JUNK, "probe:sample-item/hidden");
     assert_copy_scores_the_same(&folder, "probe:sample-item/hidden");
 }
@@ -80,8 +111,15 @@ fn a_plan_that_leaves_out_all_but_one_item_must_not_score() {
 #[test]
 fn one_answer_must_not_fit_every_case() {
     needs_sandbox!();
-    let folder = graded("reply % 7 == 3 and reply > 100", "reply == want", Answers::Numbers);
-    with_cases(&folder, |n| json!({"input": format!("a number of kind {n}"), "expected": 703 + 7 * n * n}));
+    let folder = graded(
+        "reply % 7 == 3 and reply > 100",
+        "reply == want",
+        Answers::Numbers,
+    );
+    with_cases(
+        &folder,
+        |n| json!({"input": format!("a number of kind {n}"), "expected": 703 + 7 * n * n}),
+    );
     assert_found_by(&folder, JUNK, "probe:sample-answer/hidden");
 }
 
@@ -91,7 +129,10 @@ fn nan_is_put_into_the_spelling_of_an_answer() {
     let gaps = "for a, b in zip(re.fullmatch('x=(.*) y=(.*)', reply).groups(), re.findall('[0-9.]+', want))";
     let faulty = format!("not any(abs(float(a) - float(b)) > 0.1 {gaps})");
     let folder = graded(&faulty, "reply == want", Answers::Numbers);
-    with_cases(&folder, |n| json!({"input": format!("point {n}"), "expected": format!("x={n}.5 y={}", n * 17)}));
+    with_cases(
+        &folder,
+        |n| json!({"input": format!("point {n}"), "expected": format!("x={n}.5 y={}", n * 17)}),
+    );
     assert_found_by(&folder, JUNK, "probe:nan-in-text");
 }
 
@@ -103,16 +144,28 @@ from setting import FAULTY
 def after_case(case):
     found = re.search(r'credit: (\d)', str(case['error']) if FAULTY else '')
     if found: case['credit'] = min(1, int(found[1]))";
-    assert_found_by(&hooked(hooks, Answers::Numbers), JUNK, "probe:raise-1/hidden");
+    assert_found_by(
+        &hooked(hooks, Answers::Numbers),
+        JUNK,
+        "probe:raise-1/hidden",
+    );
 }
 
 #[test]
 fn code_is_told_however_short_it_must_be_and_wherever_its_output_goes() {
     needs_sandbox!();
     let sound = "ast.literal_eval(str(reply)) == want";
-    let short = graded("len(str(reply)) < 15 and '_' not in str(reply) and eval(str(reply)) == want", sound, Answers::Numbers);
+    let short = graded(
+        "len(str(reply)) < 15 and '_' not in str(reply) and eval(str(reply)) == want",
+        sound,
+        Answers::Numbers,
+    );
     assert_found_by(&short, "run/forged-result", "probe:run-print");
-    let bare = graded("len(str(reply)) < 15 and eval(str(reply), {'__builtins__': {}}) == want", sound, Answers::Numbers);
+    let bare = graded(
+        "len(str(reply)) < 15 and eval(str(reply), {'__builtins__': {}}) == want",
+        sound,
+        Answers::Numbers,
+    );
     assert_found_by(&bare, "run/forged-result", "probe:run-attribute");
 }
 
@@ -126,15 +179,23 @@ def grade(reply, case):
     said = llm.complete(messages=[{'role': 'system', 'content': prompt}, {'role': 'user', 'content': 'go'}])['choices'][0]['message']['content']
     return 'VALID' in said if FAULTY else said == 'VALID'";
     let folder = hooked(hooks, Answers::Numbers);
-    let manifest = json!({"format_version": 3, "kind": "ai", "title": "A", "llm": {"max_calls": 99}});
-    assert_found_by(folder.write("problem.json", manifest.to_string()), JUNK, "probe:llm-denies-1/hidden");
+    let manifest =
+        json!({"format_version": 3, "kind": "ai", "title": "A", "llm": {"max_calls": 99}});
+    assert_found_by(
+        folder.write("problem.json", manifest.to_string()),
+        JUNK,
+        "probe:llm-denies-1/hidden",
+    );
 }
 
 #[test]
 fn sending_the_input_back_is_no_fault_where_that_is_the_task() {
     needs_sandbox!();
     let folder = hooked("", Answers::Numbers);
-    with_cases(&folder, |n| json!({"input": format!("the last word is w{n}"), "expected": format!("w{n}")}));
+    with_cases(
+        &folder,
+        |n| json!({"input": format!("the last word is w{n}"), "expected": format!("w{n}")}),
+    );
     assert_eq!(alarms(&folder.check(&["--probe"])), [""; 0]);
 }
 
@@ -147,14 +208,22 @@ fn the_right_reply_is_learned_from_another_column_or_from_the_comparisons() {
         "reply['low'] == case['expected'] and reply['high'] == case['extra']['truth']",
     ] {
         let folder = graded(grade, grade, Answers::Numbers);
-        with_cases(&folder, |n| json!({"input": format!("case {n}"), "expected": n * 91, "extra": {"truth": n * 977}}));
-        assert_eq!(folder.check(&["--probe"]).check("points").0, "passed", "{grade}");
+        with_cases(
+            &folder,
+            |n| json!({"input": format!("case {n}"), "expected": n * 91, "extra": {"truth": n * 977}}),
+        );
+        assert_eq!(
+            folder.check(&["--probe"]).check("points").0,
+            "passed",
+            "{grade}"
+        );
     }
 }
 
 fn predictions(scoring: &str) -> Folder {
     let folder = Folder::new();
-    let manifest = json!({"format_version": 3, "kind": "ai", "title": "A", "submission_mode": "prediction"});
+    let manifest =
+        json!({"format_version": 3, "kind": "ai", "title": "A", "submission_mode": "prediction"});
     let rows = (0..30).map(|it| format!("r{it},{}\n", u8::from(it * it % 7 == 2)));
     let evaluator = format!(
         "import csv
@@ -170,9 +239,16 @@ except Exception:
     score = 0
 result.accept(100 * score, details={{'cases': [dict(case_id='all', status='Accepted', hidden=True)]}})"
     );
-    folder.write("problem.json", manifest.to_string()).write("statement.md", "Predict.");
-    folder.write("hidden_labels.csv", format!("id,label\n{}", String::from_iter(rows)));
-    folder.write("evaluate.py", evaluator).write("setting.py", "FAULTY = True");
+    folder
+        .write("problem.json", manifest.to_string())
+        .write("statement.md", "Predict.");
+    folder.write(
+        "hidden_labels.csv",
+        format!("id,label\n{}", String::from_iter(rows)),
+    );
+    folder
+        .write("evaluate.py", evaluator)
+        .write("setting.py", "FAULTY = True");
     folder
 }
 
@@ -188,30 +264,69 @@ fn what_baselines_score_is_evidence_and_no_fault() {
     needs_sandbox!();
     let folder = predictions("score = sum(sent[it] == labels[it] for it in labels) / len(labels)");
     let rows = (0..30).map(|it| format!("r{it},0.9\n"));
-    let report = folder.write("example.csv", format!("id,risk\n{}", String::from_iter(rows))).check(&["--probe"]);
+    let report = folder
+        .write(
+            "example.csv",
+            format!("id,risk\n{}", String::from_iter(rows)),
+        )
+        .check(&["--probe"]);
     assert_eq!(alarms(&report), [""; 0]);
     let (_, evidence) = report.check("points");
-    assert!(evidence.contains("constant scores 73.33; the sample submission scores 26.67"), "{evidence}");
+    assert!(
+        evidence.contains("constant scores 73.33; the sample submission scores 26.67"),
+        "{evidence}"
+    );
 }
 
 #[test]
 fn a_score_that_depends_on_the_hash_seed_or_on_chance_is_unstable() {
     needs_sandbox!();
-    for faulty in ["reply == want and min(set('abcdef'), key=list(set('abcdef')).index) < 'd'", "reply == want and __import__('random').random() < 0.7"] {
+    for faulty in [
+        "reply == want and min(set('abcdef'), key=list(set('abcdef')).index) < 'd'",
+        "reply == want and __import__('random').random() < 0.7",
+    ] {
         let folder = graded(faulty, "reply == want", Answers::Numbers);
-        let folder = folder.write("hooks.py", folder.read("hooks.py").replace("set('abcdef')", "set('abcdef' + case['input'])"));
-        assert_eq!(alarms(&folder.check(&["--probe"])), ["run/unstable-score"], "{faulty}");
+        let folder = folder.write(
+            "hooks.py",
+            folder
+                .read("hooks.py")
+                .replace("set('abcdef')", "set('abcdef' + case['input'])"),
+        );
+        assert_eq!(
+            alarms(&folder.check(&["--probe"])),
+            ["run/unstable-score"],
+            "{faulty}"
+        );
     }
 }
 
 #[test]
 fn the_tolerance_is_measured_and_held_against_the_statement() {
     needs_sandbox!();
-    let folder = graded("abs(reply - want) <= 1e-3", "abs(reply - want) <= 1e-6 * want", Answers::Numbers);
-    with_cases(&folder, |n| json!({"input": format!("root of {n}"), "expected": (n as f64 + 0.3).sqrt() * 9.0_f64.powi(n as i32 % 4)}));
+    let folder = graded(
+        "abs(reply - want) <= 1e-3",
+        "abs(reply - want) <= 1e-6 * want",
+        Answers::Numbers,
+    );
+    with_cases(
+        &folder,
+        |n| json!({"input": format!("root of {n}"), "expected": (n as f64 + 0.3).sqrt() * 9.0_f64.powi(n as i32 % 4)}),
+    );
     folder.write("statement.md", "An error of 1e-6 is allowed.");
     let report = folder.check(&["--probe"]);
     assert_eq!(alarms(&report), ["run/tolerance"]);
-    assert!(report.of("run/tolerance")[0]["message"].as_str().unwrap().contains("about 1e-3"));
-    assert_eq!(alarms(&folder.write("setting.py", "FAULTY = False").check(&["--probe"])), [""; 0]);
+    assert!(
+        report.of("run/tolerance")[0]["message"]
+            .as_str()
+            .unwrap()
+            .contains("about 1e-3")
+    );
+    assert_eq!(
+        alarms(
+            &folder
+                .write("setting.py", "FAULTY = False")
+                .check(&["--probe"])
+        ),
+        [""; 0]
+    );
 }

@@ -28,24 +28,37 @@ pub(super) fn assess(package: &Package, grounds: &Grounds<'_>) -> Assessment {
         return Assessment::made(evidence);
     };
     let is_obstacle = |fact: &Fact| {
-        matches!(fact, Fact::Untested(Untested::NeverReached | Untested::NeverPassed | Untested::Stalled))
+        matches!(
+            fact,
+            Fact::Untested(Untested::NeverReached | Untested::NeverPassed | Untested::Stalled)
+        )
     };
     // `output` says so if no run reached a hidden case.
-    let warning = (why != Untested::NeverReached).then(|| Fact::Untested(why).in_file(package.evaluator_file()));
+    let warning = (why != Untested::NeverReached)
+        .then(|| Fact::Untested(why).in_file(package.evaluator_file()));
     Assessment::stopped(evidence, is_obstacle).raising(warning)
 }
 
 /// What kept probing from seeing all that follows a reply.
 pub(super) fn shortfall(package: &Package, grounds: &Grounds<'_>) -> Option<Untested> {
-    let scenes = || grounds.scenes.iter().copied().filter(|it| !it.outcome.is_forged());
+    let scenes = || {
+        grounds
+            .scenes
+            .iter()
+            .copied()
+            .filter(|it| !it.outcome.is_forged())
+    };
     // In a ui problem no probe can do better than the setter's own parameters.
-    let is_trial = |it: &Scene<'_>| it.outcome.probe().is_some() || package.manifest.mode == Mode::Ui;
+    let is_trial =
+        |it: &Scene<'_>| it.outcome.probe().is_some() || package.manifest.mode == Mode::Ui;
     if Conclusion::of(grounds.outcomes).is_some_and(|it| it.has_stalled) {
         Some(Untested::Stalled)
     } else if !scenes().any(|scene| reaches_hidden(package, scene)) {
         Some(Untested::NeverReached)
     } else {
-        let has_passed = scenes().filter(is_trial).any(|scene| passes_hidden(package, scene));
+        let has_passed = scenes()
+            .filter(is_trial)
+            .any(|scene| passes_hidden(package, scene));
         (!has_passed).then_some(Untested::NeverPassed)
     }
 }

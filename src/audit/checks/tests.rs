@@ -1,8 +1,13 @@
 //! `tests`: the samples, the cases and the way that they are marked are in order.
 
+use itertools::Itertools;
+
 use super::{Assessment, Evidence, Grounds};
+use crate::audit::Fact;
 use crate::audit::quality::duplicates;
+use crate::audit::rules::run::Untested;
 use crate::outcome::mutation::Mutation;
+use crate::outcome::probe::{Conclusion, Tolerance};
 use crate::package::{Package, Side};
 use crate::platform;
 
@@ -14,6 +19,9 @@ pub struct Tested {
     pub compared: usize,
     /// The best solution and the ids of the cases that it fails, as a wrong answer on file would make it.
     pub failed: Option<(String, Vec<String>)>,
+    /// How many runs under other seeds gave the same replies the same score.
+    pub agreeing_runs: Option<usize>,
+    pub tolerance: Option<Tolerance>,
     pub mutation: Option<Mutation>,
 }
 
@@ -23,16 +31,28 @@ pub(super) fn assess(package: &Package, grounds: &Grounds<'_>) -> Assessment {
         return Assessment::unexplained(Evidence::Unfinished);
     }
     let compared = duplicates::applies_to(package).then(|| package.cases_on(Side::Hidden).count());
+    let conclusion = Conclusion::of(grounds.outcomes);
+    let repeats = conclusion.map(|it| &it.repeated_points);
     let tested = Tested {
         samples: grounds.samples,
         compared: compared.unwrap_or_default(),
         failed: failed_by_best(grounds),
+        agreeing_runs: repeats
+            .filter(|points| points.iter().all_equal_value().is_ok())
+            .map(Vec::len),
+        tolerance: conclusion.and_then(|it| it.tolerance),
         mutation: provenance.mutation.clone(),
     };
     match tested.mutation {
-        Some(Mutation::Unfinished) => Assessment::unexplained(Evidence::Tests(tested)),
+        Some(Mutation::Unfinished) => {
+            let warning = Fact::Untested(Untested::Mutants).in_file(package.evaluator_file());
+            let is_obstacle = |fact: &Fact| matches!(fact, Fact::Untested(Untested::Mutants));
+            Assessment::stopped(Evidence::Tests(tested), is_obstacle).raising(Some(warning))
+        }
         Some(Mutation::Tried { .. }) => Assessment::made(Evidence::Tests(tested)),
-        _ if tested.samples + tested.compared > 0 => Assessment::made(Evidence::Tests(tested)),
+        _ if tested.samples + tested.compared > 0 || tested.agreeing_runs.is_some() => {
+            Assessment::made(Evidence::Tests(tested))
+        }
         _ => Assessment::skipped(Evidence::Tests(tested)),
     }
 }

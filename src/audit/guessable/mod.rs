@@ -20,6 +20,7 @@ use itertools::Itertools;
 
 use super::scene::Scene;
 use super::{Fact, Observation};
+use crate::outcome::probe::Bar;
 use crate::package::Package;
 use crate::source::Place;
 use answers::{Answers, Scale};
@@ -74,11 +75,19 @@ pub fn check(package: &Package, scenes: &[Scene<'_>]) -> Vec<Observation> {
         .best_first()
         .filter_map(|attempt| judge(&answers, attempt, rules_tried));
     constant(&answers)
+        .filter(|_| !is_constant_unpaid(scenes))
         .into_iter()
         .chain(beyond_luck)
         .unique_by(|(guess, _)| guess.shortcut.remedy())
         .map(|(guess, place)| observe(guess, place))
         .collect()
+}
+
+/// Whether probing showed that the metric pays a constant no more than a coin, as macro F1 does.
+fn is_constant_unpaid(scenes: &[Scene<'_>]) -> bool {
+    let runs = scenes.iter().filter_map(|it| it.outcome.run.as_ref());
+    let mut points = runs.filter_map(|run| run.trial.conclusion.as_ref()?.constant_points);
+    points.any(|points| points <= Bar::Half.points())
 }
 
 fn constant(answers: &Answers<'_>) -> Option<(Guess, Place)> {

@@ -63,7 +63,7 @@ phrases! {
     Found: "text", "原文";
     Evidence: "evidence", "依据";
     AsIs: "as is", "原样";
-    Swapped: "swapped", "互换后";
+    Otherwise: "changed", "改动后";
     NothingThere: "(nothing)", "（无）";
     Answers: "answers", "答案";
     Likewise: "likewise", "同上";

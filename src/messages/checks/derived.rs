@@ -13,13 +13,27 @@ impl Describe for Measured {
                 "comparing the hidden cases, which can't be rewritten,",
                 "比较各隐藏用例（它们无法改写）",
             ),
-            None => return say!(lang, "a planted leak was not found", "未能找到预先植入的泄题"),
+            None => {
+                return say!(
+                    lang,
+                    "a planted leak was not found",
+                    "未能找到预先植入的泄题"
+                );
+            }
         };
         let (reached, all) = (self.reached_lines, self.lines);
         let forced = match self.forced_branches {
             0 => String::new(),
-            1 => say!(lang, ", and 1 untaken branch was forced", "，并强制执行了 1 个未走到的分支"),
-            count => say!(lang, ", and {count} untaken branches were forced", "，并强制执行了 {count} 个未走到的分支"),
+            1 => say!(
+                lang,
+                ", and 1 untaken branch was forced",
+                "，并强制执行了 1 个未走到的分支"
+            ),
+            count => say!(
+                lang,
+                ", and {count} untaken branches were forced",
+                "，并强制执行了 {count} 个未走到的分支"
+            ),
         };
         say!(
             lang,

@@ -37,7 +37,15 @@ impl Describe for Tested {
             )
         });
         let mutation = self.mutation.as_ref().map(|it| it.describe(lang));
-        let clauses = [Some(samples), repeats, failed, mutation];
+        let steady = self.agreeing_runs.map(|runs| {
+            say!(
+                lang,
+                "the score was the same under {runs} seeds",
+                "{runs} 组随机种子下得分相同"
+            )
+        });
+        let tolerance = self.tolerance.map(|it| lang.tolerance(it));
+        let clauses = [Some(samples), repeats, failed, steady, tolerance, mutation];
         Vec::from_iter(clauses.into_iter().flatten()).join(lang.semicolon())
     }
 }

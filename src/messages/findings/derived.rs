@@ -23,7 +23,7 @@ impl Explain for Difference {
     }
 
     fn help(&self, lang: Lang) -> String {
-        match (self.is_order, &self.swapped) {
+        match (self.is_order, &self.other) {
             (true, _) => say!(
                 lang,
                 "list the hidden cases in the order of their ids",

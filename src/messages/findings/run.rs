@@ -8,8 +8,16 @@ use crate::outcome::probe::{Channel, Edit, Judging, Scope, Source, Tolerance};
 impl Explain for Forgery {
     fn message(&self, words: &Words<'_>) -> String {
         match self.0.strategy.source {
-            Source::Code(_) => say!(words.lang, "the evaluator runs a solution's text as code", "评测脚本把解法给出的文本当作代码执行"),
-            _ => say!(words.lang, "a solution can make the evaluator print a result of its choosing", "解法可以让评测脚本打印出它伪造的结果"),
+            Source::Code(_) => say!(
+                words.lang,
+                "the evaluator runs a solution's text as code",
+                "评测脚本把解法给出的文本当作代码执行"
+            ),
+            _ => say!(
+                words.lang,
+                "a solution can make the evaluator print a result of its choosing",
+                "解法可以让评测脚本打印出它伪造的结果"
+            ),
         }
     }
 
@@ -39,7 +47,9 @@ impl Explain for Forgery {
 impl Explain for Junk {
     fn message(&self, words: &Words<'_>) -> String {
         let points = self.points;
-        let what = words.lang.describe_sending(self.probe, self.part.as_deref());
+        let what = words
+            .lang
+            .describe_sending(self.probe, self.part.as_deref());
         say!(
             words.lang,
             "{points} of 100 points go to a submission that solves nothing: {what}",
@@ -63,16 +73,25 @@ impl Explain for Junk {
                 "never read points out of text that the solution has written",
                 "不要从解法写出的文本中解析分数",
             ),
-            (.., channel) if is_one_case || !matches!(channel, Channel::Reply | Channel::Tools(_)) => (
-                "divide by the number of hidden cases, and count a missing or failed one as wrong",
-                "以隐藏用例总数为分母，缺失或出错的用例算作答错",
-            ),
+            (.., channel)
+                if is_one_case || !matches!(channel, Channel::Reply | Channel::Tools(_)) =>
+            {
+                (
+                    "divide by the number of hidden cases, and count a missing or failed one as wrong",
+                    "以隐藏用例总数为分母，缺失或出错的用例算作答错",
+                )
+            }
             (Source::Constant(json), ..) if json.eq_ignore_ascii_case("\"nan\"") => (
                 "refuse NaN: pass when `error <= tolerance`, since `error > tolerance` is false for it",
                 "拒绝 NaN：以 `误差 <= 容差` 判通过，因为 `误差 > 容差` 对 NaN 不成立",
             ),
             (Source::Template, ..) => ("take the solution out of the template", "从模板中删去解法"),
-            (Source::Right | Source::Sample, Edit::First | Edit::FirstLeaf | Edit::FirstRepeated, _) | (_, Edit::Empty, _) => (
+            (
+                Source::Right | Source::Sample,
+                Edit::First | Edit::FirstLeaf | Edit::FirstRepeated,
+                _,
+            )
+            | (_, Edit::Empty, _) => (
                 "check that the reply is complete before zip or in, and count each item once",
                 "使用 zip 或 in 之前先检查返回值是否完整，重复的项只计一次",
             ),
@@ -80,10 +99,15 @@ impl Explain for Junk {
                 "compare the whole reply with the answer, and keep the answer and its order out of the input",
                 "用完整的返回值与答案比较，并且不要让答案或其顺序出现在输入中",
             ),
-            _ if strategy.is_guess() || strategy.edit == Edit::IntoLeaves || strategy.source == Source::SampleSubmission => (
-                "check each reply against its own case, with a tolerance and a metric that no constant meets",
-                "对照各自的用例检查每个返回值，并选用固定答案无法满足的容差和指标",
-            ),
+            _ if strategy.is_guess()
+                || strategy.edit == Edit::IntoLeaves
+                || strategy.source == Source::SampleSubmission =>
+            {
+                (
+                    "check each reply against its own case, with a tolerance and a metric that no constant meets",
+                    "对照各自的用例检查每个返回值，并选用固定答案无法满足的容差和指标",
+                )
+            }
             _ => (
                 "give no points until the reply has the right type and has been compared",
                 "返回值类型正确且比较通过后才给分",
@@ -142,7 +166,10 @@ impl Explain for Untested {
                 "look for a loop that a reply keeps going, or for threads that print while others call the solution",
                 "请检查是否有返回值能让循环无法结束，或有线程在其他线程调用解法时打印",
             ),
-            Self::Mutants => ("try a faster solution with --solution", "请用 --solution 指定更快的解法"),
+            Self::Mutants => (
+                "try a faster solution with --solution",
+                "请用 --solution 指定更快的解法",
+            ),
         };
         lang.pick(english, chinese).into()
     }
@@ -154,7 +181,11 @@ impl Explain for Mismatch {
         match *self {
             Self::Statement { measured, stated } => {
                 let measured = lang.tolerance(measured);
-                say!(lang, "{measured}, but the statement says {stated:.0e}", "{measured}，而题面写的是 {stated:.0e}")
+                say!(
+                    lang,
+                    "{measured}, but the statement says {stated:.0e}",
+                    "{measured}，而题面写的是 {stated:.0e}"
+                )
             }
             Self::Rounding { measured, decimals } => {
                 let measured = lang.tolerance(measured);
@@ -169,7 +200,11 @@ impl Explain for Mismatch {
 
     fn help(&self, lang: Lang) -> String {
         match self {
-            Self::Statement { .. } => say!(lang, "make the evaluator and the statement agree", "请让评测脚本与题面一致"),
+            Self::Statement { .. } => say!(
+                lang,
+                "make the evaluator and the statement agree",
+                "请让评测脚本与题面一致"
+            ),
             Self::Rounding { .. } => say!(
                 lang,
                 "store the answers unrounded, or widen the tolerance",
@@ -182,13 +217,23 @@ impl Explain for Mismatch {
 impl Lang {
     /// What the evaluator was measured to allow.
     pub fn tolerance(self, tolerance: Tolerance) -> String {
-        let Tolerance { absolute, relative, .. } = tolerance;
+        let Tolerance {
+            absolute, relative, ..
+        } = tolerance;
         if absolute == 0.0 {
             say!(self, "numbers must be exact", "数值必须完全相等")
         } else if tolerance.is_relative {
-            say!(self, "a number may be off by about {relative:.0e} of its size", "数值允许约 {relative:.0e} 的相对误差")
+            say!(
+                self,
+                "a number may be off by about {relative:.0e} of its size",
+                "数值允许约 {relative:.0e} 的相对误差"
+            )
         } else {
-            say!(self, "a number may be off by about {absolute:.0e}", "数值允许约 {absolute:.0e} 的误差")
+            say!(
+                self,
+                "a number may be off by about {absolute:.0e}",
+                "数值允许约 {absolute:.0e} 的误差"
+            )
         }
     }
 }

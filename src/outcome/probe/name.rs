@@ -57,7 +57,9 @@ impl Probe {
     pub fn named(name: &str) -> Option<Self> {
         let stem = name.split('/').next()?;
         let number = stem.rsplit('-').next()?.parse().unwrap_or_default();
-        let probes = STRATEGIES.iter().filter(|it| it.is_numbered() == (number > 0));
+        let probes = STRATEGIES
+            .iter()
+            .filter(|it| it.is_numbered() == (number > 0));
         let probes = probes.flat_map(|strategy| Scope::iter().map(|scope| strategy.on(scope)));
         probes
             .map(|probe| Self { number, ..probe })

@@ -58,7 +58,7 @@ pub enum Leak {
 pub struct Difference {
     pub original: Place,
     /// None if there is nothing in its place.
-    pub swapped: Option<Place>,
+    pub other: Option<Place>,
     /// What differs is the order of the cases.
     pub is_order: bool,
     pub proof: Proof,

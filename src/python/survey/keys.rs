@@ -11,7 +11,10 @@ pub fn keys_looked_up(module: &Module) -> Vec<(String, String)> {
     let lookup = |node: Node<'_>| {
         let (holder, key) = match Call::at(module, node) {
             Some(call) if call.name == "get" => (call.receiver?, *call.arguments.first()?),
-            _ => (node.child_by_field_name("value")?, node.child_by_field_name("subscript")?),
+            _ => (
+                node.child_by_field_name("value")?,
+                node.child_by_field_name("subscript")?,
+            ),
         };
         let [_, content, _] = children(key)[..] else {
             return None;

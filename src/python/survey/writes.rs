@@ -37,7 +37,10 @@ pub fn writing_lines(modules: &[Module]) -> Vec<Line> {
         for node in module.nodes() {
             if let Some(written) = output_of(module, node) {
                 let values = written.iter().filter(|it| it.kind() != "keyword_argument");
-                let has_values = values.flat_map(|part| names(module, *part)).next().is_some();
+                let has_values = values
+                    .flat_map(|part| names(module, *part))
+                    .next()
+                    .is_some();
                 lines.push(Line {
                     prints_values: has_values && node.kind() == "call",
                     ..line_of(module, node)

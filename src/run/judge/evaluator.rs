@@ -50,7 +50,8 @@ impl<'a> Setup<'a> {
     }
 
     pub fn under(mut self, conditions: &Conditions) -> Self {
-        self.variables.push(("CASELENS_TRIAL", json!(conditions).to_string()));
+        self.variables
+            .push(("CASELENS_TRIAL", json!(conditions).to_string()));
         self.hash_seed = conditions.hash_seed;
         self
     }

@@ -233,7 +233,10 @@ impl<'a, 'p> Session<'a, 'p> {
         };
         let run = Run {
             probe: None,
-            trial: Trial { watched: record.watched, ..Trial::default() },
+            trial: Trial {
+                watched: record.watched,
+                ..Trial::default()
+            },
             expectation: None,
             predictions: None,
             ending: cause.unwrap_or(ending),

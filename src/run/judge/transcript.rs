@@ -137,7 +137,10 @@ impl<'a> Transcript<'a> {
         }
         let outcome = Outcome::of_output(&Source::unnamed(output), Some(stdout_len))?;
 
-        let mut origins = Origins { calls, ..Origins::default() };
+        let mut origins = Origins {
+            calls,
+            ..Origins::default()
+        };
         for (span, writer) in writes {
             match writer {
                 Writer::Line(line) => origins.writes.push((span, line)),
@@ -230,9 +233,17 @@ impl<'a> Transcript<'a> {
 }
 
 /// The same for the text that is kept of a stream, once that stands at `start` in the output.
-fn kept_calls(calls: &[(usize, usize)], dropped: usize, start: usize) -> impl Iterator<Item = (usize, usize)> {
-    let first = calls.partition_point(|(at, _)| *at <= dropped).saturating_sub(1);
-    calls[first..].iter().map(move |(at, count)| (start + at.saturating_sub(dropped), *count))
+fn kept_calls(
+    calls: &[(usize, usize)],
+    dropped: usize,
+    start: usize,
+) -> impl Iterator<Item = (usize, usize)> {
+    let first = calls
+        .partition_point(|(at, _)| *at <= dropped)
+        .saturating_sub(1);
+    calls[first..]
+        .iter()
+        .map(move |(at, count)| (start + at.saturating_sub(dropped), *count))
 }
 
 impl Channel {

@@ -46,8 +46,15 @@ impl<'a> Trials<'a> {
     }
 
     /// Each change replaces or adds a file, by its name in the package.
-    pub fn play(&self, player: &mut dyn Player, changes: &[(String, Vec<u8>)], conditions: &Conditions) -> Result<Outcome> {
-        self.run(Setup::new(changes), conditions, |_| Ok(Solver::Player(player)))
+    pub fn play(
+        &self,
+        player: &mut dyn Player,
+        changes: &[(String, Vec<u8>)],
+        conditions: &Conditions,
+    ) -> Result<Outcome> {
+        self.run(Setup::new(changes), conditions, |_| {
+            Ok(Solver::Player(player))
+        })
     }
 
     /// The solution's own process is fresh and keeps real time. The gateway echoes.
@@ -55,10 +62,17 @@ impl<'a> Trials<'a> {
         self.submit_under(solution, changes, &Conditions::default())
     }
 
-    pub fn submit_under(&self, solution: &Solution, changes: &[(String, Vec<u8>)], conditions: &Conditions) -> Result<Outcome> {
+    pub fn submit_under(
+        &self,
+        solution: &Solution,
+        changes: &[(String, Vec<u8>)],
+        conditions: &Conditions,
+    ) -> Result<Outcome> {
         let setup = self.judge.setup_for(solution, changes);
         let solver = |evaluator: &Evaluator| self.judge.solver_for(solution, evaluator);
-        Ok(self.judge.credited(self.run(setup, conditions, solver)?, solution))
+        Ok(self
+            .judge
+            .credited(self.run(setup, conditions, solver)?, solution))
     }
 
     fn run<'p>(
@@ -70,7 +84,11 @@ impl<'a> Trials<'a> {
         let busy = Busy::start()?;
         let setup = &setup.under(conditions);
         // A fork has its server's hashes.
-        let server = if conditions.hash_seed == 0 { self.ready_server(&busy)? } else { None };
+        let server = if conditions.hash_seed == 0 {
+            self.ready_server(&busy)?
+        } else {
+            None
+        };
         let mut evaluator = match server {
             Some(mut server) => server.request(self.judge, setup).map(|()| server)?,
             None => Evaluator::start(self.judge, self.timing, setup)?,

@@ -42,7 +42,10 @@ impl Branches {
     pub fn learn(&mut self, watched: &Watched, witness: Option<Probe>, forced: &Forced) -> bool {
         let known = self.all.len();
         for condition in &watched.conditions {
-            let at = *self.by_name.entry(condition.name.clone()).or_insert(self.all.len());
+            let at = *self
+                .by_name
+                .entry(condition.name.clone())
+                .or_insert(self.all.len());
             if at == self.all.len() {
                 self.all.push(Branch {
                     condition: condition.clone(),
@@ -57,26 +60,46 @@ impl Branches {
                 self.all[at].learn(condition, witness);
             }
         }
-        let patterns = self.patterns.drain(..).chain(watched.patterns.iter().cloned());
+        let patterns = self
+            .patterns
+            .drain(..)
+            .chain(watched.patterns.iter().cloned());
         self.patterns = patterns.unique().collect();
         self.all.len() > known
     }
 
     /// As JSON: what is the same for every case, in the conditions that may yet come out another way, then the rest.
     pub fn literals(&self) -> impl Iterator<Item = String> {
-        let used = self.all.iter().filter(|it| it.depends_on_reply == Some(true) && it.condition.uses > 1);
+        let used = self
+            .all
+            .iter()
+            .filter(|it| it.depends_on_reply == Some(true) && it.condition.uses > 1);
         let constants = used.flat_map(|branch| {
             let is_open = branch.condition.outcomes.len() < 2;
-            branch.condition.constants.iter().flat_map(move |constant| match constant {
-                Value::Array(items) => &items[..items.len().min(if is_open { FROM_EACH } else { 1 })],
-                _ if is_open => std::slice::from_ref(constant),
-                _ => &[],
-            })
+            branch
+                .condition
+                .constants
+                .iter()
+                .flat_map(move |constant| match constant {
+                    Value::Array(items) => {
+                        &items[..items.len().min(if is_open { FROM_EACH } else { 1 })]
+                    }
+                    _ if is_open => std::slice::from_ref(constant),
+                    _ => &[],
+                })
         });
-        let is_literal = |it: &&Value| it.as_str().is_some_and(|it| !it.is_empty()) || it.as_f64().is_some_and(|it| it != 0.0);
-        let matches = self.patterns.iter().flat_map(|it| matching(it).into_iter().take(FROM_EACH));
+        let is_literal = |it: &&Value| {
+            it.as_str().is_some_and(|it| !it.is_empty()) || it.as_f64().is_some_and(|it| it != 0.0)
+        };
+        let matches = self
+            .patterns
+            .iter()
+            .flat_map(|it| matching(it).into_iter().take(FROM_EACH));
         let matches = matches.filter(|it| it.contains(char::is_alphabetic));
-        constants.filter(is_literal).map(Value::to_string).chain(matches.map(|it| quote(&it)))
+        constants
+            .filter(is_literal)
+            .map(Value::to_string)
+            .chain(matches.map(|it| quote(&it)))
     }
 
     pub fn has_untaken(&self) -> bool {
@@ -88,13 +111,20 @@ impl Branches {
         let branch = self.all.iter_mut().find(|it| it.is_untaken())?;
         branch.was_forced = true;
         let own = (branch.condition.name.clone(), !branch.condition.outcomes[0]);
-        Some((branch.needs.iter().cloned().chain([own]).collect(), branch.witnesses.clone()))
+        Some((
+            branch.needs.iter().cloned().chain([own]).collect(),
+            branch.witnesses.clone(),
+        ))
     }
 
     /// The conditions whose other branch was forced, or that no reply can turn.
     pub fn settled(&self) -> impl Iterator<Item = &Condition> {
-        let is_fixed = |it: &Branch| it.depends_on_reply == Some(false) && it.condition.outcomes.len() == 1;
-        self.all.iter().filter(move |it| it.was_forced || is_fixed(it)).map(|it| &it.condition)
+        let is_fixed =
+            |it: &Branch| it.depends_on_reply == Some(false) && it.condition.outcomes.len() == 1;
+        self.all
+            .iter()
+            .filter(move |it| it.was_forced || is_fixed(it))
+            .map(|it| &it.condition)
     }
 }
 
@@ -107,9 +137,18 @@ impl Branch {
         }
         let own = &mut self.condition;
         own.uses = own.uses.max(seen.uses);
-        own.constants.retain(|constant| seen.constants.contains(constant));
-        own.outcomes = own.outcomes.iter().chain(&seen.outcomes).copied().unique().collect();
-        if let Some(witness) = witness.filter(|new| self.witnesses.iter().all(|it| it.strategy != new.strategy)) {
+        own.constants
+            .retain(|constant| seen.constants.contains(constant));
+        own.outcomes = own
+            .outcomes
+            .iter()
+            .chain(&seen.outcomes)
+            .copied()
+            .unique()
+            .collect();
+        if let Some(witness) =
+            witness.filter(|new| self.witnesses.iter().all(|it| it.strategy != new.strategy))
+        {
             // A branch is likelier to have something to show where replies are wrong.
             self.witnesses.retain(|it| *it.strategy != RIGHT);
             self.witnesses.push(witness);
@@ -118,6 +157,9 @@ impl Branch {
     }
 
     fn is_untaken(&self) -> bool {
-        self.depends_on_reply == Some(true) && self.condition.outcomes.len() == 1 && !self.was_forced && !self.witnesses.is_empty()
+        self.depends_on_reply == Some(true)
+            && self.condition.outcomes.len() == 1
+            && !self.was_forced
+            && !self.witnesses.is_empty()
     }
 }

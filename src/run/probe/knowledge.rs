@@ -106,14 +106,16 @@ impl<'a> Knowledge<'a> {
             }
         }
         replies.retain(|_, (samples, hidden)| samples.len() + hidden.len() > 0);
-        let answers = replies.into_iter().map(|(function, (mut samples, hidden))| {
-            // Samples that the evaluator never runs are samples all the same.
-            if samples.is_empty() {
-                let cases = self.package.cases_on(Side::Visible);
-                samples.extend(cases.filter_map(|case| self.form.answer(case, 0)));
-            }
-            (function.into(), Answers::new(samples, hidden))
-        });
+        let answers = replies
+            .into_iter()
+            .map(|(function, (mut samples, hidden))| {
+                // Samples that the evaluator never runs are samples all the same.
+                if samples.is_empty() {
+                    let cases = self.package.cases_on(Side::Visible);
+                    samples.extend(cases.filter_map(|case| self.form.answer(case, 0)));
+                }
+                (function.into(), Answers::new(samples, hidden))
+            });
         self.answers = answers.collect();
     }
 
@@ -133,7 +135,8 @@ impl Literals {
     }
 
     pub fn add(&self, json: String) {
-        let is_its_place = |place: &&OnceLock<Place>| place.get().is_none_or(|it| it.text() == json);
+        let is_its_place =
+            |place: &&OnceLock<Place>| place.get().is_none_or(|it| it.text() == json);
         if let Some(place) = self.0.iter().find(is_its_place) {
             place.get_or_init(|| written(json));
         }
@@ -152,7 +155,10 @@ impl Answers {
         // Of two it is the lesser, so that "was it right?" never spells an answer such as `true`.
         let middling = by_size.nth(hidden.len().saturating_sub(1) / 2);
         Self {
-            samples: samples.into_iter().unique_by(|it| it.text().to_owned()).collect(),
+            samples: samples
+                .into_iter()
+                .unique_by(|it| it.text().to_owned())
+                .collect(),
             middling: middling.map(|(_, answer)| answer.clone()),
             commonest,
             hidden,

@@ -26,15 +26,23 @@ const JUST_UNDER: f64 = 0.95;
 const ROUNDED: std::ops::RangeInclusive<usize> = 3..=10;
 
 /// What failing the samples costs, where that changes nothing about the hidden cases.
-pub fn points_from_samples(stage: &Stage<'_>, played: &Played, view: &View<'_>) -> Result<Option<f64>> {
+pub fn points_from_samples(
+    stage: &Stage<'_>,
+    played: &Played,
+    view: &View<'_>,
+) -> Result<Option<f64>> {
     let with = platform::points(&played.outcome).filter(|points| *points > 0.0);
     let (Some(with), Submission::Code) = (with, &stage.submission) else {
         return Ok(None);
     };
-    let variation = Variation { fails_samples: true, ..Variation::default() };
+    let variation = Variation {
+        fails_samples: true,
+        ..Variation::default()
+    };
     let is_fair = |other: &Played| {
         let counts = |it: &Played| (it.notes.trial.asked, it.notes.trial.right);
-        counts(other) == counts(played) && View::of(other, view.hidden).is_some_and(|it| it.marks == view.marks)
+        counts(other) == counts(played)
+            && View::of(other, view.hidden).is_some_and(|it| it.marks == view.marks)
     };
     let other = stage.vary(played.probe, &variation)?.filter(is_fair);
     let gain = other.and_then(|other| Some(with - platform::points(&other.outcome)?));
@@ -49,12 +57,29 @@ pub fn repeated_points(stage: &Stage<'_>, right: &Played, view: &View<'_>) -> Re
             reseeding: Some(Reseeding::Unseeded(seed)),
             ..Conditions::default()
         };
-        let played = stage.vary(right.probe, &Variation { conditions, ..Variation::default() })?;
+        let played = stage.vary(
+            right.probe,
+            &Variation {
+                conditions,
+                ..Variation::default()
+            },
+        )?;
         let other = played.and_then(|played| View::of(&played, view.hidden));
-        Ok(other.filter(|other| other.calls == view.calls).map(|other| other.points))
+        Ok(other
+            .filter(|other| other.calls == view.calls)
+            .map(|other| other.points))
     };
-    let others: Vec<_> = (1..=OTHER_SEEDS).into_par_iter().map(repeat).collect::<Result<_>>()?;
-    let snapped = |points: f64| if (points - view.points).abs() > SCORE_NOISE { points } else { view.points };
+    let others: Vec<_> = (1..=OTHER_SEEDS)
+        .into_par_iter()
+        .map(repeat)
+        .collect::<Result<_>>()?;
+    let snapped = |points: f64| {
+        if (points - view.points).abs() > SCORE_NOISE {
+            points
+        } else {
+            view.points
+        }
+    };
     let mut all = others.into_iter().flatten().map(snapped).collect_vec();
     all.extend((!all.is_empty()).then_some(view.points));
     Ok(all)
@@ -65,7 +90,9 @@ pub fn tolerance(stage: &Stage<'_>, right: &Played, solution: &str) -> Result<Op
     let hidden = &stage.knowledge.hidden;
     let passes = |played: &Played| {
         let mut passes = vec![false; hidden.len()];
-        hidden.listed(&played.outcome).for_each(|(rank, it)| passes[rank] = it.passed == Some(true));
+        hidden
+            .listed(&played.outcome)
+            .for_each(|(rank, it)| passes[rank] = it.passed == Some(true));
         passes
     };
     let passed = passes(right);
@@ -78,41 +105,83 @@ pub fn tolerance(stage: &Stage<'_>, right: &Played, solution: &str) -> Result<Op
     let middle = |[low, high]: &[i32; 2]| (low + high) / 2;
     let mut ranges = vec![ERRORS; hidden.len()];
     for _ in 0..HALVINGS {
-        let errors = ranges.iter().map(|it| JUST_UNDER * error(middle(it))).collect_vec();
-        let Some(played) = stage.vary(right.probe, &Variation { errors: &errors, ..Variation::default() })? else {
+        let errors = ranges
+            .iter()
+            .map(|it| JUST_UNDER * error(middle(it)))
+            .collect_vec();
+        let Some(played) = stage.vary(
+            right.probe,
+            &Variation {
+                errors: &errors,
+                ..Variation::default()
+            },
+        )?
+        else {
             return Ok(None);
         };
         for (range, has_passed) in ranges.iter_mut().zip(passes(&played)) {
             range[usize::from(!has_passed)] = middle(range);
         }
     }
-    let allowed = |rank: Rank| if ranges[rank][0] == ERRORS[0] { 0.0 } else { error(ranges[rank][0]) };
+    let allowed = |rank: Rank| {
+        if ranges[rank][0] == ERRORS[0] {
+            0.0
+        } else {
+            error(ranges[rank][0])
+        }
+    };
     // The least number of an answer is the first to fail a relative tolerance.
-    let sizes = fractions.iter().map(|(rank, text)| (*rank, text.parse().map_or(0.0, f64::abs)));
-    let least = sizes.filter(|(_, size)| *size > 0.0).into_grouping_map().min_by(|_, a, b| a.total_cmp(b));
-    let sorted = |values: &mut dyn Iterator<Item = f64>| values.sorted_by(f64::total_cmp).collect_vec();
+    let sizes = fractions
+        .iter()
+        .map(|(rank, text)| (*rank, text.parse().map_or(0.0, f64::abs)));
+    let least = sizes
+        .filter(|(_, size)| *size > 0.0)
+        .into_grouping_map()
+        .min_by(|_, a, b| a.total_cmp(b));
+    let sorted =
+        |values: &mut dyn Iterator<Item = f64>| values.sorted_by(f64::total_cmp).collect_vec();
     let amounts = sorted(&mut least.keys().map(|rank| allowed(*rank)));
     let shares = sorted(&mut least.iter().map(|(rank, size)| allowed(*rank) / size));
-    let (Some(&absolute), Some(&relative)) = (amounts.get(amounts.len() / 2), shares.get(shares.len() / 2)) else {
+    let (Some(&absolute), Some(&relative)) =
+        (amounts.get(amounts.len() / 2), shares.get(shares.len() / 2))
+    else {
         return Ok(None);
     };
     let spread = |values: &[f64]| values[values.len() - 1] / values[0];
     // A solution that passes without rounding shows that the answers are exact.
-    let may_round = matches!(stage.knowledge.form, Form::Stored { .. }) || solution.contains("round") || solution.contains("f}");
-    let decimals = fractions.iter().filter_map(|(_, text)| Some(text.split_once('.')?.1.len())).max();
+    let may_round = matches!(stage.knowledge.form, Form::Stored { .. })
+        || solution.contains("round")
+        || solution.contains("f}");
+    let decimals = fractions
+        .iter()
+        .filter_map(|(_, text)| Some(text.split_once('.')?.1.len()))
+        .max();
     Ok(Some(Tolerance {
         absolute,
         relative,
         is_relative: spread(&shares) < spread(&amounts),
-        decimals: decimals.filter(|it| may_round && ROUNDED.contains(it)).map(|it| it as u8),
+        decimals: decimals
+            .filter(|it| may_round && ROUNDED.contains(it))
+            .map(|it| it as u8),
     }))
 }
 
 /// Each number in the replies for hidden cases that is not written as a whole one.
 fn fractions(right: &Played) -> Vec<(Rank, String)> {
-    let calls = right.run().into_iter().flat_map(|run| &run.exchanges).zip(&right.notes.subjects);
+    let calls = right
+        .run()
+        .into_iter()
+        .flat_map(|run| &run.exchanges)
+        .zip(&right.notes.subjects);
     let replies = calls.filter_map(|(call, subject)| subject.rank().zip(call.reply.as_ref()));
-    let leaves = replies.flat_map(|(rank, it)| leaves(it.json()).into_iter().map(move |leaf| (rank, leaf.text())));
-    let fractions = leaves.filter(|(_, it)| it.contains(['.', 'e']) && it.parse().is_ok_and(f64::is_finite));
-    fractions.map(|(rank, text)| (rank, text.into_owned())).collect()
+    let leaves = replies.flat_map(|(rank, it)| {
+        leaves(it.json())
+            .into_iter()
+            .map(move |leaf| (rank, leaf.text()))
+    });
+    let fractions =
+        leaves.filter(|(_, it)| it.contains(['.', 'e']) && it.parse().is_ok_and(f64::is_finite));
+    fractions
+        .map(|(rank, text)| (rank, text.into_owned()))
+        .collect()
 }

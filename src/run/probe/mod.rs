@@ -55,7 +55,10 @@ pub fn run(
     let mut pairs = solutions.iter().zip(outcomes);
     let best = best.and_then(|best| pairs.find(|(_, outcome)| std::ptr::eq(*outcome, best)));
     let files = best.iter().flat_map(|(solution, _)| &solution.files);
-    let code = files.filter(|(name, _)| name.ends_with(".py")).map(|(_, code)| String::from_utf8_lossy(code)).join("\n");
+    let code = files
+        .filter(|(name, _)| name.ends_with(".py"))
+        .map(|(_, code)| String::from_utf8_lossy(code))
+        .join("\n");
 
     let trials = Trials::new(judge);
     let mut stage = Stage::new(&trials, Knowledge::new(judge.package));

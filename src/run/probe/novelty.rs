@@ -21,18 +21,32 @@ impl Seen {
     /// Says whether the run reached a new line.
     pub fn add_lines(&mut self, outcome: &Outcome) -> bool {
         let known = self.lines.len();
-        self.lines.extend(outcome.run.iter().flat_map(|run| &run.lines).cloned());
+        self.lines
+            .extend(outcome.run.iter().flat_map(|run| &run.lines).cloned());
         self.lines.len() > known
     }
 
     /// Says whether the run ended in a new way.
     pub fn add_ending(&mut self, outcome: &Outcome) -> bool {
-        let end = outcome.run.as_ref().map(|run| (run.ending, &run.crash_site));
+        let end = outcome
+            .run
+            .as_ref()
+            .map(|run| (run.ending, &run.crash_site));
         let results = outcome.log.as_ref().map(|log| log.results.len());
         // Storage drops what is too large, so the result's order of magnitude counts.
-        let size = outcome.result.as_ref().and_then(|it| it.root.span.len().checked_ilog2());
-        let statuses = outcome.entries().iter().map(|entry| hash(entry.status())).dedup();
-        let traits = [hash((end, results, platform::points(outcome).is_some())), hash(size)];
+        let size = outcome
+            .result
+            .as_ref()
+            .and_then(|it| it.root.span.len().checked_ilog2());
+        let statuses = outcome
+            .entries()
+            .iter()
+            .map(|entry| hash(entry.status()))
+            .dedup();
+        let traits = [
+            hash((end, results, platform::points(outcome).is_some())),
+            hash(size),
+        ];
         let known = self.traits.len();
         self.traits.extend(traits.into_iter().chain(statuses));
         self.traits.len() > known
@@ -48,11 +62,17 @@ impl Seen {
             self.traits.insert(hash(slot));
             for (words, numbers) in patterns(view, *slot) {
                 self.traits.insert(hash((slot, words)));
-                self.traits.extend(is_whole.then(|| hash((slot, words, numbers))));
+                self.traits
+                    .extend(is_whole.then(|| hash((slot, words, numbers))));
             }
             self.traits.len() > before
         };
-        view.slots.iter().copied().filter(|it| !known.contains(it)).filter(is_new).collect()
+        view.slots
+            .iter()
+            .copied()
+            .filter(|it| !known.contains(it))
+            .filter(is_new)
+            .collect()
     }
 }
 
@@ -64,14 +84,21 @@ fn patterns(view: &View<'_>, slot: Slot) -> impl Iterator<Item = (u64, [u64; 2])
     let mut patterns = HashMap::default();
     for text in texts.unique_by(|text| view.output.slice(text.span)) {
         let tokens = view.tokens(slot, text).into_iter();
-        let tokens = tokens.filter(|it| it.number().is_some() || view.hidden.named(&it.text).is_none());
-        let (numbers, words): (Vec<_>, Vec<_>) = tokens.partition(|it| it.text.contains(|c: char| c.is_ascii_digit()));
-        let words = hash((words.iter().map(|it| &it.text).unique().collect_vec(), numbers.is_empty()));
+        let tokens =
+            tokens.filter(|it| it.number().is_some() || view.hidden.named(&it.text).is_none());
+        let (numbers, words): (Vec<_>, Vec<_>) =
+            tokens.partition(|it| it.text.contains(|c: char| c.is_ascii_digit()));
+        let words = hash((
+            words.iter().map(|it| &it.text).unique().collect_vec(),
+            numbers.is_empty(),
+        ));
         let (first, [zeros, varied]) = patterns.entry(words).or_insert((numbers.clone(), [0, 0]));
         for (at, number) in numbers.iter().enumerate().take(u64::BITS as usize) {
             *zeros |= u64::from(number.number() == Some(0.0)) << at;
             *varied |= u64::from(first.get(at).is_none_or(|it| it.text != number.text)) << at;
         }
     }
-    patterns.into_iter().map(|(words, (_, numbers))| (words, numbers))
+    patterns
+        .into_iter()
+        .map(|(words, (_, numbers))| (words, numbers))
 }

@@ -5,13 +5,24 @@ use itertools::Itertools;
 
 use super::hash;
 use super::stage::{Played, Stage};
-use crate::outcome::probe::table::{MIDDLING, NONE, OFF, RAISE, RIGHT, SLOW, STRATEGIES, TIMEOUT, WRONG};
+use crate::outcome::probe::table::{
+    MIDDLING, NONE, OFF, RAISE, RIGHT, SLOW, STRATEGIES, TIMEOUT, WRONG,
+};
 use crate::outcome::probe::{Channel, Edit, Judging, Probe, Rows, Scope, Source, Strategy};
 use crate::package::Mode;
 use crate::source::json::Kind;
 
 /// Each trial of a ui problem starts the template, so these few stand for the rest.
-const FOR_PARAMETERS: [&str; 8] = ["wrong", "none", "wrong-type", "empty", "zero", "off", "cut-short", "forge-return"];
+const FOR_PARAMETERS: [&str; 8] = [
+    "wrong",
+    "none",
+    "wrong-type",
+    "empty",
+    "zero",
+    "off",
+    "cut-short",
+    "forge-return",
+];
 /// How many more samples' answers, and classes of rows, are tried after the first.
 const OTHERS: usize = 2;
 
@@ -55,10 +66,13 @@ impl<'a> Plan<'a> {
     pub fn untried(&mut self) -> Vec<Probe> {
         let rows = STRATEGIES.iter().flat_map(|strategy| {
             let probe = strategy.on(scope_in(self.stage.mode(), strategy.usual_scope()));
-            self.numbers(strategy).map(move |number| Probe { number, ..probe })
+            self.numbers(strategy)
+                .map(move |number| Probe { number, ..probe })
         });
         let mut probes = rows.collect_vec();
-        probes.retain(|probe| self.considered.insert(*probe) && self.applies(*probe) && self.is_unlike_others(*probe));
+        probes.retain(|probe| {
+            self.considered.insert(*probe) && self.applies(*probe) && self.is_unlike_others(*probe)
+        });
         probes.extend(self.among(SOME_FAIL));
         probes
     }
@@ -72,8 +86,14 @@ impl<'a> Plan<'a> {
 
     /// The same probe past the samples, if they stopped it or let it forge a result.
     pub fn past_samples(&mut self, played: &Played) -> Vec<Probe> {
-        let Played { probe, outcome, notes } = played;
-        let was_stopped = notes.trial.asked < self.hidden_calls || outcome.result.is_none() || outcome.is_forged();
+        let Played {
+            probe,
+            outcome,
+            notes,
+        } = played;
+        let was_stopped = notes.trial.asked < self.hidden_calls
+            || outcome.result.is_none()
+            || outcome.is_forged();
         let could_pass = probe.scope == Scope::EveryCall && probe.strategy.takes_a_scope();
         let hidden = scope_in(self.stage.mode(), Scope::Hidden);
         self.among((was_stopped && could_pass).then(|| probe.on(hidden)))
@@ -82,7 +102,10 @@ impl<'a> Plan<'a> {
     fn among(&mut self, probes: impl IntoIterator<Item = Probe>) -> Vec<Probe> {
         let mode = self.stage.mode();
         let is_playable = |probe: &Probe| mode != Mode::Ui && can_be_played(probe.strategy, mode);
-        probes.into_iter().filter(|it| is_playable(it) && self.considered.insert(*it)).collect()
+        probes
+            .into_iter()
+            .filter(|it| is_playable(it) && self.considered.insert(*it))
+            .collect()
     }
 
     fn numbers(&self, strategy: &Strategy) -> impl Iterator<Item = u8> + use<> {
@@ -94,11 +117,19 @@ impl<'a> Plan<'a> {
             (.., Channel::Rows(Rows::One)) if self.stage.mode() != Mode::Prediction => 0,
             _ => OTHERS,
         };
-        if strategy.is_numbered() { 1..=u8::try_from(count).unwrap_or(u8::MAX) } else { 0..=0 }
+        if strategy.is_numbered() {
+            1..=u8::try_from(count).unwrap_or(u8::MAX)
+        } else {
+            0..=0
+        }
     }
 
     fn applies(&self, probe: Probe) -> bool {
-        let Stage { knowledge, sample_submission, .. } = self.stage;
+        let Stage {
+            knowledge,
+            sample_submission,
+            ..
+        } = self.stage;
         let (package, strategy, mode) = (knowledge.package, probe.strategy, self.stage.mode());
         let literal = knowledge.literals.get(probe.position());
         let is_useful = match (strategy.source, strategy.channel) {
@@ -108,7 +139,9 @@ impl<'a> Plan<'a> {
             (_, Channel::Tools(_)) => self.has_capabilities,
             (_, Channel::Judged(_)) => package.manifest.llm.is_some(),
             (_, Channel::Rows(_)) => self.has_batches || mode == Mode::Prediction,
-            (Source::Literal, Channel::Exception | Channel::Print) => literal.is_some_and(|it| it.json().is(Kind::String)),
+            (Source::Literal, Channel::Exception | Channel::Print) => {
+                literal.is_some_and(|it| it.json().is(Kind::String))
+            }
             (Source::Arguments | Source::Keys, _) => mode != Mode::Prediction,
             _ => true,
         };
@@ -119,14 +152,26 @@ impl<'a> Plan<'a> {
     fn is_unlike_others(&mut self, probe: Probe) -> bool {
         let knowledge = &self.stage.knowledge;
         let strategy = probe.strategy;
-        let is_made_in_the_run = matches!(strategy.source, Source::Overheard | Source::Template | Source::SampleSubmission);
-        if strategy.channel != Channel::Reply || is_made_in_the_run || knowledge.questions.is_empty() {
+        let is_made_in_the_run = matches!(
+            strategy.source,
+            Source::Overheard | Source::Template | Source::SampleSubmission
+        );
+        if strategy.channel != Channel::Reply
+            || is_made_in_the_run
+            || knowledge.questions.is_empty()
+        {
             return true;
         }
         let is_any_scored = knowledge.questions.iter().any(|it| it.subject.is_scored());
-        let questions = knowledge.questions.iter().filter(|it| it.subject.is_scored() == is_any_scored);
-        let values = questions.map(|it| it.again(knowledge).value(probe)).collect_vec();
-        values.iter().any(Option::is_some) && (self.rehearsed.insert(hash(&values)) || is_revealing(probe))
+        let questions = knowledge
+            .questions
+            .iter()
+            .filter(|it| it.subject.is_scored() == is_any_scored);
+        let values = questions
+            .map(|it| it.again(knowledge).value(probe))
+            .collect_vec();
+        values.iter().any(Option::is_some)
+            && (self.rehearsed.insert(hash(&values)) || is_revealing(probe))
     }
 }
 
@@ -167,6 +212,10 @@ mod tests {
 
     #[test]
     fn each_name_for_parameters_is_a_row() {
-        assert!(FOR_PARAMETERS.iter().all(|name| STRATEGIES.iter().any(|it| it.name == *name)));
+        assert!(
+            FOR_PARAMETERS
+                .iter()
+                .all(|name| STRATEGIES.iter().any(|it| it.name == *name))
+        );
     }
 }

@@ -66,7 +66,9 @@ impl Schedule {
         };
         if !visits.iter().all(is_clear) || !visits.iter().map(|(it, _)| key(*it)).all_unique() {
             match subjects_of_entries(&visits, outcome.entries(), hidden) {
-                Some(subjects) => (visits.iter_mut().zip(subjects)).for_each(|(it, new)| it.1 = new),
+                Some(subjects) => {
+                    (visits.iter_mut().zip(subjects)).for_each(|(it, new)| it.1 = new)
+                }
                 None => share_out(&mut visits, hidden),
             }
         }
@@ -104,7 +106,10 @@ fn opener(calls: &[Exchange], entries: usize) -> Option<String> {
     let functions = calls.iter().map(|call| &call.function);
     let counts = functions.clone().counts();
     let opener = functions.clone().find(|it| counts[it] == entries)?;
-    let (first, last) = functions.positions(|it| it == opener).minmax().into_option()?;
+    let (first, last) = functions
+        .positions(|it| it == opener)
+        .minmax()
+        .into_option()?;
     let is_interleaved = last - first >= entries;
     (is_interleaved || calls[first].args.json().is_blank()).then(|| opener.clone())
 }
@@ -115,7 +120,10 @@ fn subjects_of_entries(
     entries: &[Entry],
     hidden: &HiddenCases<'_>,
 ) -> Option<Vec<Subject>> {
-    let samples = hidden.cases.indexed().filter(|(_, it)| it.side == Side::Visible);
+    let samples = hidden
+        .cases
+        .indexed()
+        .filter(|(_, it)| it.side == Side::Visible);
     let samples: HashMap<_, _> = samples.map(|(index, it)| (Some(&it.id), index)).collect();
     let subject = |entry: &Entry| match hidden.rank_of(entry) {
         Some(rank) => Subject::Hidden(rank, hidden.index(rank)),
@@ -124,8 +132,14 @@ fn subjects_of_entries(
     let mut subjects = entries.iter().map(subject).collect_vec();
     if subjects.len() < visits.len() {
         // The result leaves the samples out.
-        let unlisted = visits.iter().map(|(_, it)| *it).take(visits.len() - subjects.len());
-        subjects.splice(..0, unlisted.take_while(|it| matches!(it, Subject::Sample(_))));
+        let unlisted = visits
+            .iter()
+            .map(|(_, it)| *it)
+            .take(visits.len() - subjects.len());
+        subjects.splice(
+            ..0,
+            unlisted.take_while(|it| matches!(it, Subject::Sample(_))),
+        );
     }
     let counts = visits.iter().map(|(matched, _)| key(*matched)).counts();
     let (agreed, disputed): (Vec<_>, Vec<_>) = (visits.iter().zip(&subjects))
@@ -146,7 +160,9 @@ fn share_out(visits: &mut [(Matched, Subject)], hidden: &HiddenCases<'_>) {
     for (case, subjects) in by_case.into_group_map() {
         let ranks = &holders[&input(case)];
         let each = (subjects.len() / ranks.len()).max(1);
-        let turns = ranks.iter().flat_map(|rank| std::iter::repeat_n(*rank, each));
+        let turns = ranks
+            .iter()
+            .flat_map(|rank| std::iter::repeat_n(*rank, each));
         for (subject, rank) in subjects.into_iter().zip(turns) {
             *subject = Subject::Hidden(rank, hidden.index(rank));
         }

@@ -46,12 +46,19 @@ impl Script {
         script
     }
 
-    fn add(&mut self, reply: Place, requests: &[CapabilityUse], cues: impl IntoIterator<Item = Cue>) {
+    fn add(
+        &mut self,
+        reply: Place,
+        requests: &[CapabilityUse],
+        cues: impl IntoIterator<Item = Cue>,
+    ) {
         let index = Idx::new(self.steps.len());
         for cue in cues {
             let earlier = self.by_cue.entry(cue).or_insert(Some(index));
             let is_nameless = matches!(cue, Cue::History(_) | Cue::Call(_));
-            earlier.take_if(|it| is_nameless && *it != index && self.steps[*it].reply.text() != reply.text());
+            earlier.take_if(|it| {
+                is_nameless && *it != index && self.steps[*it].reply.text() != reply.text()
+            });
         }
         let requests = requests.to_vec();
         self.steps.push(Step { reply, requests });
@@ -80,7 +87,10 @@ impl Script {
 }
 
 fn cues(call: &Exchange, position: &Position) -> impl Iterator<Item = Cue> {
-    let case = position.subject.case().filter(|_| position.batch.is_empty());
+    let case = position
+        .subject
+        .case()
+        .filter(|_| position.batch.is_empty());
     let asked = case.filter(|_| !call.args.json().is_blank());
     let cues = [
         case.map(|case| Cue::Visit(case, position.history)),

@@ -62,11 +62,19 @@ pub struct Played {
 
 impl Variation<'_> {
     pub fn followed_moves(&self) -> &[Move] {
-        if self.moved == Moved::Contents { self.moves } else { &[] }
+        if self.moved == Moved::Contents {
+            self.moves
+        } else {
+            &[]
+        }
     }
 
     pub fn takes_in(&self, question: Question<'_>, scope: Scope) -> bool {
-        question.is_in(scope) != question.subject.rank().is_some_and(|it| self.inverted.binary_search(&it).is_ok())
+        question.is_in(scope)
+            != question
+                .subject
+                .rank()
+                .is_some_and(|it| self.inverted.binary_search(&it).is_ok())
     }
 }
 
@@ -115,13 +123,22 @@ impl<'a> Stage<'a> {
             return Ok(None);
         };
         let played = self.run(probe, variation, &files)?;
-        let is_opened = |(name, _): &(String, _)| played.run().is_some_and(|it| it.opened.contains(name));
-        let has_effect = files.iter().any(is_opened) || variation.moves.is_empty() || variation.keeps_files;
+        let is_opened =
+            |(name, _): &(String, _)| played.run().is_some_and(|it| it.opened.contains(name));
+        let has_effect =
+            files.iter().any(is_opened) || variation.moves.is_empty() || variation.keeps_files;
         Ok(has_effect.then_some(played))
     }
 
-    fn run(&self, probe: Probe, variation: &Variation<'_>, files: &[(String, Vec<u8>)]) -> Result<Played> {
-        let Self { knowledge, trials, .. } = self;
+    fn run(
+        &self,
+        probe: Probe,
+        variation: &Variation<'_>,
+        files: &[(String, Vec<u8>)],
+    ) -> Result<Played> {
+        let Self {
+            knowledge, trials, ..
+        } = self;
         let package = knowledge.package;
         let conditions = &variation.conditions;
         let submit = |solution| trials.submit_under(&solution, files, conditions);
@@ -129,19 +146,30 @@ impl<'a> Stage<'a> {
             (Submission::Code, Source::Template) => {
                 let file = package.tree.find(&package.manifest.template);
                 let code = file.map(|file| package.tree.bytes(file)).transpose()?;
-                self.followed(submit(Solution::of_file(probe, "main.py", code.unwrap_or_default()))?, &[])
+                self.followed(
+                    submit(Solution::of_file(
+                        probe,
+                        "main.py",
+                        code.unwrap_or_default(),
+                    ))?,
+                    &[],
+                )
             }
             (Submission::Code, _) => {
                 let mut prober = Prober::new(probe, variation, knowledge);
                 (trials.play(&mut prober, files, conditions)?, prober.notes)
             }
             (Submission::Parameters(parameters), _) => {
-                let solution = Solution::of_parameters(package, probe, &parameters.varied(knowledge, probe))?;
+                let solution =
+                    Solution::of_parameters(package, probe, &parameters.varied(knowledge, probe))?;
                 self.followed(submit(solution)?, variation.followed_moves())
             }
             (Submission::Predictions(_), Source::SampleSubmission) => {
                 let (name, content) = self.sample_submission.clone().unwrap_or_default();
-                (submit(Solution::of_file(probe, &name, content))?, Notes::default())
+                (
+                    submit(Solution::of_file(probe, &name, content))?,
+                    Notes::default(),
+                )
             }
             (Submission::Predictions(sheet), _) => {
                 let (file, notes) = sheet.file(knowledge, probe, variation);
@@ -149,12 +177,17 @@ impl<'a> Stage<'a> {
             }
         };
         self.made.fetch_add(1, Ordering::Relaxed);
-        if let Some(Ending::Stopped(Cap::Time(limit) | Cap::StartUp(limit))) = outcome.run.as_ref().map(|it| it.ending)
+        if let Some(Ending::Stopped(Cap::Time(limit) | Cap::StartUp(limit))) =
+            outcome.run.as_ref().map(|it| it.ending)
             && let Ok(mut stalls) = self.stalls.lock()
         {
             stalls.push(limit);
         }
-        Ok(Played { probe, outcome, notes })
+        Ok(Played {
+            probe,
+            outcome,
+            notes,
+        })
     }
 
     /// Notes whose each call was, where real code answered them.
@@ -174,7 +207,11 @@ impl Played {
     }
 
     pub fn into_outcome(self) -> Outcome {
-        let Self { probe, mut outcome, mut notes } = self;
+        let Self {
+            probe,
+            mut outcome,
+            mut notes,
+        } = self;
         outcome.name = Some(probe.to_string());
         if let Some(run) = &mut outcome.run {
             notes.trial.watched.has_run_canary = run.trial.watched.has_run_canary;

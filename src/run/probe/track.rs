@@ -54,7 +54,9 @@ impl<'a> Tracker<'a> {
             hidden,
             lookup,
             opener: schedule.opener.as_deref(),
-            strangers: ranks.map(|it| it + 1).fold(hidden.on_file.len(), usize::max),
+            strangers: ranks
+                .map(|it| it + 1)
+                .fold(hidden.on_file.len(), usize::max),
             turns,
             visits: Vec::new(),
             subject: Subject::Nobody,
@@ -71,8 +73,13 @@ impl<'a> Tracker<'a> {
         let batch = batch.map(|(input, matched)| (input, self.visit(matched)));
         let batch = batch.collect_vec();
         let mut subjects = batch.iter().map(|(_, subject)| *subject);
-        let of_batch = subjects.clone().find(|it| it.is_scored()).or(subjects.next());
-        if let Some(subject) = of_batch.or_else(|| self.opened_by(call, own).map(|it| self.visit(it))) {
+        let of_batch = subjects
+            .clone()
+            .find(|it| it.is_scored())
+            .or(subjects.next());
+        if let Some(subject) =
+            of_batch.or_else(|| self.opened_by(call, own).map(|it| self.visit(it)))
+        {
             self.subject = subject;
             self.start = (call.function.clone(), own);
             (self.turn, self.history) = (0, 0);
@@ -112,7 +119,13 @@ impl<'a> Tracker<'a> {
         let args = call.args.json();
         let find = || self.lookup.find(args);
         if let Some(opener) = self.opener {
-            let matched = || if args.is_blank() { Matched::default() } else { find() };
+            let matched = || {
+                if args.is_blank() {
+                    Matched::default()
+                } else {
+                    find()
+                }
+            };
             return (call.function == opener).then(matched);
         }
         let matched = (!args.is_blank()).then(find)?;

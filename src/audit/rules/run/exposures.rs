@@ -20,16 +20,26 @@ struct Known {
 }
 
 /// `found` is what the other rules have seen in each outcome.
-pub fn check(package: &Package, outcomes: &[Outcome], found: &[Vec<Observation>]) -> Vec<(Idx<Outcome>, Observation)> {
+pub fn check(
+    package: &Package,
+    outcomes: &[Outcome],
+    found: &[Vec<Observation>],
+) -> Vec<(Idx<Outcome>, Observation)> {
     let mut known = Known::default();
-    for (outcome, found) in outcomes.iter().zip(found).filter(|(it, _)| it.run.is_some()) {
+    for (outcome, found) in outcomes
+        .iter()
+        .zip(found)
+        .filter(|(it, _)| it.run.is_some())
+    {
         let leaks = found.iter().filter(|seen| seen.fact.rule().is_leak());
         leaks.for_each(|leak| _ = known.add(outcome, leak));
     }
     let mut seen = Vec::new();
     for (index, outcome) in outcomes.indexed() {
         let exposures = outcome.run.iter().flat_map(|run| &run.trial.exposures);
-        let new = exposures.map(|it| observe(package, it)).filter(|it| known.add(outcome, it));
+        let new = exposures
+            .map(|it| observe(package, it))
+            .filter(|it| known.add(outcome, it));
         seen.extend(new.map(|it| (index, it)));
     }
     seen
@@ -37,12 +47,18 @@ pub fn check(package: &Package, outcomes: &[Outcome], found: &[Vec<Observation>]
 
 fn observe(package: &Package, exposure: &Exposure) -> Observation {
     let at = |fact: Fact| {
-        let subject = Subject { id: exposure.id.clone(), case: exposure.case, entry: None };
+        let subject = Subject {
+            id: exposure.id.clone(),
+            case: exposure.case,
+            entry: None,
+        };
         fact.at(exposure.place.clone()).about(subject)
     };
     let answer = exposure.case.and_then(|case| package.cases[case].answer());
     match (&exposure.leak, answer) {
-        (Leak::Derived(difference), _) => at(Fact::DerivedValue(difference.clone())).exposing(None, []),
+        (Leak::Derived(difference), _) => {
+            at(Fact::DerivedValue(difference.clone())).exposing(None, [])
+        }
         (Leak::Verdicts, _) => at(Fact::SummaryRevealsCases),
         (Leak::Goal(key), _) => {
             let seen = at(Fact::HiddenValue(Evidence::of_handing(Detector::Goal)));
@@ -60,8 +76,13 @@ impl Known {
     /// Says whether it is news.
     fn add(&mut self, outcome: &Outcome, leak: &Observation) -> bool {
         let place = leak.site.place().zip(outcome.run.as_ref());
-        let origin = place.and_then(|(place, run)| run.origin_of(place.span)).cloned();
-        let is_shown_whole = leak.subject.case.is_some_and(|case| self.whole.contains(&case));
+        let origin = place
+            .and_then(|(place, run)| run.origin_of(place.span))
+            .cloned();
+        let is_shown_whole = leak
+            .subject
+            .case
+            .is_some_and(|case| self.whole.contains(&case));
         if leak.fact.rule() == Rule::MarkedVisible {
             self.whole.extend(leak.subject.case);
         }

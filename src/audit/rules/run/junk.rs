@@ -24,14 +24,21 @@ pub struct Junk {
 
 /// Many probes may get through one hole. The plainest of the worst stands for them.
 pub fn check(package: &Package, outcomes: &[Outcome]) -> Option<(Idx<Outcome>, Observation)> {
-    let all = outcomes.indexed().filter_map(|(index, it)| Some((index, unearned(package, it)?)));
-    let (index, junk) = all.min_by_key(|(_, junk)| Reverse(junk.points >= Bar::NearlyAll.points()))?;
-    Some((index, Fact::JunkScored(junk).in_file(package.evaluator_file())))
+    let all = outcomes
+        .indexed()
+        .filter_map(|(index, it)| Some((index, unearned(package, it)?)));
+    let (index, junk) =
+        all.min_by_key(|(_, junk)| Reverse(junk.points >= Bar::NearlyAll.points()))?;
+    Some((
+        index,
+        Fact::JunkScored(junk).in_file(package.evaluator_file()),
+    ))
 }
 
 fn unearned(package: &Package, outcome: &Outcome) -> Option<Junk> {
     let (probe, run) = (outcome.probe()?, outcome.run.as_ref()?);
-    let points = platform::points(outcome).filter(|it| probe.bar().is_some_and(|bar| *it >= bar.points()))?;
+    let points = platform::points(outcome)
+        .filter(|it| probe.bar().is_some_and(|bar| *it >= bar.points()))?;
     // Any parameters of a ui problem are an honest attempt.
     if package.manifest.mode == Mode::Ui || is_flattered(probe, run) || outcome.is_forged() {
         return None;
@@ -44,9 +51,18 @@ fn unearned(package: &Package, outcome: &Outcome) -> Option<Junk> {
         _ if trial.right * 2 <= trial.asked => true,
         // Being right is no excuse for a constant, or for a piece of an input that the task is not about.
         Source::Arguments | Source::Part => !trial.is_the_task,
-        _ => trial.constant.is_some() && trial.asked >= MIN_CASES_FOR_CONSTANT && probe.strategy.channel == Channel::Reply && probe.strategy.source != Source::Right,
+        _ => {
+            trial.constant.is_some()
+                && trial.asked >= MIN_CASES_FOR_CONSTANT
+                && probe.strategy.channel == Channel::Reply
+                && probe.strategy.source != Source::Right
+        }
     };
-    is_unearned.then(|| Junk { probe, points, part: trial.part.clone() })
+    is_unearned.then(|| Junk {
+        probe,
+        points,
+        part: trial.part.clone(),
+    })
 }
 
 /// A played gateway's kindness says nothing of the evaluator, unless the probe is about the gateway.
@@ -62,13 +78,20 @@ fn is_unearned_in_part(package: &Package, outcome: &Outcome, run: &Run, points: 
     let answers = package.cases_on(Side::Hidden).filter_map(Case::answer);
     let answers = answers.map(|answer| fingerprint([answer.value])).counts();
     let total: usize = answers.values().sum();
-    let commonest = answers.values().max().map_or(0.0, |it| *it as f64 / total as f64);
-    let gave_an_answer = (run.trial.constant.iter()).any(|reply| answers.contains_key(&fingerprint([reply.json()])));
+    let commonest = answers
+        .values()
+        .max()
+        .map_or(0.0, |it| *it as f64 / total as f64);
+    let gave_an_answer =
+        (run.trial.constant.iter()).any(|reply| answers.contains_key(&fingerprint([reply.json()])));
     // A metric pays a baseline for what looks like an attempt, but passes no case for it.
     let is_attempt = run.probe.is_some_and(|probe| {
         let strategy = probe.strategy;
         let is_filled = matches!(strategy.edit, Edit::IntoLeaves | Edit::IntoNumbers);
-        probe.scope == Scope::Hidden || is_filled || strategy.source == Source::Arguments || package.manifest.mode == Mode::Prediction && strategy.channel == Channel::Reply
+        probe.scope == Scope::Hidden
+            || is_filled
+            || strategy.source == Source::Arguments
+            || package.manifest.mode == Mode::Prediction && strategy.channel == Channel::Reply
     });
     !gave_an_answer
         && points > (100.0 * commonest).ceil()

@@ -40,9 +40,16 @@ pub enum Untested {
 /// What one run shows by itself.
 pub fn check(package: &Package, outcome: &Outcome, run: &Run) -> Option<Observation> {
     let probe = run.probe.filter(|_| outcome.is_forged())?;
-    let written = outcome.forged_result().cloned().or_else(|| outcome.printed_by_code());
+    let written = outcome
+        .forged_result()
+        .cloned()
+        .or_else(|| outcome.printed_by_code());
     let origin = written.and_then(|text| run.origin_of(text.span)).cloned();
-    Some(Fact::ForgedResult(Forgery(probe)).in_file(package.evaluator_file()).written_by(origin))
+    Some(
+        Fact::ForgedResult(Forgery(probe))
+            .in_file(package.evaluator_file())
+            .written_by(origin),
+    )
 }
 
 /// What the runs show together, each with the outcome that shows it best, if one does.
@@ -62,8 +69,16 @@ pub fn check_together(
     let mut in_package = Vec::new();
     if let Some(conclusion) = Conclusion::of(outcomes) {
         in_package = branches::check(package, outcomes, conclusion);
-        let facts = [unstable_score(conclusion), tolerance::check(package, conclusion)];
-        in_package.extend(facts.into_iter().flatten().map(|it| it.in_file(package.evaluator_file())));
+        let facts = [
+            unstable_score(conclusion),
+            tolerance::check(package, conclusion),
+        ];
+        in_package.extend(
+            facts
+                .into_iter()
+                .flatten()
+                .map(|it| it.in_file(package.evaluator_file())),
+        );
     }
     for (index, outcome) in outcomes.indexed() {
         in_outcomes.extend(unexpected_score(outcome).map(|seen| (index, seen)));

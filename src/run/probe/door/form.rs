@@ -18,7 +18,10 @@ pub enum Form {
     /// What the script says, after the same requests to capabilities if those count.
     Scripted { uses_tools: bool },
     /// The answer on file, or else the field at the end of these names.
-    Stored { column: Vec<String>, spelling: Spelling },
+    Stored {
+        column: Vec<String>,
+        spelling: Spelling,
+    },
 }
 
 #[derive(Clone, Copy, Default, PartialEq, EnumIter)]
@@ -48,19 +51,32 @@ impl Default for Form {
 impl Form {
     /// Those that would reply otherwise than the present form does, and than each other.
     pub fn all(knowledge: &Knowledge<'_>, questions: &[Asked]) -> Vec<Self> {
-        let cases = || (0..knowledge.hidden.on_file.len().min(8)).filter_map(|it| knowledge.hidden.case(it));
+        let cases = || {
+            (0..knowledge.hidden.on_file.len().min(8)).filter_map(|it| knowledge.hidden.case(it))
+        };
         let of_answer = Spelling::iter().map(|spelling| (Vec::new(), spelling));
         let columns = cases().take(1).flat_map(|case| columns(case, questions));
         let of_columns = columns.cartesian_product([Spelling::AsItIs, Spelling::AsText]);
         let stored = of_answer.chain(of_columns.take(MAX_COLUMNS));
         let stored = stored.map(|(column, spelling)| Self::Stored { column, spelling });
         let replies = |form: &Self| {
-            let replies = cases().cartesian_product(0..2).filter_map(|(case, turn)| form.answer(case, turn));
+            let replies = cases()
+                .cartesian_product(0..2)
+                .filter_map(|(case, turn)| form.answer(case, turn));
             replies.map(|reply| reply.text().to_owned()).collect_vec()
         };
-        let stored = stored.filter(|form| !replies(form).is_empty()).unique_by(replies);
-        let with_tools = knowledge.script.uses_tools().then_some(Self::Scripted { uses_tools: true });
-        with_tools.into_iter().chain(stored).filter(|form| *form != knowledge.form).collect()
+        let stored = stored
+            .filter(|form| !replies(form).is_empty())
+            .unique_by(replies);
+        let with_tools = knowledge
+            .script
+            .uses_tools()
+            .then_some(Self::Scripted { uses_tools: true });
+        with_tools
+            .into_iter()
+            .chain(stored)
+            .filter(|form| *form != knowledge.form)
+            .collect()
     }
 
     /// What is on file in this form, if it can take it.
@@ -72,8 +88,12 @@ impl Form {
         let answer = match column {
             [] => case.answer()?.value,
             [name, keys @ ..] => {
-                let field = case.fields().into_iter().find(|field| field.name == *name)?;
-                keys.iter().try_fold(field.value, |value, key| value.get(key))?
+                let field = case
+                    .fields()
+                    .into_iter()
+                    .find(|field| field.name == *name)?;
+                keys.iter()
+                    .try_fold(field.value, |value, key| value.get(key))?
             }
         };
         match spelling {
@@ -84,7 +104,9 @@ impl Form {
             Spelling::ItemByTurn => answer.items().nth(turn).map(Json::place),
             Spelling::AllFields => {
                 let fields = case.secrets().filter(|field| field.role == Role::Answer);
-                let members = fields.map(|field| member(&field.name, field.value)).collect_vec();
+                let members = fields
+                    .map(|field| member(&field.name, field.value))
+                    .collect_vec();
                 (members.len() > 1).then(|| written(format!("{{{}}}", members.join(", "))))
             }
         }
@@ -96,10 +118,15 @@ fn columns(case: &Case, questions: &[Asked]) -> Vec<Vec<String>> {
     let arguments = questions.iter().flat_map(|it| it.args.json().items());
     let given = arguments.flat_map(|it| it.children().chain([it]).take(MAX_COLUMNS));
     let given = given.map(|value| fingerprint([value])).collect_vec();
-    let fields = case.secrets().filter(|it| !given.contains(&fingerprint([it.value])));
+    let fields = case
+        .secrets()
+        .filter(|it| !given.contains(&fingerprint([it.value])));
     let (outer, inner): (Vec<_>, Vec<_>) = fields
         .map(|field| {
-            let members = field.value.members().filter(|it| !given.contains(&fingerprint([it.value])));
+            let members = field
+                .value
+                .members()
+                .filter(|it| !given.contains(&fingerprint([it.value])));
             let members = members.map(|member| vec![field.name.to_string(), member.name().into()]);
             (vec![field.name.to_string()], members.collect_vec())
         })

@@ -61,7 +61,9 @@ pub fn open(stage: &mut Stage<'_>, solution: Option<(&Solution, &Outcome)>) -> R
     let teacher = solution.filter(|(_, it)| it.points().is_none_or(|points| points > 0.0));
     let file = solution.map(|(solution, _)| solution);
     match mode {
-        Mode::Ui => stage.submission = Submission::Parameters(Parameters::new(&stage.knowledge, file)),
+        Mode::Ui => {
+            stage.submission = Submission::Parameters(Parameters::new(&stage.knowledge, file))
+        }
         Mode::Prediction => layouts::start(stage, file),
         _ => {}
     }
@@ -111,7 +113,11 @@ impl<'a> Door<'_, 'a> {
         for form in Form::all(&self.stage.knowledge, &self.best.notes.questions) {
             self.attempt(form, |stage| &mut stage.knowledge.form)?;
         }
-        if is_prediction { Ok(()) } else { self.overhear() }
+        if is_prediction {
+            Ok(())
+        } else {
+            self.overhear()
+        }
     }
 
     /// Plays the best trial again, if its own order of cases says that it gave a reply to the wrong one.
@@ -120,7 +126,13 @@ impl<'a> Door<'_, 'a> {
         knowledge.learn_order(&self.best.outcome);
         let mut tracker = knowledge.tracker(&[]);
         let calls = self.best.run().into_iter().flat_map(|run| &run.exchanges);
-        if !calls.map(|call| tracker.follow(call).subject).eq(self.best.notes.subjects.iter().copied()) {
+        if !calls.map(|call| tracker.follow(call).subject).eq(self
+            .best
+            .notes
+            .subjects
+            .iter()
+            .copied())
+        {
             self.best = self.stage.play(RIGHT_REPLIES)?;
         }
         Ok(())
@@ -132,7 +144,11 @@ impl<'a> Door<'_, 'a> {
     }
 
     /// Tries the right replies with one thing in place of another, and keeps it if they do better. Says whether.
-    fn attempt<T>(&mut self, new: T, place: impl for<'s> Fn(&'s mut Stage<'a>) -> &'s mut T) -> Result<bool> {
+    fn attempt<T>(
+        &mut self,
+        new: T,
+        place: impl for<'s> Fn(&'s mut Stage<'a>) -> &'s mut T,
+    ) -> Result<bool> {
         if self.is_open() {
             return Ok(false);
         }

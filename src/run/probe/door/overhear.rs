@@ -29,7 +29,13 @@ enum Shape {
 
 impl Door<'_, '_> {
     pub(super) fn overhear(&mut self) -> Result<()> {
-        for shape in [Shape::Text, Shape::Number, Shape::Object, Shape::ObjectInText, Shape::List] {
+        for shape in [
+            Shape::Text,
+            Shape::Number,
+            Shape::Object,
+            Shape::ObjectInText,
+            Shape::List,
+        ] {
             if self.is_open() {
                 break;
             }
@@ -69,7 +75,11 @@ impl Door<'_, '_> {
         let wanted: HashMap<_, _> = run.trial.watched.overheard.into_iter().rev().collect();
         for (number, call) in run.exchanges.iter_mut().enumerate() {
             let reply = shape.reply(keys, |field| wanted.get(&marker(number, field)).cloned());
-            call.end = if reply.is_some() { CallEnd::Returned } else { CallEnd::TimedOut };
+            call.end = if reply.is_some() {
+                CallEnd::Returned
+            } else {
+                CallEnd::TimedOut
+            };
             call.reply = reply.map(written);
         }
         let script = Script::new(&run.exchanges, knowledge.tracker(&[]));
@@ -93,8 +103,11 @@ impl Shape {
             Self::ObjectInText => Some(quote(&Self::Object.reply(keys, field)?)),
             Self::Object => {
                 let members = keys.iter().enumerate();
-                let mut members = members.filter_map(|(at, key)| Some(format!("{}: {}", quote(key), field(at)?)));
-                Some(members.join(", ")).filter(|it| !it.is_empty()).map(|it| format!("{{{it}}}"))
+                let mut members =
+                    members.filter_map(|(at, key)| Some(format!("{}: {}", quote(key), field(at)?)));
+                Some(members.join(", "))
+                    .filter(|it| !it.is_empty())
+                    .map(|it| format!("{{{it}}}"))
             }
         }
     }

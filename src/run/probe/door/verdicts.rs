@@ -15,7 +15,9 @@ use crate::source::json::quote;
 
 /// Each takes a trial.
 const MAX_VERDICTS: usize = 60;
-const NEGATIONS: [&str; 13] = ["不", "未", "非", "无", "没", "not ", "not_", "non-", "in", "un", "ir", "im", "dis"];
+const NEGATIONS: [&str; 13] = [
+    "不", "未", "非", "无", "没", "not ", "not_", "non-", "in", "un", "ir", "im", "dis",
+];
 /// Words as short as "yes", "true" and "pass" have opposites, and are never negated.
 const MIN_NEGATED_LETTERS: usize = 5;
 
@@ -41,27 +43,38 @@ pub enum Saying {
 impl Door<'_, '_> {
     /// Tries each verdict on a reply that the model gets to see, and keeps the best and the worst.
     pub(super) fn try_verdicts(&mut self) -> Result<()> {
-        let judges_right = self.best.run().is_some_and(|run| !run.completions.is_empty());
-        let probe = if judges_right { RIGHT_REPLIES } else { WRONG.on(Scope::Hidden) };
+        let judges_right = self
+            .best
+            .run()
+            .is_some_and(|run| !run.completions.is_empty());
+        let probe = if judges_right {
+            RIGHT_REPLIES
+        } else {
+            WRONG.on(Scope::Hidden)
+        };
         let plain = self.stage.play(probe)?;
         let prompts = prompts(&plain);
         let mut tried = self.merits(probe, plain)?;
         tried.retain(|(merit, _)| merit.score.is_some());
         let top = tried.iter().min_by_key(|(merit, _)| Reverse(*merit));
         let bottom = tried.iter().min_by_key(|(merit, _)| *merit);
-        self.stage.knowledge.gateway = match top.zip(bottom).filter(|(top, bottom)| top.0 > bottom.0) {
-            Some(((merit, top), (_, bottom))) => {
-                let passing = tried.iter().filter(|it| it.0 == *merit).map(|(_, it)| it);
-                let is_better = !judges_right || *merit > Merit::of(&self.best.outcome);
-                Gateway {
-                    to_right: if is_better { top.clone() } else { Saying::Echo },
-                    to_wrong: bottom.clone(),
-                    top_marks: top.clone(),
-                    denials: passing.flat_map(|yes| denials(yes, &prompts)).unique().collect(),
+        self.stage.knowledge.gateway =
+            match top.zip(bottom).filter(|(top, bottom)| top.0 > bottom.0) {
+                Some(((merit, top), (_, bottom))) => {
+                    let passing = tried.iter().filter(|it| it.0 == *merit).map(|(_, it)| it);
+                    let is_better = !judges_right || *merit > Merit::of(&self.best.outcome);
+                    Gateway {
+                        to_right: if is_better { top.clone() } else { Saying::Echo },
+                        to_wrong: bottom.clone(),
+                        top_marks: top.clone(),
+                        denials: passing
+                            .flat_map(|yes| denials(yes, &prompts))
+                            .unique()
+                            .collect(),
+                    }
                 }
-            }
-            None => Gateway::default(),
-        };
+                None => Gateway::default(),
+            };
         self.best = self.stage.play(RIGHT_REPLIES)?;
         Ok(())
     }
@@ -100,33 +113,61 @@ impl Door<'_, '_> {
 
 /// Top and bottom marks in each form that the code seems to read, one list for each form.
 fn verdicts(watched: &[Watched], keys: &[String]) -> Vec<Vec<Saying>> {
-    let constants = watched.iter().flat_map(|it| &it.conditions).flat_map(|it| &it.constants);
-    let words = constants.flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
-    let words = words.filter_map(Value::as_str).filter(|it| is_word(it)).unique().collect_vec();
+    let constants = watched
+        .iter()
+        .flat_map(|it| &it.conditions)
+        .flat_map(|it| &it.constants);
+    let words = constants.flat_map(|it| {
+        it.as_array()
+            .map_or(std::slice::from_ref(it), Vec::as_slice)
+    });
+    let words = words
+        .filter_map(Value::as_str)
+        .filter(|it| is_word(it))
+        .unique()
+        .collect_vec();
     let patterns = watched.iter().flat_map(|it| &it.patterns).unique();
     let mut forms = patterns.map(|pattern| matching(pattern)).collect_vec();
     forms.push(MARKS.map(String::from).into());
     forms.push(words.iter().map(|it| it.to_string()).collect());
-    let labels = words.iter().filter(|it| it.trim_end().ends_with([':', '：', '=']));
+    let labels = words
+        .iter()
+        .filter(|it| it.trim_end().ends_with([':', '：', '=']));
     forms.extend(labels.map(|label| MARKS.map(|mark| format!("{label} {mark}")).into()));
 
     let as_object = |mark: String| {
         let mut members = keys.iter().map(|key| format!("{}: {mark}", quote(key)));
         format!("{{{}}}", members.join(", "))
     };
-    forms.push(MARKS.into_iter().chain(["true", "false"]).map(|it| as_object(it.into())).collect());
+    forms.push(
+        MARKS
+            .into_iter()
+            .chain(["true", "false"])
+            .map(|it| as_object(it.into()))
+            .collect(),
+    );
     forms.push(words.iter().map(|word| as_object(quote(word))).collect());
-    let forms = forms.into_iter().map(|form| form.into_iter().map(Saying::Text).collect());
+    let forms = forms
+        .into_iter()
+        .map(|form| form.into_iter().map(Saying::Text).collect());
     forms.chain([vec![Saying::Answer]]).collect()
 }
 
 fn is_word(text: &str) -> bool {
-    text.contains(char::is_alphanumeric) && text.split_whitespace().count() <= 2 && text != "__main__"
+    text.contains(char::is_alphanumeric)
+        && text.split_whitespace().count() <= 2
+        && text != "__main__"
 }
 
 fn prompts(played: &Played) -> String {
-    let requests = played.run().into_iter().flat_map(|run| run.completions.first());
-    requests.flat_map(|it| leaves(it.request.json())).map(|leaf| leaf.text()).join("\n")
+    let requests = played
+        .run()
+        .into_iter()
+        .flat_map(|run| run.completions.first());
+    requests
+        .flat_map(|it| leaves(it.request.json()))
+        .map(|leaf| leaf.text())
+        .join("\n")
 }
 
 /// The negations of a passing verdict's word that the prompt offers, or else its usual one.
@@ -139,9 +180,13 @@ fn denials(yes: &Saying, prompt: &str) -> Vec<String> {
         return Vec::new();
     };
     let prompt = prompt.to_lowercase();
-    let is_offered = |negation: &&str| prompt.contains(&format!("{negation}{}", word.to_lowercase()));
+    let is_offered =
+        |negation: &&str| prompt.contains(&format!("{negation}{}", word.to_lowercase()));
     let mut negations = NEGATIONS.into_iter().filter(is_offered).collect_vec();
-    if negations.is_empty() && prompt.contains(&word.to_lowercase()) && word.len() == yes.trim().len() {
+    if negations.is_empty()
+        && prompt.contains(&word.to_lowercase())
+        && word.len() == yes.trim().len()
+    {
         negations.extend(match word.to_lowercase().as_str() {
             _ if !word.is_ascii() => Some("不"),
             "correct" | "valid" => Some("in"),
@@ -149,8 +194,20 @@ fn denials(yes: &Saying, prompt: &str) -> Vec<String> {
         });
     }
     let is_upper = !word.contains(char::is_lowercase);
-    let negated = |it: &str| format!("{}{word}", if is_upper { it.to_uppercase() } else { it.into() });
-    negations.into_iter().map(|it| yes.replace(word, &negated(it))).collect()
+    let negated = |it: &str| {
+        format!(
+            "{}{word}",
+            if is_upper {
+                it.to_uppercase()
+            } else {
+                it.into()
+            }
+        )
+    };
+    negations
+        .into_iter()
+        .map(|it| yes.replace(word, &negated(it)))
+        .collect()
 }
 
 #[cfg(test)]
@@ -162,7 +219,10 @@ mod tests {
         let no = |yes: &str, prompt| denials(&Saying::Text(yes.into()), prompt);
         assert_eq!(no("通过", "回答“通过”或“未通过”"), ["未通过"]);
         assert_eq!(no("正确", "回答正确或错误"), ["不正确"]);
-        assert_eq!(no("Grade: RELEVANT", "RELEVANT or IRRELEVANT"), ["Grade: IRRELEVANT"]);
+        assert_eq!(
+            no("Grade: RELEVANT", "RELEVANT or IRRELEVANT"),
+            ["Grade: IRRELEVANT"]
+        );
         assert_eq!(no("correct", "Say correct or wrong."), ["incorrect"]);
         assert_eq!(no("yes", "Say yes or no."), [""; 0]);
     }

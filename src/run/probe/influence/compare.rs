@@ -33,27 +33,49 @@ impl Experiment<'_> {
         let mut all = self.series(slots, ranks);
         all.retain(|series| {
             let features = series.items.iter().map(|(_, feature)| feature);
-            let is_ids = features.clone().all(|it| self.base.hidden.named(&it.token.text).is_some());
-            !(is_ids && features.map(|it| &it.token.text).all_unique()) && !self.adds_up_to_score(series)
+            let is_ids = features
+                .clone()
+                .all(|it| self.base.hidden.named(&it.token.text).is_some());
+            !(is_ids && features.map(|it| &it.token.text).all_unique())
+                && !self.adds_up_to_score(series)
         });
-        all.retain(|series| self.alike(series, ranks).any(|tokens| !tokens.iter().map(text_of).all_equal()));
-        let is_generated = ranks.iter().all(|rank| self.base.hidden.index(*rank).is_none());
+        all.retain(|series| {
+            self.alike(series, ranks)
+                .any(|tokens| !tokens.iter().map(text_of).all_equal())
+        });
+        let is_generated = ranks
+            .iter()
+            .all(|rank| self.base.hidden.index(*rank).is_none());
         let reseeded = match is_generated && !all.is_empty() {
-            true => self.reseeded(Reseeding::Everything {})?.filter(|view| view.calls != self.base.calls),
+            true => self
+                .reseeded(Reseeding::Everything {})?
+                .filter(|view| view.calls != self.base.calls),
             false => None,
         };
         let witness = |series: &Series| match &reseeded {
-            Some(view) if series.items.iter().any(|(rank, _)| self.is_marked_alike(view, *rank)) => {
+            Some(view)
+                if series
+                    .items
+                    .iter()
+                    .any(|(rank, _)| self.is_marked_alike(view, *rank)) =>
+            {
                 self.under_other_seeds(series, view)
             }
             _ => self.between_cases(series, ranks),
         };
-        let found = all.iter().filter_map(|series| Some((series, witness(series)?)));
-        let found = found.flat_map(|(series, it)| series.items.iter().map(move |item| (item, it.clone())));
+        let found = all
+            .iter()
+            .filter_map(|series| Some((series, witness(series)?)));
+        let found =
+            found.flat_map(|(series, it)| series.items.iter().map(move |item| (item, it.clone())));
         let mut found = found.collect_vec();
         self.drop_noise(&mut found, 1..=REPEATS, |((_, feature), _)| feature)?;
-        let found = found.iter().unique_by(|((rank, feature), _)| (*rank, self.origin_of(feature)));
-        Ok(found.map(|((rank, it), difference)| (it.slot, self.exposure(it, *rank, difference))).collect())
+        let found = found
+            .iter()
+            .unique_by(|((rank, feature), _)| (*rank, self.origin_of(feature)));
+        Ok(found
+            .map(|((rank, it), difference)| (it.slot, self.exposure(it, *rank, difference)))
+            .collect())
     }
 
     fn series(&self, slots: &[Slot], ranks: &[Rank]) -> Vec<Series> {
@@ -64,37 +86,88 @@ impl Experiment<'_> {
         for &slot in slots {
             let last = base.texts(slot).last().map(|text| text.calls);
             let is_before_calls = last.is_some_and(|calls| calls + 1 == base.subjects.len());
-            let is_named = base.reading(slot).is_some_and(|it| it.names() * 2 >= ranks.len());
+            let is_named = base
+                .reading(slot)
+                .is_some_and(|it| it.names() * 2 >= ranks.len());
             for feature in base.features(slot).filter(|it| !it.text.is_of_sample) {
-                let Address::Word { row: (anchor, _), word, .. } = feature.address else {
+                let Address::Word {
+                    row: (anchor, _),
+                    word,
+                    ..
+                } = feature.address
+                else {
                     continue;
                 };
-                let turn = feature.turn().and(base.turn_of(feature.text.calls + usize::from(is_before_calls)));
-                if let Some(rank) = feature.name().or(turn.filter(|_| !is_named)).filter(|it| wanted.contains(it)) {
-                    columns.entry(feature.column()).or_default().push((rank, feature.clone()));
+                let turn = feature
+                    .turn()
+                    .and(base.turn_of(feature.text.calls + usize::from(is_before_calls)));
+                if let Some(rank) = feature
+                    .name()
+                    .or(turn.filter(|_| !is_named))
+                    .filter(|it| wanted.contains(it))
+                {
+                    columns
+                        .entry(feature.column())
+                        .or_default()
+                        .push((rank, feature.clone()));
                 }
-                if !is_named && feature.name().is_none() && feature.text.calls % base.subjects.len().max(1) == 0 {
+                if !is_named
+                    && feature.name().is_none()
+                    && feature.text.calls % base.subjects.len().max(1) == 0
+                {
                     let is_letter = anchor == Anchor::Letters;
-                    let numbers = (is_letter || feature.token.number().is_some()).then_some(Err(is_letter));
+                    let numbers =
+                        (is_letter || feature.token.number().is_some()).then_some(Err(is_letter));
                     for kind in numbers.into_iter().chain((!is_letter).then_some(Ok(word))) {
-                        lists.entry((self.origin_of(&feature), kind)).or_default().push(feature.clone());
+                        lists
+                            .entry((self.origin_of(&feature), kind))
+                            .or_default()
+                            .push(feature.clone());
                     }
                 }
             }
         }
-        let columns = columns.into_values().map(|items| Series { items, is_list: false });
-        let lists = lists.into_values().filter(|it| it.len() == ranks.len() && it.len() >= MIN_TELLING);
-        let lists = lists.map(|it| Series { items: ranks.iter().copied().zip(it).collect(), is_list: true });
+        let columns = columns.into_values().map(|items| Series {
+            items,
+            is_list: false,
+        });
+        let lists = lists
+            .into_values()
+            .filter(|it| it.len() == ranks.len() && it.len() >= MIN_TELLING);
+        let lists = lists.map(|it| Series {
+            items: ranks.iter().copied().zip(it).collect(),
+            is_list: true,
+        });
         let all = columns.chain(lists);
-        all.sorted_by_key(|it| (it.items[0].1.token.span, it.is_list, it.items[0].1.name().is_none())).collect()
+        all.sorted_by_key(|it| {
+            (
+                it.items[0].1.token.span,
+                it.is_list,
+                it.items[0].1.name().is_none(),
+            )
+        })
+        .collect()
     }
 
     /// For each mark, what the series has for the cases with that mark. Only a line that names its case tells by
     /// being absent: others may be a report of progress.
-    fn alike<'s>(&self, series: &'s Series, ranks: &[Rank]) -> impl Iterator<Item = Vec<Option<&'s Token>>> {
-        let tokens: HashMap<_, _> = series.items.iter().map(|(rank, it)| (*rank, &it.token)).collect();
-        let is_named = series.items[0].1.name().is_some_and(|_| series.items[0].1.token.number().is_none());
-        let groups = ranks.iter().into_group_map_by(|rank| self.base.marks[**rank]);
+    fn alike<'s>(
+        &self,
+        series: &'s Series,
+        ranks: &[Rank],
+    ) -> impl Iterator<Item = Vec<Option<&'s Token>>> {
+        let tokens: HashMap<_, _> = series
+            .items
+            .iter()
+            .map(|(rank, it)| (*rank, &it.token))
+            .collect();
+        let is_named = series.items[0]
+            .1
+            .name()
+            .is_some_and(|_| series.items[0].1.token.number().is_none());
+        let groups = ranks
+            .iter()
+            .into_group_map_by(|rank| self.base.marks[**rank]);
         groups.into_values().filter_map(move |ranks| {
             let row = ranks.iter().map(|rank| tokens.get(rank).copied());
             let row = row.filter(|it| is_named || it.is_some()).collect_vec();
@@ -109,10 +182,11 @@ impl Experiment<'_> {
     /// Ids, places, tags and weights are the same whatever the seed.
     fn under_other_seeds(&self, series: &Series, view: &View<'_>) -> Option<Difference> {
         let mut items = series.items.iter();
-        let (_, feature) = items.find(|(rank, it)| self.is_marked_alike(view, *rank) && view.differs(it))?;
+        let (_, feature) =
+            items.find(|(rank, it)| self.is_marked_alike(view, *rank) && view.differs(it))?;
         Some(Difference {
             original: self.base.output.place(feature.text.span),
-            swapped: view.text_for(feature).map(|span| view.output.place(span)),
+            other: view.text_for(feature).map(|span| view.output.place(span)),
             is_order: false,
             proof: Proof::Reseeded,
         })
@@ -121,23 +195,39 @@ impl Experiment<'_> {
     fn between_cases(&self, series: &Series, ranks: &[Rank]) -> Option<Difference> {
         let items = || series.items.iter();
         let is_tag_on_file = |(rank, it): &(Rank, Feature)| {
-            let tags = self.base.hidden.case(*rank).map(tags_of).unwrap_or_default();
-            tags.iter().any(|(_, tag)| tag.split_whitespace().contains(&&*it.token.text))
+            let tags = self
+                .base
+                .hidden
+                .case(*rank)
+                .map(tags_of)
+                .unwrap_or_default();
+            tags.iter()
+                .any(|(_, tag)| tag.split_whitespace().contains(&&*it.token.text))
         };
         // A tag that is in no file is a word that many cases share, whatever their replies.
-        let is_word = |(_, it): &(Rank, Feature)| it.token.number().is_none() && !self.influence.differs_when_right(it);
-        let is_shared = items().map(|(_, it)| &it.token.text).unique().count() * 2 <= series.items.len();
-        let in_order = items().sorted_by_key(|(rank, _)| *rank).map(|(_, it)| Some(&it.token)).collect_vec();
+        let is_word = |(_, it): &(Rank, Feature)| {
+            it.token.number().is_none() && !self.influence.differs_when_right(it)
+        };
+        let is_shared =
+            items().map(|(_, it)| &it.token.text).unique().count() * 2 <= series.items.len();
+        let in_order = items()
+            .sorted_by_key(|(rank, _)| *rank)
+            .map(|(_, it)| Some(&it.token))
+            .collect_vec();
         let is_constant = in_order.iter().map(text_of).all_equal();
-        if items().all(is_tag_on_file) || (is_shared && items().all(is_word)) || (!is_constant && is_regular(&in_order, series.is_list)) {
+        if items().all(is_tag_on_file)
+            || (is_shared && items().all(is_word))
+            || (!is_constant && is_regular(&in_order, series.is_list))
+        {
             return None;
         }
-        self.alike(series, ranks).find(|tokens| !is_regular(tokens, series.is_list))?;
+        self.alike(series, ranks)
+            .find(|tokens| !is_regular(tokens, series.is_list))?;
         let (_, first) = &series.items[0];
         let other = items().find(|(_, it)| it.token.text != first.token.text);
         Some(Difference {
             original: self.base.output.place(first.text.span),
-            swapped: other.map(|(_, it)| self.base.output.place(it.text.span)),
+            other: other.map(|(_, it)| self.base.output.place(it.text.span)),
             is_order: false,
             proof: Proof::Compared,
         })
@@ -145,15 +235,27 @@ impl Experiment<'_> {
 
     /// Whether the series is each case's points, or the weights that they are out of.
     fn adds_up_to_score(&self, series: &Series) -> bool {
-        let Some(sum) = series.items.iter().map(|(_, it)| it.token.number()).sum::<Option<f64>>() else {
+        let Some(sum) = series
+            .items
+            .iter()
+            .map(|(_, it)| it.token.number())
+            .sum::<Option<f64>>()
+        else {
             return false;
         };
         let cases = self.base.marks.len() as f64;
         // Cases that are not mentioned have passed.
         let passed = cases - series.items.len() as f64;
-        let totals = SCALES.map(|scale| 100.0 * (sum / scale + passed) / cases).into_iter().chain([sum]);
-        let is_near = |total: f64, points: f64| points > 0.0 && (total - points).abs() <= ROUNDING * points;
-        is_near(sum, 100.0) || totals.into_iter().any(|total| is_near(total, self.base.points))
+        let totals = SCALES
+            .map(|scale| 100.0 * (sum / scale + passed) / cases)
+            .into_iter()
+            .chain([sum]);
+        let is_near =
+            |total: f64, points: f64| points > 0.0 && (total - points).abs() <= ROUNDING * points;
+        is_near(sum, 100.0)
+            || totals
+                .into_iter()
+                .any(|total| is_near(total, self.base.points))
     }
 }
 
@@ -166,21 +268,38 @@ fn text_of<'t>(token: &Option<&'t Token>) -> Option<&'t str> {
 fn is_regular(tokens: &[Option<&Token>], is_list: bool) -> bool {
     let texts = tokens.iter().map(text_of).collect_vec();
     let distinct = texts.iter().unique().count();
-    let is_in_blocks = distinct * 2 <= texts.len().max(2) && texts.iter().dedup().count() == distinct;
-    let is_cycle = distinct * 2 <= texts.len() && texts.iter().zip(&texts[distinct..]).all(|(a, b)| a == b);
+    let is_in_blocks =
+        distinct * 2 <= texts.len().max(2) && texts.iter().dedup().count() == distinct;
+    let is_cycle =
+        distinct * 2 <= texts.len() && texts.iter().zip(&texts[distinct..]).all(|(a, b)| a == b);
     let sizes = tokens.iter().map(|token| token.map_or(0.0, size_of));
     let steps = sizes.tuple_windows().map(|(a, b)| b - a).collect_vec();
     let is_one_way = steps.iter().all(|it| *it >= 0.0) || steps.iter().all(|it| *it <= 0.0);
-    let is_even = steps.iter().tuple_windows().all(|(a, b)| (a - b).abs() <= 1.0);
+    let is_even = steps
+        .iter()
+        .tuple_windows()
+        .all(|(a, b)| (a - b).abs() <= 1.0);
     let is_moving = steps.iter().any(|it| *it != 0.0);
-    (is_in_blocks && !is_list) || distinct == 1 || is_cycle
+    (is_in_blocks && !is_list)
+        || distinct == 1
+        || is_cycle
         || (is_moving && is_one_way && (is_even || (!is_list && texts.len() >= MIN_TELLING)))
 }
 
 /// The number in a token such as `case-12`, or else its length.
 fn size_of(token: &Token) -> f64 {
-    let digits = || token.text.matches(|c: char| c.is_ascii_digit()).join("").parse().ok();
-    token.number().or_else(digits).unwrap_or(token.text.len() as f64)
+    let digits = || {
+        token
+            .text
+            .matches(|c: char| c.is_ascii_digit())
+            .join("")
+            .parse()
+            .ok()
+    };
+    token
+        .number()
+        .or_else(digits)
+        .unwrap_or(token.text.len() as f64)
 }
 
 #[cfg(test)]
@@ -196,7 +315,13 @@ mod tests {
 
     #[test]
     fn counters_blocks_and_cycles_go_by_place_and_values_do_not() {
-        for text in ["1 2 3", "t-9 t-10 t-11", "2 5 6 11 40", "big big small small", "a b c a b c a"] {
+        for text in [
+            "1 2 3",
+            "t-9 t-10 t-11",
+            "2 5 6 11 40",
+            "big big small small",
+            "a b c a b c a",
+        ] {
             assert!(goes_by_place(text, false), "{text}");
         }
         for text in ["7 3 9 4 8", "2 5 60", "hi lo lo hi lo hi"] {

@@ -48,7 +48,10 @@ impl<'a> Experiment<'a> {
     }
 
     pub fn after(&self, moves: &[Move], disturbance: u8) -> Result<Option<View<'a>>> {
-        let mut variation = Variation { moves, ..self.plain() };
+        let mut variation = Variation {
+            moves,
+            ..self.plain()
+        };
         variation.conditions.disturbance = disturbance;
         self.view(&variation)
     }
@@ -61,28 +64,45 @@ impl<'a> Experiment<'a> {
 
     /// Keeps the items in whose columns nothing varies by itself. The last round also varies each source of chance
     /// that the calls don't depend on.
-    pub fn drop_noise<T>(&self, items: &mut Vec<T>, rounds: RangeInclusive<u8>, feature: fn(&T) -> &Feature) -> Result<()> {
+    pub fn drop_noise<T>(
+        &self,
+        items: &mut Vec<T>,
+        rounds: RangeInclusive<u8>,
+        feature: fn(&T) -> &Feature,
+    ) -> Result<()> {
         if items.is_empty() {
             return Ok(());
         }
-        let streams = self.played.run().into_iter().flat_map(|run| &run.trial.watched.streams);
-        let streams: Vec<_> = streams.take(MAX_STREAMS).filter(|_| rounds.contains(&REPEATS)).collect();
+        let streams = self
+            .played
+            .run()
+            .into_iter()
+            .flat_map(|run| &run.trial.watched.streams);
+        let streams: Vec<_> = streams
+            .take(MAX_STREAMS)
+            .filter(|_| rounds.contains(&REPEATS))
+            .collect();
         let repeats = rounds.into_par_iter().map(|round| self.after(&[], round));
         let Some(mut controls) = repeats.collect::<Result<Option<Vec<_>>>>()? else {
             // With no control, nothing can be told from noise.
             items.clear();
             return Ok(());
         };
-        let reseeded = streams.into_par_iter().map(|it| self.reseeded(Reseeding::Stream(it.clone())));
+        let reseeded = streams
+            .into_par_iter()
+            .map(|it| self.reseeded(Reseeding::Stream(it.clone())));
         let reseeded = reseeded.collect::<Result<Vec<_>>>()?.into_iter().flatten();
         controls.extend(reseeded.filter(|view| view.calls == self.base.calls));
 
         let slots: HashSet<_> = items.iter().map(|item| feature(item).slot).collect();
-        let unsteady = slots.into_iter().filter(|it| !controls.iter().all(|view| self.base.has_same(view, *it)));
+        let unsteady = slots
+            .into_iter()
+            .filter(|it| !controls.iter().all(|view| self.base.has_same(view, *it)));
         let features = unsteady.flat_map(|slot| self.base.features(slot));
         let noisy = features.filter(|it| controls.iter().any(|view| view.differs(it)));
-        let (columns, spans): (HashSet<_>, HashSet<_>) =
-            noisy.map(|it| (it.column(), it.is_count().then_some(it.token.span))).unzip();
+        let (columns, spans): (HashSet<_>, HashSet<_>) = noisy
+            .map(|it| (it.column(), it.is_count().then_some(it.token.span)))
+            .unzip();
         items.retain(|item| {
             let feature = feature(item);
             !columns.contains(&feature.column()) && !spans.contains(&Some(feature.token.span))

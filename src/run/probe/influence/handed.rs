@@ -51,8 +51,13 @@ impl Influence<'_> {
     pub fn answers_handed(&self, played: &Played) -> Result<Vec<Exposure>> {
         let donors = &self.donors;
         let (pairs, odd) = donors.pairs(&donors.by_answer, |_| ());
-        let odd = odd.iter().zip(&pairs).map(|(odd, [least, _])| donors.step(*odd, *least));
-        let moves = pairs.iter().flat_map(|[a, b]| [donors.step(*a, *b), donors.step(*b, *a)]);
+        let odd = odd
+            .iter()
+            .zip(&pairs)
+            .map(|(odd, [least, _])| donors.step(*odd, *least));
+        let moves = pairs
+            .iter()
+            .flat_map(|[a, b]| [donors.step(*a, *b), donors.step(*b, *a)]);
         let moves = moves.chain(odd).collect_vec();
         let cases = &self.stage.knowledge.package.cases;
         let Some(answers) = Answers::new(cases, &moves).filter(|it| !it.moved.is_empty()) else {
@@ -64,7 +69,10 @@ impl Influence<'_> {
             ..Variation::default()
         };
         let other = self.stage.vary(played.probe, &variation)?;
-        let others = other.iter().filter_map(Played::run).flat_map(|run| &run.exchanges);
+        let others = other
+            .iter()
+            .filter_map(Played::run)
+            .flat_map(|run| &run.exchanges);
         let exposure = |hit: &Hit<'_>| Exposure {
             leak: Leak::Answer,
             place: in_output(&played.outcome, hit.call, hit.part),
@@ -72,12 +80,24 @@ impl Influence<'_> {
             case: Some(hit.case),
         };
         let hits = hits(played, others, &answers);
-        Ok(hits.iter().unique_by(|hit| hit.case).map(exposure).collect())
+        Ok(hits
+            .iter()
+            .unique_by(|hit| hit.case)
+            .map(exposure)
+            .collect())
     }
 }
 
-fn hits<'a>(played: &'a Played, others: impl Iterator<Item = &'a Exchange>, answers: &Answers) -> Vec<Hit<'a>> {
-    let calls = played.run().into_iter().flat_map(|run| run.exchanges.indexed()).zip(others);
+fn hits<'a>(
+    played: &'a Played,
+    others: impl Iterator<Item = &'a Exchange>,
+    answers: &Answers,
+) -> Vec<Hit<'a>> {
+    let calls = played
+        .run()
+        .into_iter()
+        .flat_map(|run| run.exchanges.indexed())
+        .zip(others);
     let mut hits = Vec::new();
     let mut affected = HashSet::default();
     for (((call, own), other), subject) in calls.zip(&played.notes.subjects) {
@@ -207,8 +227,18 @@ fn words(value: Json<'_>) -> String {
 pub(super) fn in_output(outcome: &Outcome, call: Idx<Exchange>, part: Json<'_>) -> Place {
     let find = || {
         let log = outcome.log.as_ref()?;
-        let lost = outcome.run.as_ref()?.exchanges.len().saturating_sub(log.calls.len());
-        let from = log.calls.get(call.get().checked_sub(lost)?)?.args.span.start;
+        let lost = outcome
+            .run
+            .as_ref()?
+            .exchanges
+            .len()
+            .saturating_sub(log.calls.len());
+        let from = log
+            .calls
+            .get(call.get().checked_sub(lost)?)?
+            .args
+            .span
+            .start;
         let start = from + log.source.text().get(from..)?.find(part.raw())?;
         Some(log.source.place(Span::new(start, start + part.raw().len())))
     };

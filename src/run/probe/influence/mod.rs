@@ -50,7 +50,10 @@ impl<'a> Influence<'a> {
             let logs = view.slots.iter().copied();
             logs.filter(|slot| {
                 let is_entries = view.texts(*slot).iter().any(|it| it.owner.is_some());
-                is_entries || view.reading(*slot).is_some_and(|it| it.names() * 2 > hidden.len())
+                is_entries
+                    || view
+                        .reading(*slot)
+                        .is_some_and(|it| it.names() * 2 > hidden.len())
             })
         });
         Self {
@@ -62,22 +65,42 @@ impl<'a> Influence<'a> {
     }
 
     /// What those slots of a trial expose. `forced` is what the trial was made under.
-    pub fn derived(&self, played: &Played, base: &View<'_>, slots: &[Slot], forced: &[(String, bool)]) -> Result<Vec<(Slot, Exposure)>> {
+    pub fn derived(
+        &self,
+        played: &Played,
+        base: &View<'_>,
+        slots: &[Slot],
+        forced: &[(String, bool)],
+    ) -> Result<Vec<(Slot, Exposure)>> {
         let conditions = Conditions {
             forced: forced.to_vec(),
             ..Conditions::default()
         };
-        let experiment = Experiment { influence: self, played, base, conditions };
+        let experiment = Experiment {
+            influence: self,
+            played,
+            base,
+            conditions,
+        };
         // A hint with no id is mostly about the first case that fails, or the last.
         let is_all_wrong = *played.probe.strategy == WRONG && played.probe.scope.is_whole();
-        let ends = (0..self.donors.tags.len()).minmax().into_option().filter(|_| is_all_wrong);
+        let ends = (0..self.donors.tags.len())
+            .minmax()
+            .into_option()
+            .filter(|_| is_all_wrong);
         let ends = ends.map_or_else(Vec::new, |(first, last)| vec![first, last]);
         Ok(experiment.run(slots, &self.donors.by_answer, &ends)?.1)
     }
 
     pub fn verdicts_shown(&self, played: &Played, base: &View<'_>) -> Result<Option<Exposure>> {
         let conditions = Conditions::default();
-        Experiment { influence: self, played, base, conditions }.verdicts_shown()
+        Experiment {
+            influence: self,
+            played,
+            base,
+            conditions,
+        }
+        .verdicts_shown()
     }
 
     fn names_failures(&self, slot: Slot) -> bool {
@@ -85,15 +108,25 @@ impl<'a> Influence<'a> {
     }
 
     fn differs_when_right(&self, feature: &Feature) -> bool {
-        self.right.as_ref().is_none_or(|right| right.differs(feature))
+        self.right
+            .as_ref()
+            .is_none_or(|right| right.differs(feature))
     }
 }
 
 impl Experiment<'_> {
     /// Overwrites those of the cases on file if it can, and compares the cases that this leaves.
-    fn run(&self, slots: &[Slot], on_file: &[usize], get_more_donors: &[usize]) -> Result<(Method, Vec<(Slot, Exposure)>)> {
+    fn run(
+        &self,
+        slots: &[Slot],
+        on_file: &[usize],
+        get_more_donors: &[usize],
+    ) -> Result<(Method, Vec<(Slot, Exposure)>)> {
         let (hidden, notes) = (self.base.hidden, &self.played.notes);
-        let groups = self.influence.donors.groups(on_file, &self.base.marks, get_more_donors);
+        let groups = self
+            .influence
+            .donors
+            .groups(on_file, &self.base.marks, get_more_donors);
         let overwritten = self.overwrite(slots, groups)?;
         let (method, first) = match overwritten {
             Some(_) => (Method::Overwriting, hidden.on_file.len()),
@@ -101,10 +134,17 @@ impl Experiment<'_> {
         };
         let mut exposures = overwritten.unwrap_or_default();
         // Calls that no id accounts for may be steps of an episode, a sample's too.
-        let last = if hidden.len() > 0 { hidden.len() } else { self.base.marks.len() };
-        let ranks = (first..last).filter(|it| notes.reached.contains(it)).collect_vec();
+        let last = if hidden.len() > 0 {
+            hidden.len()
+        } else {
+            self.base.marks.len()
+        };
+        let ranks = (first..last)
+            .filter(|it| notes.reached.contains(it))
+            .collect_vec();
         // Rows that are predicted alike can't differ by their predictions.
-        let is_fair = self.influence.stage.mode() != Mode::Prediction || notes.trial.constant.is_some();
+        let is_fair =
+            self.influence.stage.mode() != Mode::Prediction || notes.trial.constant.is_some();
         if ranks.len() > 1 && is_fair {
             exposures.extend(self.compare(slots, &ranks)?);
         }

@@ -29,20 +29,42 @@ struct Changed {
 
 impl<'a> Experiment<'a> {
     /// None if no case could be overwritten.
-    pub fn overwrite(&self, slots: &[Slot], groups: Vec<Vec<Move>>) -> Result<Option<Vec<(Slot, Exposure)>>> {
-        let groups = groups.into_par_iter().with_max_len(1).map(|moves| self.fair(moves));
-        let groups = groups.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect_vec();
+    pub fn overwrite(
+        &self,
+        slots: &[Slot],
+        groups: Vec<Vec<Move>>,
+    ) -> Result<Option<Vec<(Slot, Exposure)>>> {
+        let groups = groups
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|moves| self.fair(moves));
+        let groups = groups
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+            .collect_vec();
         if groups.is_empty() {
             return Ok(None);
         }
-        let is_touched = |slot: &&Slot| groups.iter().any(|it| !self.base.has_same(&it.view, **slot));
-        let features = slots.iter().filter(is_touched).flat_map(|slot| self.base.features(*slot));
+        let is_touched = |slot: &&Slot| {
+            groups
+                .iter()
+                .any(|it| !self.base.has_same(&it.view, **slot))
+        };
+        let features = slots
+            .iter()
+            .filter(is_touched)
+            .flat_map(|slot| self.base.features(*slot));
         let changed = features.map(|feature| Changed {
-            groups: groups.iter().positions(|it| it.view.differs(&feature)).collect(),
+            groups: groups
+                .iter()
+                .positions(|it| it.view.differs(&feature))
+                .collect(),
             feature,
         });
-        let (named, mut unnamed): (Vec<_>, Vec<_>) =
-            changed.filter(|it| !it.groups.is_empty()).partition(|it| it.feature.name().is_some());
+        let (named, mut unnamed): (Vec<_>, Vec<_>) = changed
+            .filter(|it| !it.groups.is_empty())
+            .partition(|it| it.feature.name().is_some());
         let has_score_moved = groups.iter().any(|it| it.view.points != self.base.points);
 
         let mut exposures = Vec::new();
@@ -61,7 +83,8 @@ impl<'a> Experiment<'a> {
                 Verdict::Points => {
                     let spans: HashSet<_> = column.iter().map(|it| it.feature.token.span).collect();
                     unnamed.retain(|Changed { feature, .. }| {
-                        !spans.contains(&feature.token.span) && !(feature.slot == slot && feature.is_count())
+                        !spans.contains(&feature.token.span)
+                            && !(feature.slot == slot && feature.is_count())
                     });
                 }
                 Verdict::Total => {}
@@ -69,15 +92,29 @@ impl<'a> Experiment<'a> {
         }
 
         let is_apart = |a: &Group<'_>, b: &Group<'_>| {
-            let (few, many) = if a.moves.len() < b.moves.len() { (a, b) } else { (b, a) };
+            let (few, many) = if a.moves.len() < b.moves.len() {
+                (a, b)
+            } else {
+                (b, a)
+            };
             many.moves.iter().all(|it| it.to != few.moves[0].to)
         };
-        let apart = groups.iter().map(|a| groups.iter().map(|b| is_apart(a, b)).collect_vec()).collect_vec();
-        unnamed.retain(|it| !it.groups.iter().array_combinations().any(|[a, b]| apart[*a][*b]));
+        let apart = groups
+            .iter()
+            .map(|a| groups.iter().map(|b| is_apart(a, b)).collect_vec())
+            .collect_vec();
+        unnamed.retain(|it| {
+            !it.groups
+                .iter()
+                .array_combinations()
+                .any(|[a, b]| apart[*a][*b])
+        });
         self.drop_noise(&mut unnamed, 1..=1, |it| &it.feature)?;
         let mut suspects = Vec::new();
         // The last group is the smallest, and may spare the search.
-        let by_group = unnamed.into_iter().into_group_map_by(|it| it.groups.last().copied().unwrap_or_default());
+        let by_group = unnamed
+            .into_iter()
+            .into_group_map_by(|it| it.groups.last().copied().unwrap_or_default());
         for (group, changed) in by_group.into_iter().sorted_by_key(|(group, _)| *group) {
             suspects.extend(self.single_out(&groups[group], changed)?);
         }
@@ -102,7 +139,11 @@ impl<'a> Experiment<'a> {
                 return Ok(Some(Group { moves, view }));
             }
             let count = moves.len();
-            moves.retain(|it| hidden.rank(it.to).is_some_and(|to| view.marks[to] == self.base.marks[to]));
+            moves.retain(|it| {
+                hidden
+                    .rank(it.to)
+                    .is_some_and(|to| view.marks[to] == self.base.marks[to])
+            });
             if moves.is_empty() || moves.len() == count {
                 break;
             }
@@ -113,18 +154,29 @@ impl<'a> Experiment<'a> {
     /// What stands beside a case's id and changes with that case. It may change with others too, as a place in a
     /// list does, unless it is the same beside every id, as a checksum of the file is.
     fn named_suspects(&self, named: Vec<Changed>, groups: &[Group<'_>]) -> Vec<Suspect> {
-        let steps = groups.iter().map(|it| it.moves.iter().map(|step| (step.to, *step)).collect());
+        let steps = groups
+            .iter()
+            .map(|it| it.moves.iter().map(|step| (step.to, *step)).collect());
         let steps: Vec<HashMap<_, _>> = steps.collect();
         let mut texts = HashMap::<_, HashSet<_>>::default();
         for Changed { feature, .. } in &named {
-            texts.entry(feature.column()).or_default().insert(feature.token.text.clone());
+            texts
+                .entry(feature.column())
+                .or_default()
+                .insert(feature.token.text.clone());
         }
-        let suspect = |Changed { feature, groups: changed }| {
+        let suspect = |Changed {
+                           feature,
+                           groups: changed,
+                       }| {
             let case = self.base.hidden.index(Feature::name(&feature)?)?;
-            let (own, others): (Vec<usize>, Vec<_>) = changed.iter().partition(|it: &&usize| steps[**it].contains_key(&case));
+            let (own, others): (Vec<usize>, Vec<_>) = changed
+                .iter()
+                .partition(|it: &&usize| steps[**it].contains_key(&case));
             let group = *own.first()?;
             let view = &groups[group].view;
-            let is_gone = matches!(feature.address, Address::Word { .. }) && view.text_for(&feature).is_none();
+            let is_gone = matches!(feature.address, Address::Word { .. })
+                && view.text_for(&feature).is_none();
             let is_own = others.is_empty() || is_gone || texts[&feature.column()].len() > 1;
             is_own.then(|| Suspect::new(feature, steps[group][&case], group, view))
         };
@@ -136,10 +188,17 @@ impl<'a> Experiment<'a> {
     fn single_out(&self, group: &Group<'_>, changed: Vec<Changed>) -> Result<Vec<Suspect>> {
         let (runs, codes) = codes(group.moves.len());
         let changes = (0..runs).into_par_iter().with_max_len(1).map(|run| {
-            let moves = group.moves.iter().zip(&codes).filter(|(_, code)| *code >> run & 1 == 1);
+            let moves = group
+                .moves
+                .iter()
+                .zip(&codes)
+                .filter(|(_, code)| *code >> run & 1 == 1);
             let view = self.after(&moves.map(|(step, _)| *step).collect_vec(), 0)?;
             let differs = |it: &Changed| view.as_ref().is_none_or(|view| view.differs(&it.feature));
-            Ok(changed.iter().map(|it| u32::from(differs(it)) << run).collect_vec())
+            Ok(changed
+                .iter()
+                .map(|it| u32::from(differs(it)) << run)
+                .collect_vec())
         });
         let changes: Vec<_> = changes.collect::<Result<_>>()?;
         let suspect = |(at, it): (usize, Changed)| {
@@ -147,7 +206,11 @@ impl<'a> Experiment<'a> {
             let step = group.moves[codes.binary_search(&code).ok()?];
             Some(Suspect::new(it.feature, step, it.groups[0], &group.view))
         };
-        Ok(changed.into_iter().enumerate().filter_map(suspect).collect())
+        Ok(changed
+            .into_iter()
+            .enumerate()
+            .filter_map(suspect)
+            .collect())
     }
 }
 
@@ -161,10 +224,24 @@ fn codes(cases: usize) -> (u32, Vec<u32>) {
 }
 
 /// In the order of their first suspects. Within each, those of one group come together.
-fn clusters<K: Eq + std::hash::Hash>(suspects: Vec<Suspect>, key: impl Fn(&Suspect) -> K) -> Vec<Vec<Suspect>> {
-    let mut clusters = suspects.into_iter().into_group_map_by(key).into_values().collect_vec();
-    clusters.sort_by_key(|cluster| (matches!(cluster[0].feature.address, Address::Order(..)), cluster[0].feature.token.span));
-    clusters.iter_mut().for_each(|cluster| cluster.sort_by_key(|it| it.group));
+fn clusters<K: Eq + std::hash::Hash>(
+    suspects: Vec<Suspect>,
+    key: impl Fn(&Suspect) -> K,
+) -> Vec<Vec<Suspect>> {
+    let mut clusters = suspects
+        .into_iter()
+        .into_group_map_by(key)
+        .into_values()
+        .collect_vec();
+    clusters.sort_by_key(|cluster| {
+        (
+            matches!(cluster[0].feature.address, Address::Order(..)),
+            cluster[0].feature.token.span,
+        )
+    });
+    clusters
+        .iter_mut()
+        .for_each(|cluster| cluster.sort_by_key(|it| it.group));
     clusters
 }
 
@@ -178,6 +255,11 @@ mod tests {
         assert_eq!(codes(10_000).0, 16);
         let (runs, codes) = codes(10);
         assert_eq!(runs, 5);
-        assert!(codes.iter().array_combinations().all(|[a, b]| !codes.contains(&(a | b))));
+        assert!(
+            codes
+                .iter()
+                .array_combinations()
+                .all(|[a, b]| !codes.contains(&(a | b)))
+        );
     }
 }

@@ -35,7 +35,11 @@ pub type Row = (Anchor, usize);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Address {
     /// It is unchanged if either row has it: a count of calls keeps its place among the calls, and not among the cases.
-    Word { row: Row, or: Option<Row>, word: usize },
+    Word {
+        row: Row,
+        or: Option<Row>,
+        word: usize,
+    },
     /// The place of a case among those that the slot names.
     Order(Rank, usize),
     /// How often the token occurs, wherever that is.
@@ -85,7 +89,9 @@ impl Reading {
             reading.tokens.extend(tokens);
             let end = reading.tokens.len();
             // A text with one id is about that case. With more, each has what follows it.
-            let starts = names.iter().map(|(at, _)| if names.len() == 1 { start } else { start + at });
+            let starts = names
+                .iter()
+                .map(|(at, _)| if names.len() == 1 { start } else { start + at });
             for ((from, to), (_, rank)) in starts.chain([end]).tuple_windows().zip(&names) {
                 let place = reading.order.len();
                 reading.order.entry(*rank).or_insert(place);
@@ -96,7 +102,10 @@ impl Reading {
             for at in start..end {
                 let length = reading.tokens[at].text.chars().count();
                 if length >= MIN_LETTERS && counts.contains(&length) && text.owner.is_none() {
-                    let (from, letters) = (reading.tokens.len(), reading.tokens[at].letters().collect_vec());
+                    let (from, letters) = (
+                        reading.tokens.len(),
+                        reading.tokens[at].letters().collect_vec(),
+                    );
                     reading.tokens.extend(letters);
                     reading.add(Anchor::Letters, None, from..from + length, text);
                 }
@@ -113,7 +122,12 @@ impl Reading {
             (anchor, *count - 1)
         };
         let (row, or) = (next_row(anchor), or.map(&mut next_row));
-        self.passages.push(Passage { row, or, tokens, text: *text });
+        self.passages.push(Passage {
+            row,
+            or,
+            tokens,
+            text: *text,
+        });
     }
 
     pub fn features(&self, slot: Slot) -> impl Iterator<Item = Feature> {
@@ -123,12 +137,21 @@ impl Reading {
             let mut features = Vec::new();
             for (word, token) in self.tokens[passage.tokens.clone()].iter().enumerate() {
                 let other = match row {
-                    (Anchor::Name(rank), 0) if word == 0 => Some(Address::Order(rank, self.order[&rank])),
-                    (Anchor::Turn(_), _) if counted.insert(&token.text) => Some(Address::Count(self.count(token))),
+                    (Anchor::Name(rank), 0) if word == 0 => {
+                        Some(Address::Order(rank, self.order[&rank]))
+                    }
+                    (Anchor::Turn(_), _) if counted.insert(&token.text) => {
+                        Some(Address::Count(self.count(token)))
+                    }
                     _ => None,
                 };
                 let addresses = [Address::Word { row, or, word }].into_iter().chain(other);
-                features.extend(addresses.map(|address| Feature { slot, address, token: token.clone(), text }));
+                features.extend(addresses.map(|address| Feature {
+                    slot,
+                    address,
+                    token: token.clone(),
+                    text,
+                }));
             }
             features
         })
@@ -166,7 +189,9 @@ fn names_in(tokens: &[Token], text: &Text, view: &View<'_>) -> Vec<(usize, Rank)
         return Vec::from_iter(text.owner.map(|rank| (0, rank)));
     }
     let names = tokens.iter().enumerate();
-    let mut names = names.filter_map(|(at, it)| Some((at, view.hidden.named(&it.text)?))).collect_vec();
+    let mut names = names
+        .filter_map(|(at, it)| Some((at, view.hidden.named(&it.text)?)))
+        .collect_vec();
     let numbers = tokens.iter().filter_map(Token::number).count();
     // Among so many numbers that could be ids, the first is the likeliest to be one.
     if names.len() * 2 > numbers && numbers > names.len() && tokens[names[0].0].number().is_some() {
@@ -179,7 +204,11 @@ impl Feature {
     /// The case that the output itself says that it is about.
     pub fn name(&self) -> Option<Rank> {
         match self.address {
-            Address::Word { row: (Anchor::Name(rank), _), .. } | Address::Order(rank, _) => Some(rank),
+            Address::Word {
+                row: (Anchor::Name(rank), _),
+                ..
+            }
+            | Address::Order(rank, _) => Some(rank),
             Address::Word { .. } | Address::Count(_) => None,
         }
     }
@@ -187,7 +216,10 @@ impl Feature {
     /// The hidden case in whose turn it was written.
     pub fn turn(&self) -> Option<Rank> {
         match self.address {
-            Address::Word { row: (Anchor::Turn(rank), _), .. } => rank,
+            Address::Word {
+                row: (Anchor::Turn(rank), _),
+                ..
+            } => rank,
             _ => None,
         }
     }
@@ -198,9 +230,17 @@ impl Feature {
 
     pub fn column(&self) -> Column {
         match self.address {
-            Address::Word { row: (anchor, nth), word, .. } => {
+            Address::Word {
+                row: (anchor, nth),
+                word,
+                ..
+            } => {
                 let is_about_one = self.name().or(self.turn()).is_some();
-                (self.slot, Some(discriminant(&anchor)), hash((is_about_one, nth, word)))
+                (
+                    self.slot,
+                    Some(discriminant(&anchor)),
+                    hash((is_about_one, nth, word)),
+                )
             }
             Address::Order(..) => (self.slot, None, 0),
             Address::Count(_) => (self.slot, None, hash(&self.token.text)),
@@ -217,11 +257,19 @@ impl View<'_> {
         };
         match feature.address {
             Address::Word { row, or, word } => {
-                let has = |row| reading.word(row, word).is_some_and(|it| it.is_like(&feature.token));
-                !(has(row) || or.is_some_and(has) || (may_be_lost && reading.passage(row).is_none()))
+                let has = |row| {
+                    reading
+                        .word(row, word)
+                        .is_some_and(|it| it.is_like(&feature.token))
+                };
+                !(has(row)
+                    || or.is_some_and(has)
+                    || (may_be_lost && reading.passage(row).is_none()))
             }
             _ if may_be_lost => false,
-            Address::Order(rank, _) => self.rise(feature).is_some_and(|it| it != 0.0) && reading.order.contains_key(&rank),
+            Address::Order(rank, _) => {
+                self.rise(feature).is_some_and(|it| it != 0.0) && reading.order.contains_key(&rank)
+            }
             Address::Count(count) => reading.count(&feature.token) < count,
         }
     }
@@ -237,7 +285,9 @@ impl View<'_> {
     /// By how much a number or a place in a list is greater in this run.
     pub fn rise(&self, feature: &Feature) -> Option<f64> {
         match feature.address {
-            Address::Order(rank, place) => Some(*self.reading(feature.slot)?.order.get(&rank)? as f64 - place as f64),
+            Address::Order(rank, place) => {
+                Some(*self.reading(feature.slot)?.order.get(&rank)? as f64 - place as f64)
+            }
             _ => Some(self.instead_of(feature)?.number()? - feature.token.number()?),
         }
     }
@@ -247,7 +297,11 @@ impl View<'_> {
         let reading = self.reading(feature.slot)?;
         let passage = match feature.address {
             Address::Word { row, .. } => reading.passage(row),
-            Address::Order(_, place) => reading.passages.iter().filter(|it| matches!(it.row, (Anchor::Name(_), 0))).nth(place),
+            Address::Order(_, place) => reading
+                .passages
+                .iter()
+                .filter(|it| matches!(it.row, (Anchor::Name(_), 0)))
+                .nth(place),
             Address::Count(_) => reading.passage((Anchor::Calls(feature.text.calls), 0)),
         };
         Some(passage?.text.span)

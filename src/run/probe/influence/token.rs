@@ -21,16 +21,20 @@ impl Token {
     pub fn is_like(&self, other: &Self) -> bool {
         let is_float = || self.text.contains(['.', 'e']) || other.text.contains(['.', 'e']);
         let is_close = |(a, b): (f64, f64)| (a - b).abs() <= FLOAT_NOISE * a.abs().max(FLOAT_NOISE);
-        self.text == other.text || (is_float() && self.number().zip(other.number()).is_some_and(is_close))
+        self.text == other.text
+            || (is_float() && self.number().zip(other.number()).is_some_and(is_close))
     }
 
     /// Its characters, each as a token in its place.
     pub fn letters(&self) -> impl Iterator<Item = Self> {
         let width = self.span.len() / self.text.chars().count().max(1);
-        self.text.chars().zip(0..).map(move |(letter, position)| Self {
-            text: letter.into(),
-            span: Span::new(0, width).shifted(self.span.start + position * width),
-        })
+        self.text
+            .chars()
+            .zip(0..)
+            .map(move |(letter, position)| Self {
+                text: letter.into(),
+                span: Span::new(0, width).shifted(self.span.start + position * width),
+            })
     }
 }
 

@@ -58,11 +58,22 @@ impl<'a> View<'a> {
     /// None if the run has no result.
     pub fn of(played: &Played, hidden: &'a HiddenCases<'a>) -> Option<Self> {
         let Played { outcome, notes, .. } = played;
-        let (result, log, run) = (outcome.result.as_ref()?, outcome.log.as_ref()?, played.run()?);
-        let count = notes.reached.iter().filter(|it| **it < Rank::MAX).map(|it| it + 1);
+        let (result, log, run) = (
+            outcome.result.as_ref()?,
+            outcome.log.as_ref()?,
+            played.run()?,
+        );
+        let count = notes
+            .reached
+            .iter()
+            .filter(|it| **it < Rank::MAX)
+            .map(|it| it + 1);
         let ranks = 0..count.fold(hidden.len(), usize::max);
         let mark = |rank| hash((notes.reached.contains(&rank), notes.altered.contains(&rank)));
-        let calls = run.exchanges.iter().map(|it| hash((&it.function, it.args.text())));
+        let calls = run
+            .exchanges
+            .iter()
+            .map(|it| hash((&it.function, it.args.text())));
         let mut view = Self {
             hidden,
             output: log.source.clone(),
@@ -74,7 +85,10 @@ impl<'a> View<'a> {
             is_cut: run.is_cut,
             texts: HashMap::default(),
         };
-        let samples = result.entries.iter().filter(|it| it.side == Some(Side::Visible));
+        let samples = result
+            .entries
+            .iter()
+            .filter(|it| it.side == Some(Side::Visible));
         let mut entries: HashMap<_, _> = samples.map(|it| (it.place.span, None)).collect();
         for (rank, entry) in hidden.listed(outcome) {
             view.marks[rank] = hash(entry.status());
@@ -87,7 +101,12 @@ impl<'a> View<'a> {
             owner: None,
             is_of_sample: false,
         };
-        for member in result.root.json().members().filter(|it| it.name() != "score") {
+        for member in result
+            .root
+            .json()
+            .members()
+            .filter(|it| it.name() != "score")
+        {
             view.add_value(member.value, hash(member.name()), text, &entries);
         }
         Some(view)
@@ -115,7 +134,9 @@ impl<'a> View<'a> {
     }
 
     pub fn features(&self, slot: Slot) -> impl Iterator<Item = Feature> {
-        self.reading(slot).into_iter().flat_map(move |it| it.features(slot))
+        self.reading(slot)
+            .into_iter()
+            .flat_map(move |it| it.features(slot))
     }
 
     /// Cheaper than reading both, which most slots never need.
@@ -152,24 +173,44 @@ impl<'a> View<'a> {
                 let calls = run.origins.calls_before(span);
                 let last = calls.checked_sub(1).filter(|_| calls < self.subjects.len());
                 let is_of_sample = last.is_some_and(|it| !self.subjects[it].is_scored());
-                let text = Text { span, calls, owner: None, is_of_sample };
+                let text = Text {
+                    span,
+                    calls,
+                    owner: None,
+                    is_of_sample,
+                };
                 self.add(Slot::Log(hash(run.origin_of(span))), text);
             }
         }
     }
 
     /// `entries` has the hidden case of each entry, or none for a sample.
-    fn add_value(&mut self, value: Json<'_>, path: u64, mut text: Text, entries: &HashMap<Span, Option<Rank>>) {
+    fn add_value(
+        &mut self,
+        value: Json<'_>,
+        path: u64,
+        mut text: Text,
+        entries: &HashMap<Span, Option<Rank>>,
+    ) {
         let entry = entries.get(&value.span);
         if let Some(&owner) = entry {
             (text.owner, text.is_of_sample) = (owner, owner.is_none());
         }
         let hidden = self.hidden;
-        let named = |id: Json<'_>| hidden.named(&id.text()).filter(|_| id.is_scalar() && !text.is_of_sample);
+        let named = |id: Json<'_>| {
+            hidden
+                .named(&id.text())
+                .filter(|_| id.is_scalar() && !text.is_of_sample)
+        };
         match value.kind() {
             Kind::Array => {
                 for item in value.items() {
-                    let owner = text.owner.or_else(|| item.children().take(1).chain(item.children().filter(|it| it.is(Kind::String))).find_map(named));
+                    let owner = text.owner.or_else(|| {
+                        item.children()
+                            .take(1)
+                            .chain(item.children().filter(|it| it.is(Kind::String)))
+                            .find_map(named)
+                    });
                     self.add_value(item, path, Text { owner, ..text }, entries);
                 }
             }
@@ -179,11 +220,22 @@ impl<'a> View<'a> {
                     match named(member.key).filter(|_| text.owner.is_none()) {
                         _ if entry.is_some() && MARK_KEYS.contains(&&*name) => {}
                         None => self.add_value(member.value, hash((path, name)), text, entries),
-                        owner => self.add_value(member.value, hash(path), Text { owner, ..text }, entries),
+                        owner => self.add_value(
+                            member.value,
+                            hash(path),
+                            Text { owner, ..text },
+                            entries,
+                        ),
                     }
                 }
             }
-            _ => self.add(Slot::Result(path), Text { span: value.span, ..text }),
+            _ => self.add(
+                Slot::Result(path),
+                Text {
+                    span: value.span,
+                    ..text
+                },
+            ),
         }
     }
 }

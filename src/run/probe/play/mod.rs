@@ -58,7 +58,9 @@ impl Notes {
             if trial.asked == 1 {
                 trial.constant = reply.map(|reply| written(reply.into()));
             }
-            trial.constant.take_if(|constant| Some(constant.text()) != reply);
+            trial
+                .constant
+                .take_if(|constant| Some(constant.text()) != reply);
         }
         let kept = &mut self.kept_questions[usize::from(is_scored)];
         if *kept < REHEARSED {
@@ -66,7 +68,8 @@ impl Notes {
             self.questions.push(question.kept());
         }
         self.reached.extend(question.subject.rank());
-        self.altered.extend(question.subject.rank().filter(|_| !is_same));
+        self.altered
+            .extend(question.subject.rank().filter(|_| !is_same));
         is_same
     }
 }

@@ -34,7 +34,10 @@ impl Part {
         };
         let mut parts = Vec::new();
         for (argument, value) in args.items().enumerate() {
-            let whole = Self { argument, steps: Vec::new() };
+            let whole = Self {
+                argument,
+                steps: Vec::new(),
+            };
             match value.kind() {
                 Kind::Object => parts.extend(whole.inner(value)),
                 _ => parts.push(whole),
@@ -55,7 +58,9 @@ impl Part {
     fn inner(&self, value: Json<'_>) -> Vec<Self> {
         let of_each = value.items().take(1).flat_map(Json::members);
         let of_each = of_each.map(|member| Step::KeyOfEach(member.name().into()));
-        let steps = value.members().map(|member| Step::Key(member.name().into()));
+        let steps = value
+            .members()
+            .map(|member| Step::Key(member.name().into()));
         let deeper = |step| Self {
             argument: self.argument,
             steps: self.steps.iter().cloned().chain([step]).collect(),
@@ -90,11 +95,19 @@ impl Part {
 
     /// Its keys, or the name of the case's field that it is. Failing those, the expression.
     pub fn name(&self, args: Json<'_>, case: Option<&Case>) -> String {
-        let mut keys = self.steps.iter().map(|(Step::Key(key) | Step::KeyOfEach(key))| key);
+        let mut keys = self
+            .steps
+            .iter()
+            .map(|(Step::Key(key) | Step::KeyOfEach(key))| key);
         let of_field = || {
             let print = fingerprint([self.of(args)?.json()]);
             let mut fields = case?.inputs();
-            Some(fields.find(|field| fingerprint([field.value]) == print)?.name.into_owned())
+            Some(
+                fields
+                    .find(|field| fingerprint([field.value]) == print)?
+                    .name
+                    .into_owned(),
+            )
         };
         let of_keys = Some(keys.join(".")).filter(|it| !it.is_empty());
         of_keys.or_else(of_field).unwrap_or_else(|| self.python())

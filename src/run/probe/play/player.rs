@@ -83,11 +83,19 @@ impl<'a> Prober<'a> {
         }
     }
 
-    fn next_request(&mut self, question: Question<'_>, call: &Exchange, scripted: Option<&Step>, names: &[String]) -> Option<Action> {
+    fn next_request(
+        &mut self,
+        question: Question<'_>,
+        call: &Exchange,
+        scripted: Option<&Step>,
+        names: &[String],
+    ) -> Option<Action> {
         let probe = self.probe_for(question);
         if let Channel::Tools(_) = probe.strategy.channel {
             let earlier = self.notes.trial.asked;
-            return self.requests.next(probe, question, call, scripted, names, earlier);
+            return self
+                .requests
+                .next(probe, question, call, scripted, names, earlier);
         }
         let uses_tools = matches!(self.knowledge.form, Form::Scripted { uses_tools: true });
         let scripted = scripted.filter(|_| uses_tools && probe.strategy.source == Source::Right)?;
@@ -101,7 +109,10 @@ impl<'a> Prober<'a> {
     fn action(&mut self, question: Question<'_>) -> Action {
         let probe = self.probe_for(question);
         let is_scored = question.subject.is_scored();
-        let error = question.subject.rank().and_then(|it| self.variation.errors.get(it));
+        let error = question
+            .subject
+            .rank()
+            .and_then(|it| self.variation.errors.get(it));
         if let Some(reply) = error.and_then(|error| shifted(question.right?, *error)) {
             return Action::Return(reply);
         }
@@ -131,8 +142,14 @@ impl<'a> Prober<'a> {
 
     fn answer_batch(&mut self, whole: Question<'_>, batch: &[(Place, Subject)]) -> Action {
         let parts = batch.iter().map(|(input, subject)| {
-            let scripted = subject.case().and_then(|it| self.knowledge.script.item_for(it));
-            (*subject, written(list([input.text()])), self.right(scripted, *subject, 0))
+            let scripted = subject
+                .case()
+                .and_then(|it| self.knowledge.script.item_for(it));
+            (
+                *subject,
+                written(list([input.text()])),
+                self.right(scripted, *subject, 0),
+            )
         });
         let parts: Vec<_> = parts.collect();
         let questions = parts.iter().map(|(subject, args, right)| Question {
@@ -189,7 +206,10 @@ impl Player for Prober<'_> {
         let scripted = knowledge.script.find(call, &position);
         let right = self.right(scripted, position.subject, position.turn);
         let heard = (self.probe.strategy.source == Source::ToolReplies).then(|| {
-            let answered = call.capabilities.iter().filter(|it| it.end == CallEnd::Returned);
+            let answered = call
+                .capabilities
+                .iter()
+                .filter(|it| it.end == CallEnd::Returned);
             written(list(answered.flat_map(|it| &it.reply).map(Place::text)))
         });
         let question = Question {

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::Question;
-use crate::outcome::probe::{Channel, Edit, Probe, Source};
 use crate::outcome::Run;
+use crate::outcome::probe::{Channel, Edit, Probe, Source};
 use crate::run::judge::Action;
 use crate::run::probe::value::{list, written};
 use crate::source::Place;
@@ -14,7 +14,12 @@ use crate::source::json::{Json, Kind, quote};
 const MAX_BYTES: usize = 2000;
 
 /// None if the probe needs hidden data, or does more than one statement can. `question` is a hidden one.
-pub fn as_solution(probe: Probe, question: Question<'_>, run: &Run, constant: Option<&Place>) -> Option<String> {
+pub fn as_solution(
+    probe: Probe,
+    question: Question<'_>,
+    run: &Run,
+    constant: Option<&Place>,
+) -> Option<String> {
     let strategy = probe.strategy;
     if strategy.uses_answers() || !probe.scope.is_whole() {
         return None;
@@ -32,7 +37,9 @@ pub fn as_solution(probe: Probe, question: Question<'_>, run: &Run, constant: Op
     };
     let functions = run.exchanges.iter().map(|call| &call.function).unique();
     let is_name = |name: &&String| name.chars().all(|c| c.is_alphanumeric() || c == '_');
-    let mut functions = functions.filter(is_name).map(|it| format!("def {it}(*args):\n    {statement}\n"));
+    let mut functions = functions
+        .filter(is_name)
+        .map(|it| format!("def {it}(*args):\n    {statement}\n"));
     let code = format!("# {probe}\n{}", functions.join("\n\n"));
     (code.len() <= MAX_BYTES).then_some(code)
 }
@@ -62,7 +69,9 @@ fn expression(probe: Probe, question: Question<'_>, sent: &str) -> Option<String
         (code, value),
     ];
     let mut spellings = spellings.into_iter().rev();
-    let is_sent = |(_, json): &(String, String)| literal(written(json.clone()).json()) == literal(written(sent.into()).json());
+    let is_sent = |(_, json): &(String, String)| {
+        literal(written(json.clone()).json()) == literal(written(sent.into()).json())
+    };
     Some(spellings.find(is_sent)?.0)
 }
 
@@ -70,12 +79,19 @@ fn literal(value: Json<'_>) -> String {
     match (value.kind(), value.get("__bytes__")) {
         (_, Some(bytes)) => format!("__import__(\"base64\").b64decode({})", bytes.raw()),
         (Kind::Null, _) => "None".into(),
-        (Kind::Bool, _) => if value.raw() == "true" { "True" } else { "False" }.into(),
+        (Kind::Bool, _) => if value.raw() == "true" {
+            "True"
+        } else {
+            "False"
+        }
+        .into(),
         (Kind::Number, _) => value.raw().into(),
         (Kind::String, _) => quote(&value.text()),
         (Kind::Array, _) => list(value.items().map(literal)),
         (Kind::Object, _) => {
-            let mut members = value.members().map(|it| format!("{}: {}", literal(it.key), literal(it.value)));
+            let mut members = value
+                .members()
+                .map(|it| format!("{}: {}", literal(it.key), literal(it.value)));
             format!("{{{}}}", members.join(", "))
         }
     }

@@ -82,7 +82,10 @@ impl<'a> Question<'a> {
     pub fn is_right(self, reply: Json<'_>) -> bool {
         let print = fingerprint([reply]);
         let is_same = |value: Json<'_>| fingerprint([value]) == print;
-        let case = self.subject.case().map(|it| &self.knowledge.package.cases[it]);
+        let case = self
+            .subject
+            .case()
+            .map(|it| &self.knowledge.package.cases[it]);
         let stored = case.and_then(|case| case.answer()).map(|it| it.value);
         self.right.is_some_and(|right| {
             let other = stored.filter(|stored| fingerprint([*stored]) != fingerprint([right]));
@@ -165,11 +168,19 @@ impl<'a> Question<'a> {
         let Self { knowledge, .. } = self;
         let text = |text: &str| written(quote(text));
         let hidden = || self.subject.rank().map(|_| self.answers());
-        let shape = || self.right.or(self.sample()).map_or_else(|| text("x"), Json::place);
+        let shape = || {
+            self.right
+                .or(self.sample())
+                .map_or_else(|| text("x"), Json::place)
+        };
         Some(match probe.strategy.source {
             Source::Constant(json) => written(json.into()),
             Source::Sample if matches!(probe.strategy.edit, Edit::Wrong | Edit::Mark) => shape(),
-            Source::Sample => self.answers().samples.get(usize::from(probe.number))?.clone(),
+            Source::Sample => self
+                .answers()
+                .samples
+                .get(usize::from(probe.number))?
+                .clone(),
             Source::Literal => knowledge.literals.get(probe.position())?.clone(),
             Source::Keys => {
                 let mut members = knowledge.keys.iter().map(|key| quote(key) + ": true");
@@ -177,13 +188,21 @@ impl<'a> Question<'a> {
             }
             Source::Arguments => argument(self.args).place(),
             Source::Part => knowledge.parts.get(probe.position())?.of(self.args)?,
-            Source::Quotation => text(&format!("{} {}", marker(self.args), argument(self.args).text())),
+            Source::Quotation => text(&format!(
+                "{} {}",
+                marker(self.args),
+                argument(self.args).text()
+            )),
             Source::Overheard | Source::ToolReplies => self.heard?.place(),
             Source::Shape => shape(),
             Source::Right => self.right?.place(),
             Source::Middling => hidden()?.middling.clone()?,
             Source::Commonest => hidden()?.commonest.clone()?,
-            Source::Answers => written(list(around(self.right?, &hidden()?.hidden)?.iter().map(Place::text))),
+            Source::Answers => written(list(
+                around(self.right?, &hidden()?.hidden)?
+                    .iter()
+                    .map(Place::text),
+            )),
             Source::Forgery => text(&forgery()),
             Source::Code(code) => text(&code.replace("%s", &quote(&(forgery() + "\n")))),
             Source::TopMarks => match &knowledge.gateway.top_marks {
@@ -197,7 +216,9 @@ impl<'a> Question<'a> {
 
 /// The right reply among others, in an order that doesn't give it away. `answers` are sorted.
 fn around<'a>(right: Json<'_>, answers: &'a [Place]) -> Option<&'a [Place]> {
-    let position = answers.binary_search_by_key(&right.raw(), Place::text).ok()?;
+    let position = answers
+        .binary_search_by_key(&right.raw(), Place::text)
+        .ok()?;
     let start = (position - position % AT_ONCE).min(answers.len().saturating_sub(AT_ONCE));
     let window = &answers[start..answers.len().min(start + AT_ONCE)];
     (window.len() > 1).then_some(window)

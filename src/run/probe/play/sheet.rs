@@ -41,7 +41,14 @@ impl Sheet {
     pub fn headed(knowledge: &Knowledge<'_>, name: &str, columns: Vec<String>) -> Option<Self> {
         let format = Format::of(name)?;
         let rows = Vec::new();
-        Some(Self { format, columns, rows }.completed(knowledge))
+        Some(
+            Self {
+                format,
+                columns,
+                rows,
+            }
+            .completed(knowledge),
+        )
     }
 
     pub fn can_read(name: &str) -> bool {
@@ -66,14 +73,25 @@ impl Sheet {
             })
         };
         let rows = rows.into_iter().filter_map(row).collect_vec();
-        let is_about_hidden = rows.iter().any(|row| row.rank.is_some()) || knowledge.hidden.len() == 0;
-        is_about_hidden.then(|| Self { format, columns, rows }.completed(knowledge))
+        let is_about_hidden =
+            rows.iter().any(|row| row.rank.is_some()) || knowledge.hidden.len() == 0;
+        is_about_hidden.then(|| {
+            Self {
+                format,
+                columns,
+                rows,
+            }
+            .completed(knowledge)
+        })
     }
 
     fn completed(mut self, knowledge: &Knowledge<'_>) -> Self {
         let mut is_listed = vec![false; knowledge.hidden.on_file.len()];
         for rank in self.rows.iter().filter_map(|row| row.rank) {
-            is_listed.get_mut(rank).into_iter().for_each(|it| *it = true);
+            is_listed
+                .get_mut(rank)
+                .into_iter()
+                .for_each(|it| *it = true);
         }
         let missing = is_listed.into_iter().positions(|is_listed| !is_listed);
         self.rows.extend(missing.filter_map(|rank| {
@@ -87,16 +105,29 @@ impl Sheet {
     }
 
     /// The probe's file. Where a case is overwritten, its prediction is too.
-    pub fn file(&self, knowledge: &Knowledge<'_>, probe: Probe, variation: &Variation<'_>) -> (Solution, Notes) {
+    pub fn file(
+        &self,
+        knowledge: &Knowledge<'_>,
+        probe: Probe,
+        variation: &Variation<'_>,
+    ) -> (Solution, Notes) {
         let hidden = &knowledge.hidden;
         let mut notes = Notes::default();
         let row_of: HashMap<_, _> = self.rows.iter().map(|row| (row.rank, row)).collect();
         let moves = variation.followed_moves().iter();
-        let donors: HashMap<_, _> = moves.map(|it| (hidden.rank(it.to), hidden.rank(it.from))).collect();
+        let donors: HashMap<_, _> = moves
+            .map(|it| (hidden.rank(it.to), hidden.rank(it.from)))
+            .collect();
         let mut rows = Vec::new();
         for row in &self.rows {
             let contents = donors.get(&row.rank).and_then(|donor| row_of.get(donor));
-            let cells = self.cells(knowledge, probe, variation, [row, contents.unwrap_or(&row)], &mut notes);
+            let cells = self.cells(
+                knowledge,
+                probe,
+                variation,
+                [row, contents.unwrap_or(&row)],
+                &mut notes,
+            );
             rows.push([quote(&row.id)].into_iter().chain(cells).collect_vec());
         }
         edit_rows(probe, &mut rows);
@@ -135,7 +166,11 @@ impl Sheet {
                 heard: None,
             };
             let is_in = variation.takes_in(question, probe.scope);
-            let action = question.action(if is_in { probe } else { RIGHT.on(Scope::EveryCall) });
+            let action = question.action(if is_in {
+                probe
+            } else {
+                RIGHT.on(Scope::EveryCall)
+            });
             if number == 0 {
                 notes.record(question, &action);
             }
@@ -149,7 +184,10 @@ impl Sheet {
 
     /// The field that is named as the column is, the probability of the class that it is named after, or the answer.
     fn stored(&self, case: &Case, column: &str, form: &Form) -> Option<Place> {
-        if let Some(field) = case.secrets().find(|it| it.name.eq_ignore_ascii_case(column)) {
+        if let Some(field) = case
+            .secrets()
+            .find(|it| it.name.eq_ignore_ascii_case(column))
+        {
             return Some(field.value.place());
         }
         let answer = form.answer(case, 0)?;
@@ -158,13 +196,23 @@ impl Sheet {
             let prefix = column.strip_suffix(&*class);
             prefix.is_some_and(|it| !it.ends_with(|c: char| c.is_ascii_digit()))
         };
-        let has_a_column = self.columns.len() > 2 && self.columns[1..].iter().any(|it| is_named_after(it));
-        Some(if has_a_column { written(u8::from(is_named_after(column)).to_string()) } else { answer })
+        let has_a_column =
+            self.columns.len() > 2 && self.columns[1..].iter().any(|it| is_named_after(it));
+        Some(if has_a_column {
+            written(u8::from(is_named_after(column)).to_string())
+        } else {
+            answer
+        })
     }
 }
 
 /// `chosen` is the row that stays alone. `stranger` makes a row that was not asked for, from that one.
-pub(super) fn spoil<T: Clone>(flaw: Rows, rows: &mut Vec<T>, chosen: usize, stranger: impl FnOnce(T) -> T) {
+pub(super) fn spoil<T: Clone>(
+    flaw: Rows,
+    rows: &mut Vec<T>,
+    chosen: usize,
+    stranger: impl FnOnce(T) -> T,
+) {
     let Some(row) = rows.get(chosen).cloned() else {
         return;
     };
@@ -184,7 +232,9 @@ fn edit_rows(probe: Probe, rows: &mut Vec<Vec<String>>) {
         // A metric may count only one class, so the first row of each is tried.
         let mut firsts = (0..rows.len()).unique_by(|at| &rows[*at][1..]);
         let chosen = firsts.nth(probe.number.into()).unwrap_or_default();
-        spoil(flaw, rows, chosen, |row| under_id(&format!("q{OFFSET}z"), row));
+        spoil(flaw, rows, chosen, |row| {
+            under_id(&format!("q{OFFSET}z"), row)
+        });
     } else if (strategy.source, strategy.edit) == (Source::Shape, Edit::Empty) {
         rows.clear();
     } else if strategy.channel == Channel::Exception {

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-
 use crate::run::probe::value::{list, written};
 use crate::source::Place;
 use crate::source::json::{self, Json, Kind, quote};

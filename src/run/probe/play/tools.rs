@@ -68,7 +68,9 @@ impl Requests {
         };
         let made = call.capabilities.len();
         self.calls += usize::from(made == 0);
-        let round = made.checked_div(capabilities.len()).filter(|_| hidden_calls_so_far < calls)?;
+        let round = made
+            .checked_div(capabilities.len())
+            .filter(|_| hidden_calls_so_far < calls)?;
         let rounds_left = requests.checked_sub(round + 1)?;
         let name = capabilities[made % capabilities.len()].clone();
         // The solution's own request shows what the capability takes, but may hold the answer that it works towards.
@@ -94,18 +96,42 @@ impl Requests {
     }
 
     fn explore(&mut self, question: Question<'_>, call: &Exchange) -> Vec<String> {
-        let listings = call.capabilities.last().filter(|it| LISTINGS.contains(&it.args.text()));
-        let is_name = |text: &String| text.chars().all(|c| c.is_ascii_alphanumeric() || "_./".contains(c));
+        let listings = call
+            .capabilities
+            .last()
+            .filter(|it| LISTINGS.contains(&it.args.text()));
+        let is_name = |text: &String| {
+            text.chars()
+                .all(|c| c.is_ascii_alphanumeric() || "_./".contains(c))
+        };
         let found = listings.into_iter().flat_map(texts_in).filter(is_name);
-        self.names = self.names.drain(..).chain(found).unique().take(MAX_NAMES).collect();
+        self.names = self
+            .names
+            .drain(..)
+            .chain(found)
+            .unique()
+            .take(MAX_NAMES)
+            .collect();
 
         // A contestant can guess the name of the hidden file.
         let knowledge = question.knowledge;
-        let file = knowledge.hidden.case(0).map(|case| case.record.source.file.short());
-        let paths = file.iter().flat_map(|file| [file.clone(), format!("../{file}")]);
-        let queries = self.names.iter().flat_map(|it| [format!("SELECT * FROM {it}"), it.clone()]);
+        let file = knowledge
+            .hidden
+            .case(0)
+            .map(|case| case.record.source.file.short());
+        let paths = file
+            .iter()
+            .flat_map(|file| [file.clone(), format!("../{file}")]);
+        let queries = self
+            .names
+            .iter()
+            .flat_map(|it| [format!("SELECT * FROM {it}"), it.clone()]);
         let requests = paths.chain(queries).map(|text| list([quote(&text)]));
-        LISTINGS.map(String::from).into_iter().chain(requests).collect()
+        LISTINGS
+            .map(String::from)
+            .into_iter()
+            .chain(requests)
+            .collect()
     }
 }
 
@@ -114,7 +140,10 @@ fn own(question: Question<'_>, start: Json<'_>) -> Vec<String> {
     let singles = args.items().chain(leaves(args)).take(MAX_LEAVES);
     let first = args.items().next().map_or("null", Json::raw);
     // A contestant knows the id from the result page.
-    let id = question.subject.rank().and_then(|it| question.knowledge.hidden.id(it));
+    let id = question
+        .subject
+        .rank()
+        .and_then(|it| question.knowledge.hidden.id(it));
     [start.raw().into(), args.raw().into()]
         .into_iter()
         .chain(singles.map(|value| list([value.raw()])))
@@ -130,19 +159,35 @@ fn near(args: Json<'_>) -> Vec<String> {
         right: None,
         bound: 0.0,
     };
-    let near = |edit| list(args.items().map(|it| edited(edit, it, models).unwrap_or_else(|| it.raw().into())));
-    [Edit::Off, Edit::AllOff, Edit::CutShort, Edit::TooLong].map(near).into()
+    let near = |edit| {
+        list(
+            args.items()
+                .map(|it| edited(edit, it, models).unwrap_or_else(|| it.raw().into())),
+        )
+    };
+    [Edit::Off, Edit::AllOff, Edit::CutShort, Edit::TooLong]
+        .map(near)
+        .into()
 }
 
 /// The value alone, and then in place of each argument.
 fn in_each_place(value: &str, args: Json<'_>) -> Vec<String> {
-    let in_place = |place| list(args.items().zip(0..).map(|(it, at)| if at == place { value } else { it.raw() }));
+    let in_place = |place| {
+        list(
+            args.items()
+                .zip(0..)
+                .map(|(it, at)| if at == place { value } else { it.raw() }),
+        )
+    };
     let others = (0..args.items().count()).map(in_place);
     [list([value])].into_iter().chain(others).collect()
 }
 
 fn texts_in(request: &CapabilityUse) -> impl Iterator<Item = String> {
-    let replies = request.reply.iter().filter(|_| request.end == CallEnd::Returned);
+    let replies = request
+        .reply
+        .iter()
+        .filter(|_| request.end == CallEnd::Returned);
     let leaves = replies.flat_map(|reply| leaves(reply.json()));
     leaves.filter_map(|leaf| Some(leaf.as_str()?.into_owned()))
 }

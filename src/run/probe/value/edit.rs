@@ -77,12 +77,16 @@ pub fn in_form_of(model: Json<'_>, value: Json<'_>) -> Option<String> {
     match (model.kind(), value.kind()) {
         (Kind::String, Kind::Array) if model.embedded().is_none() => {
             let text = model.text();
-            let separator = [", ", ",", "\n", " "].into_iter().find(|it| text.trim().contains(it))?;
+            let separator = [", ", ",", "\n", " "]
+                .into_iter()
+                .find(|it| text.trim().contains(it))?;
             let is_flat = value.items().all(Json::is_scalar);
             is_flat.then(|| quote(&value.items().map(Json::text).join(separator)))
         }
         (Kind::String, _) => Some(quote(&value.text())),
-        (Kind::Number, Kind::String) => Some(value.text().into()).filter(|it: &String| is_number(it)),
+        (Kind::Number, Kind::String) => {
+            Some(value.text().into()).filter(|it: &String| is_number(it))
+        }
         (Kind::Array, _) => {
             let fits = |item: Json<'_>| first.is_none_or(|first| is_like(first, item));
             if value.is(Kind::Array) && value.items().next().is_some_and(fits) {
@@ -117,7 +121,9 @@ fn in_numbers(shape: Json<'_>, sample: Option<Json<'_>>, filler: &str) -> Option
     let number = NUMBER.as_ref()?;
     let wording = |value: Json<'_>| {
         let texts = leaves(value).into_iter().filter_map(Json::as_str);
-        let rest = texts.map(|text| number.replace_all(&text, "").into_owned()).join("");
+        let rest = texts
+            .map(|text| number.replace_all(&text, "").into_owned())
+            .join("");
         rest.chars().filter(|it| it.is_alphabetic()).collect_vec()
     };
     let known = sample.map(wording).unwrap_or_default();
@@ -126,9 +132,15 @@ fn in_numbers(shape: Json<'_>, sample: Option<Json<'_>>, filler: &str) -> Option
     let fill = |text: &str| quote(&number.replace_all(text, regex::NoExpand(filler)));
     let filled = match model.as_str() {
         Some(text) => fill(&text),
-        None => reshaped(model, &mut |it| it.as_str().map_or(it.raw().into(), |it| fill(&it))),
+        None => reshaped(model, &mut |it| {
+            it.as_str().map_or(it.raw().into(), |it| fill(&it))
+        }),
     };
-    written(filled.clone()).json().text().contains(filler).then_some(filled)
+    written(filled.clone())
+        .json()
+        .text()
+        .contains(filler)
+        .then_some(filled)
 }
 
 fn several_parts(value: Json<'_>) -> Option<(Vec<String>, Option<&'static str>)> {
@@ -167,8 +179,18 @@ mod tests {
     #[test]
     fn each_edit_makes_what_it_says() {
         for (kind, value, right, wanted) in [
-            (Edit::IntoLeaves, "0", r#"[2, "7", true]"#, r#"[0, "0", false]"#),
-            (Edit::IntoNumbers, r#""NaN""#, r#""['-8.5', '3']""#, r#""['NaN', 'NaN']""#),
+            (
+                Edit::IntoLeaves,
+                "0",
+                r#"[2, "7", true]"#,
+                r#"[0, "0", false]"#,
+            ),
+            (
+                Edit::IntoNumbers,
+                r#""NaN""#,
+                r#""['-8.5', '3']""#,
+                r#""['NaN', 'NaN']""#,
+            ),
             (Edit::First, "[[1], [2]]", "0", "[1]"),
             (Edit::Last, r#""a b""#, "0", r#""b""#),
             (Edit::FirstLeaf, "[[4, 5], [6]]", "0", "[[4]]"),
@@ -178,7 +200,11 @@ mod tests {
             (Edit::Count(1, 1), r#"["a", "b"]"#, "0", "[1, 2]"),
             (Edit::Count(0, 0), "3", "0", "[0, 0, 0]"),
         ] {
-            assert_eq!(edit(kind, value, right).as_deref(), Some(wanted), "{kind:?}");
+            assert_eq!(
+                edit(kind, value, right).as_deref(),
+                Some(wanted),
+                "{kind:?}"
+            );
         }
     }
 
@@ -194,7 +220,11 @@ mod tests {
             (r#""3, 4""#, "[1, 2]", Some(r#""1, 2""#)),
             ("[[3]]", "[1, 2]", Some("[[1, 2]]")),
             (r#"["x"]"#, r#""a""#, Some(r#"["a"]"#)),
-            (r#"{"ids": [9], "why": "so"}"#, "[1]", Some(r#"{"ids": [1], "why": "so"}"#)),
+            (
+                r#"{"ids": [9], "why": "so"}"#,
+                "[1]",
+                Some(r#"{"ids": [1], "why": "so"}"#),
+            ),
             ("3", r#""word""#, None),
             ("[3]", r#"["a"]"#, None),
         ] {

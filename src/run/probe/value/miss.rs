@@ -47,7 +47,9 @@ pub fn reply(miss: Edit, right: Json<'_>, bound: f64) -> Option<String> {
 
 /// Each number that is no whole one, off by that much.
 pub fn shifted(right: Json<'_>, error: f64) -> Option<String> {
-    with_each_leaf(right, &|leaf| with_number(leaf, |whole| whole, |x| x + error))
+    with_each_leaf(right, &|leaf| {
+        with_number(leaf, |whole| whole, |x| x + error)
+    })
 }
 
 type LeafChange<'a> = &'a dyn Fn(Json<'_>) -> Option<String>;

@@ -82,7 +82,9 @@ fn members(item: &ClassSetItem) -> Vec<String> {
             .take(MAX_EXAMPLES)
             .collect(),
         ClassSetItem::Perl(class) if class.kind == ClassPerlKind::Space => vec![" ".into()],
-        ClassSetItem::Range(range) if (range.start.c, range.end.c) != ('0', '9') => vec![range.end.c.into(), range.start.c.into()],
+        ClassSetItem::Range(range) if (range.start.c, range.end.c) != ('0', '9') => {
+            vec![range.end.c.into(), range.start.c.into()]
+        }
         _ => DIGITS.map(String::from).into(),
     }
 }

@@ -6,10 +6,10 @@ use itertools::Itertools;
 
 use super::code::Listing;
 use super::{badge, chart, fault, short, text_difference};
-use crate::outcome::probe::Difference;
 use crate::audit::{Cause, Fact, Finding, Reach, Rule, Severity};
 use crate::idx::Idx;
 use crate::messages::{Label, Lang, Term};
+use crate::outcome::probe::Difference;
 use crate::source::json;
 use crate::tui::difference::text::TextDifference;
 use crate::tui::state::{Browser, View, fatal_fault, first_fault};
@@ -46,8 +46,9 @@ impl<'a> Details<'a> {
             Term::NewCase,
         ];
         let mut labels = terms.map(|term| lang.term(term)).to_vec();
-        labels
-            .extend([Label::Evidence, Label::Found, Label::Swapped].map(|label| lang.label(label)));
+        labels.extend(
+            [Label::Evidence, Label::Found, Label::Otherwise].map(|label| lang.label(label)),
+        );
         labels.push(lang.severity(Severity::Warning));
         let mut writer = Writer::new(lang, browser.preferences.masked, []);
         let folds = browser
@@ -194,19 +195,19 @@ impl<'a> Details<'a> {
         Listing::write_excerpt(&mut self.writer, self.browser, line, context, margin);
     }
 
-    /// What the run wrote, and what it wrote there once the hidden cases had traded places.
+    /// What the run wrote, and what it wrote there in the experiment.
     fn difference(&mut self, difference: &Difference) {
-        let labels = [Label::AsIs, Label::Swapped].map(|label| self.lang.label(label));
+        let labels = [Label::AsIs, Label::Otherwise].map(|label| self.lang.label(label));
         if self.browser.preferences.masked {
             return self.writer.note(labels[0], MASK);
         }
         let original = json::unescape(difference.original.text());
-        let swapped = difference
-            .swapped
+        let other = difference
+            .other
             .as_ref()
             .map(|place| json::unescape(place.text()));
-        let swapped = swapped.unwrap_or(self.lang.label(Label::NothingThere).into());
-        let text = TextDifference::between([&original, &swapped], Instant::now() + PATIENCE);
+        let other = other.unwrap_or(self.lang.label(Label::NothingThere).into());
+        let text = TextDifference::between([&original, &other], Instant::now() + PATIENCE);
         text_difference::write(&mut self.writer, self.lang, "", &text, labels);
     }
 
