@@ -35,7 +35,7 @@ pub use verdict::{Gap, Verdict};
 
 use crate::idx::Idx;
 use crate::outcome::Outcome;
-use crate::package::Package;
+use crate::package::{Package, Unread};
 
 pub struct Inputs<'a> {
     /// What reports call the package.
@@ -196,6 +196,8 @@ fn check_package(
         || guessable::check(package, scenes),
     );
     seen.extend(inputs.bank.check(inputs.name, package));
+    let config = inputs.provenance.unread_config.clone();
+    seen.extend(config.map(|file| Fact::UnreadData(Unread::Config).in_file(file)));
     seen.extend(guesses);
     seen.extend(quality::duplicates::check(package));
     seen.extend(rules::check_package(package, roster, scenes));

@@ -70,7 +70,6 @@ pub(super) fn gaps(inputs: &Inputs<'_>, checks: &[Check], findings: &[Finding]) 
     };
     let unexplained = |check: &Check| match check.name {
         _ if inputs.package.is_none() => Gap::NoPackage,
-        CheckName::Files => Gap::UnreadData,
         _ if inputs.provenance.is_unfinished => Gap::Unfinished,
         CheckName::Output => Gap::UnreadResult,
         _ => Gap::Untested,

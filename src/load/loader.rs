@@ -16,6 +16,7 @@ use crate::outcome::Outcome;
 use crate::outcome::mutation::{Mutation, Unfit};
 use crate::package::{DataPaths, Hints, Package, Tree};
 use crate::run::{self, Control, Runner};
+use crate::source::FileName;
 
 type OnStep<'a> = Option<&'a (dyn Fn(Snapshot) + Sync)>;
 
@@ -33,7 +34,7 @@ pub(super) struct Loader<'a> {
 struct Configured {
     data: DataPaths,
     exceptions: Vec<Exception>,
-    is_unread: bool,
+    unread: Option<FileName>,
 }
 
 impl<'a> Loader<'a> {
@@ -86,7 +87,7 @@ impl<'a> Loader<'a> {
             digest: digest.transpose()?,
             exceptions: configured.exceptions,
             provenance: Provenance {
-                is_config_unread: configured.is_unread,
+                unread_config: configured.unread,
                 ..Provenance::default()
             },
         })
@@ -263,7 +264,7 @@ impl Configured {
                 }
             }
             Some(Err(error)) if is_trusted => return Err(error),
-            Some(Err(_)) => configured.is_unread = true,
+            Some(Err(_)) => configured.unread = tree.map(|tree| tree.file_name(config::FILE)),
             None => {}
         }
         let name = request.name.as_deref().unwrap_or_default();

@@ -123,6 +123,19 @@ fn a_command_that_fails_is_said_to_have_failed() {
 }
 
 #[test]
+fn what_may_be_data_or_public_and_was_not_read_leaves_its_checks_unchecked() {
+    let folder = saved(clean_result());
+    folder.write("caselens.toml", "[data");
+    assert_unchecked(&folder, &["--no-config"], "files", "caselens.toml");
+    folder
+        .remove("caselens.toml")
+        .write("statement.md", "[数据](data/train.csv)");
+    for check in ["files", "public"] {
+        assert_unchecked(&folder, &[], check, "not read");
+    }
+}
+
+#[test]
 fn a_lone_result_passes_only_if_it_is_a_result() {
     let code = |text: String| Folder::new().write("r", text).run(&["check", "r"]).code;
     assert_eq!(code(clean_result().to_string()), 0);
@@ -235,6 +248,7 @@ fn an_id_that_is_data_is_not_quoted_though_no_file_has_the_case() {
         case
     };
     for cases in [
+        [entry(SECRET_INPUT, true), with_input("h2", "x")],
         [
             with_input("otters", "otters"),
             with_input("stoats", "stoats"),

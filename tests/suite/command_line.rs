@@ -127,7 +127,7 @@ fn data_cannot_act_on_a_terminal_or_start_a_workflow_command() {
     let id = "\u{1b}[2J\n::stop-commands::x\r##[error]%0A\u{9b}";
     folder.write(
         "a,b.json",
-        json!({"cases": [{"case_id": id, "status": "Accepted", "hidden": true, "input": "x"}]})
+        json!({"cases": [{"case_id": id, "status": "Accepted", "hidden": true, "input": id}]})
             .to_string(),
     );
     for format in ["text", "json", "github", "markdown", "sarif"] {
@@ -142,7 +142,7 @@ fn data_cannot_act_on_a_terminal_or_start_a_workflow_command() {
         );
     }
     let annotation = folder
-        .run(&["check", "a,b.json", "--format", "github"])
+        .run(&["check", "a,b.json", "--format", "github", "--reveal"])
         .stdout;
     assert!(
         annotation.starts_with("::error file=a%2Cb.json,line=1,") && annotation.contains("%250A"),

@@ -22,7 +22,22 @@ fn spoil(rule: Rule, folder: &Folder, result: &mut Value) -> &'static [&'static 
     };
     let remove = |case: &mut Value, key: &str| _ = case.as_object_mut().unwrap().remove(key);
     match rule {
-        Rule::Overlap => {}
+        Rule::Overlap => {
+            let text = |n: u64| {
+                format!(
+                    "parcel {} was left at gate {}",
+                    n.pow(5) + 70_001,
+                    n.pow(4) + 913
+                )
+            };
+            let rows =
+                (0..120).map(|n| json!({"id": format!("h{n}"), "input": text(n), "expected": n}));
+            let train: String = (119..240).map(|n| format!("{},{n}\n", text(n))).collect();
+            folder
+                .rows("hidden.jsonl", rows)
+                .write("train.csv", format!("input,expected\n{train}"));
+            append("statement.md", "Learn from train.csv.");
+        }
         Rule::SolutionFailed => {
             folder
                 .write("evaluate.py", evaluator("", ""))

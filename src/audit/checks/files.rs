@@ -5,22 +5,16 @@ use crate::audit::Rule;
 use crate::package::{Package, Side};
 
 #[derive(Clone, Debug)]
-pub enum Read {
-    Cases {
-        visible: usize,
-        hidden: usize,
-        public_files: usize,
-        /// The files that are no text, and that nothing marks as test data or as public.
-        binary: Vec<String>,
-    },
-    ConfigUnread,
+pub struct Read {
+    pub visible: usize,
+    pub hidden: usize,
+    pub public_files: usize,
+    /// The files that are no text, of which only the paths are searched.
+    pub binary: Vec<String>,
 }
 
 pub(super) fn assess(package: &Package, grounds: &Grounds<'_>) -> Assessment {
-    if grounds.provenance.is_config_unread {
-        return Assessment::unexplained(Evidence::Files(Read::ConfigUnread));
-    }
-    let read = Read::Cases {
+    let read = Read {
         visible: package.cases_on(Side::Visible).count(),
         hidden: package.cases_on(Side::Hidden).count(),
         public_files: package.public.len(),

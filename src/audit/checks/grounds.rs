@@ -31,8 +31,8 @@ pub struct Provenance {
     pub unread_results: usize,
     /// The command behind `--exec` failed with this code. A signal leaves none.
     pub failed_command: Option<Option<i32>>,
-    /// The package's `caselens.toml` is broken. Its exceptions weren't wanted, but it may name data.
-    pub is_config_unread: bool,
+    /// The package's `caselens.toml`, if it is broken. Its exceptions weren't wanted, but it may name data.
+    pub unread_config: Option<FileName>,
 }
 
 /// The checks that were asked for, beyond those that always are.

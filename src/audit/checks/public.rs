@@ -1,8 +1,8 @@
 //! `public`: no hidden case is in public text, and the answers can't be guessed.
 
 use super::{Assessment, Evidence, Grounds};
-use crate::audit::Rule;
-use crate::package::{Package, Side};
+use crate::audit::{Fact, Rule};
+use crate::package::{Package, Side, Unread};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Compared {
@@ -25,5 +25,11 @@ pub(super) fn assess(package: &Package, grounds: &Grounds<'_>) -> Assessment {
     if compared.hidden == 0 && !grounds.has_seen(|fact| fact.rule() == Rule::NoHiddenData) {
         return Assessment::skipped(evidence);
     }
-    Assessment::unless(evidence, grounds, |fact| fact.rule() == Rule::NoHiddenData)
+    Assessment::unless(evidence, grounds, |fact| {
+        use Unread::{MissingDownload, PublicFormat, Unjoined};
+        matches!(
+            fact,
+            Fact::NoHiddenData | Fact::UnreadData(MissingDownload | PublicFormat | Unjoined)
+        )
+    })
 }

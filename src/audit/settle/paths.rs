@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use crate::audit::rules::leak::forbidden_role;
 use crate::audit::{Observation, Rule, Subject};
 use crate::outcome::{Entry, EvaluatorResult};
-use crate::package::Side;
+use crate::package::{Side, is_phrase};
 use crate::source::json::{self, Pointer};
 use crate::source::{Place, Span};
 
@@ -62,7 +62,8 @@ impl<'a> Paths<'a> {
         };
         let is_leak = |id: json::Json<'_>| overlaps_any(&self.leaks, id.span);
         entry.get("case_id").is_some_and(is_leak)
-            || (may_be_hidden(entry) && self.ids_repeat_data())
+            || (may_be_hidden(entry)
+                && (entry.id.as_deref().is_some_and(is_phrase) || self.ids_repeat_data()))
     }
 
     /// One short id may equal a field by chance, so it takes most of them.

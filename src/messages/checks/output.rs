@@ -46,8 +46,7 @@ impl Describe for Searched {
                 )
             }),
         ];
-        let clauses: Vec<_> = clauses.into_iter().flatten().collect();
-        clauses.join(lang.semicolon())
+        lang.clauses(clauses.into_iter().flatten())
     }
 }
 

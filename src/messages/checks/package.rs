@@ -6,21 +6,17 @@ use crate::audit::checks::platform::Judged;
 use crate::audit::checks::public::Compared;
 use crate::messages::Lang;
 
+/// With fewer hidden cases, any pattern in the answers may be chance.
+const FEWEST_TO_GUESS: usize = 10;
+
 impl Describe for Read {
     fn describe(&self, lang: Lang) -> String {
-        let Self::Cases {
+        let Self {
             visible,
             hidden,
             public_files,
             binary,
-        } = self
-        else {
-            return say!(
-                lang,
-                "caselens.toml can't be read, so any [data] in it was not used; mend it or remove it",
-                "caselens.toml 无法读取，其中的 [data] 未生效；请修正或删除它"
-            );
-        };
+        } = self;
         let cases = [
             lang.count(*visible, "visible case", "个可见用例"),
             lang.count(*hidden, "hidden case", "个隐藏用例"),
@@ -81,22 +77,27 @@ impl Describe for Compared {
             lang.any(self.visible, "visible case", "个可见用例"),
             lang.any(self.files, "public file", "个公开文件"),
         ];
-        match lang.and(public.into_iter().flatten()).as_str() {
-            "" => say!(
-                lang,
-                "tried to guess {hidden}; there is no statement or other public text",
-                "已尝试猜测 {hidden}；没有题面或其他公开内容"
-            ),
-            public if self.has_statement => say!(
-                lang,
-                "looked for {hidden} in {public}, and tried to guess their answers",
-                "已在{public}中查找 {hidden}，并尝试猜测答案"
-            ),
-            public => say!(
-                lang,
-                "looked for {hidden} in {public}, and tried to guess their answers; there is no statement",
-                "已在 {public}中查找 {hidden}，并尝试猜测答案；没有题面"
-            ),
-        }
+        let public = lang.and(public.into_iter().flatten());
+        let gap = if self.has_statement { "" } else { " " };
+        let clauses = [
+            (!public.is_empty()).then(|| {
+                say!(
+                    lang,
+                    "looked for {hidden} in {public}",
+                    "已在{gap}{public}中查找 {hidden}"
+                )
+            }),
+            (!self.has_statement).then(|| say!(lang, "there is no statement", "没有题面")),
+            Some(if self.hidden < FEWEST_TO_GUESS {
+                say!(
+                    lang,
+                    "there are too few cases to try guessing",
+                    "用例太少，未尝试猜测答案"
+                )
+            } else {
+                say!(lang, "tried to guess the answers", "已尝试猜测答案")
+            }),
+        ];
+        lang.clauses(clauses.into_iter().flatten())
     }
 }

@@ -46,7 +46,7 @@ impl Describe for Tested {
         });
         let tolerance = self.tolerance.map(|it| lang.tolerance(it));
         let clauses = [Some(samples), repeats, failed, steady, tolerance, mutation];
-        Vec::from_iter(clauses.into_iter().flatten()).join(lang.semicolon())
+        lang.clauses(clauses.into_iter().flatten())
     }
 }
 

@@ -7,16 +7,19 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import pairwise, permutations
-from typing import Any
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 # Something that held in all the data is a rule if it would so hold by chance less often than this.
 _CHANCE = 0.05
 # A list of this many items or fewer, and always as many, is a record such as a point or an edge.
 _MOST_FIELDS = 3
 _SAYS_DISTINCT = re.compile(r"\b(distinct|unique|no two|no duplicates?)\b|[互各两]不相[同等]|不重复|不会重复", re.I)
-_SAYS_EMPTY = re.compile(
-    r"(?<!non-)(?<!non )(?<!not )(?<!never )\bempty\b|(?<![非不会])(为空|空的?(列表|数组|字符串|串))", re.I
-)
+# An input that may be empty, and not one that never is, or an answer that is.
+_SAYS_EMPTY = re.compile(r"\b(is|are|be|for an?|on an?|possibly) empty\b|为空|可能是空", re.I)
+_DENIES = re.compile(r"(not|never|n't) be empty|[不会]为空", re.I)
 
 
 class Slot:
@@ -31,7 +34,7 @@ class Slot:
         self.lists = [value for value in values if isinstance(value, list)]
         self.lengths = {len(value) for value in values if isinstance(value, (str, list, dict))}
         self.is_fixed = len(self.lengths) == 1 and (len(values) > 2 or is_record)
-        self.may_be_empty = 0 in self.lengths or bool(_SAYS_EMPTY.search(statement))
+        self.may_be_empty = 0 in self.lengths or bool(_SAYS_EMPTY.search(_DENIES.sub("", statement)))
         self.words = set(self.texts)
         self.is_vocabulary = 2 * len(self.words) <= len(self.texts)
         self.neighbours = {pair for text in self.words for pair in pairwise(_classes(text))}

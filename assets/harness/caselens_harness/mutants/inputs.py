@@ -8,11 +8,14 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar
 
 from .bounds import Slot, entries, is_number, leaves
 
-Option = TypeVar("Option")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, TypeVar
+
+    Option = TypeVar("Option")
 
 _EDITS = (1, 1, 2, 3)
 

@@ -7,23 +7,28 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from ..syntax import changed, name_called
 
 Edit = tuple[str, ast.expr | ast.stmt, ast.expr | ast.stmt]
 
 _BOUNDARIES: dict[type, ast.cmpop] = {ast.Lt: ast.LtE(), ast.LtE: ast.Lt(), ast.Gt: ast.GtE(), ast.GtE: ast.Gt()}
+_LOOSE = (ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.Lambda)
 _EXTREMES = {"min": "max", "max": "min"}
 
 
-@dataclass
 class Mutant:
-    kind: str
-    line: int
-    before: str
-    after: str
-    source: str
+    def __init__(self, source: str, kind: str, old: ast.expr | ast.stmt, new: ast.expr | ast.stmt) -> None:
+        # Columns count bytes.
+        lines = source.encode().splitlines(keepends=True)
+        first, end = old.lineno - 1, old.end_lineno or old.lineno
+        head, tail = lines[first][: old.col_offset].decode(), lines[end - 1][old.end_col_offset :].decode()
+        above, before, below = (b"".join(part).decode() for part in (lines[:first], lines[first:end], lines[end:]))
+        # What stands in for a call must hold together as the call did.
+        is_loose = isinstance(old, ast.Call) and isinstance(new, _LOOSE)
+        after = head + (f"({ast.unparse(new)})" if is_loose else ast.unparse(new)) + tail
+        self.kind, self.line, self.source = kind, old.lineno, above + after + below
+        self.before, self.after = (" ".join(map(str.strip, text.splitlines())) for text in (before, after))
 
 
 def mutants(source: str, returns_lists: bool) -> list[Mutant]:
@@ -31,8 +36,8 @@ def mutants(source: str, returns_lists: bool) -> list[Mutant]:
     functions = [node for node in ast.walk(ast.parse(source)) if isinstance(node, (ast.FunctionDef, ast.Lambda))]
     nodes = {id(node): node for function in functions for node in ast.walk(function)}
     edits = sorted((edit for node in nodes.values() for edit in _edits(node)), key=lambda edit: edit[1].lineno)
-    made = (_applied(source, *edit) for edit in edits if returns_lists or edit[0] != "order")
-    return list({mutant.source: mutant for mutant in made if mutant}.values())
+    made = (Mutant(source, *edit) for edit in edits if returns_lists or edit[0] != "order")
+    return list({mutant.source: mutant for mutant in made}.values())
 
 
 def _edits(node: ast.AST) -> Iterator[Edit]:
@@ -71,7 +76,7 @@ def _edits_of_call(call: ast.Call) -> Iterator[Edit]:
         yield from (("call", call, argument) for argument in arguments if len(arguments) == 2)
     elif isinstance(call.func, ast.Attribute) and (not arguments or name in ("strip", "replace")):
         yield "call", call, call.func.value
-    elif len(arguments) == 1 and isinstance(call.func, ast.Name):
+    elif len(arguments) == 1 and isinstance(call.func, ast.Name) and not isinstance(arguments[0], ast.Starred):
         yield "call", call, arguments[0]
 
 
@@ -80,26 +85,3 @@ def _off_by_one(end: ast.expr) -> Iterator[ast.expr]:
         yield end.left
     else:
         yield from (ast.BinOp(end, operator, ast.Constant(1)) for operator in (ast.Sub(), ast.Add()))
-
-
-def _applied(source: str, kind: str, old: ast.expr | ast.stmt, new: ast.expr | ast.stmt) -> Mutant | None:
-    # Columns count bytes.
-    lines = source.encode().splitlines(keepends=True)
-    first, end = old.lineno - 1, old.end_lineno or old.lineno
-    head, tail = lines[first][: old.col_offset].decode(), lines[end - 1][old.end_col_offset :].decode()
-    above, before, below = (b"".join(part).decode() for part in (lines[:first], lines[first:end], lines[end:]))
-    text = ast.unparse(new)
-    after, bracketed = head + text + tail, f"{head}({text}){tail}"
-    meant = _meaning(above + (bracketed if isinstance(new, ast.expr) else after) + below)
-    if meant is None:
-        return None
-    if _meaning(above + after + below) != meant:
-        after = bracketed
-    return Mutant(kind, old.lineno, " ".join(before.split()), " ".join(after.split()), above + after + below)
-
-
-def _meaning(source: str) -> str | None:
-    try:
-        return ast.dump(ast.parse(source))
-    except SyntaxError:
-        return None

@@ -3,24 +3,48 @@
 from __future__ import annotations
 
 import json
+import marshal
 import math
 import signal
 import sys
 import types
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, suppress
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 # What a call gives in place of a reply.
 FAILED = object()
 # A difference that any evaluator's tolerance would see.
 _TOLERANCE = 1e-4
 
-_encode = json.JSONEncoder(allow_nan=False).encode
+text_of = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
 class Overrun(BaseException):
     """No solution catches this by accident."""
+
+
+class Call:
+    def __init__(self, function: str, arguments: list[Any], reply: Any, doubt: float = -1) -> None:
+        self.function, self.reply = function, reply
+        # How unlike the existing inputs it is. One that the package shows is below 0.
+        self.doubt = doubt
+        # This version keeps no references, so an item that was repeated comes back as two.
+        self._packed = marshal.dumps(arguments, 2)
+        self.size = len(repr(arguments))
+
+    def arguments(self) -> list[Any]:
+        """A fresh copy, since a solution may change it."""
+        return list(marshal.loads(self._packed))
+
+    def is_answered_by(self, reply: Any) -> bool:
+        with suppress(Exception):
+            if type(reply) is type(self.reply) and reply == self.reply:
+                return True
+        return _is_same(as_sent(reply), self.reply)
 
 
 class Loaded:
@@ -35,16 +59,14 @@ class Loaded:
         self.sdk = sys.modules.get("noj_solution_sdk")
         self.steps = 0
 
-    def reply(self, function: str, arguments: str) -> Any:
-        """As the evaluator would get it."""
+    def reply(self, call: Call) -> Any:
         try:
             registered = self.sdk.get_registry() if self.sdk else {}
-            call = registered.get(function) or vars(self.module)[function]
-            return json.loads(_encode(call(*json.loads(arguments))))
+            return (registered.get(call.function) or vars(self.module)[call.function])(*call.arguments())
         except (Exception, SystemExit):
             return FAILED
 
-    def reply_within(self, most_steps: int, function: str, arguments: str) -> Any:
+    def reply_within(self, most_steps: int, call: Call) -> Any:
         """Counts lines, which unlike time is the same on every run."""
         limit = self.steps + most_steps
 
@@ -56,7 +78,7 @@ class Loaded:
 
         sys.settrace(count)
         try:
-            return self.reply(function, arguments)
+            return self.reply(call)
         except Overrun:
             return FAILED
         finally:
@@ -81,12 +103,22 @@ def time_limit(seconds: float) -> Iterator[None]:
         signal.setitimer(signal.ITIMER_PROF, 0)
 
 
-def is_same(a: Any, b: Any) -> bool:
+def as_sent(reply: Any) -> Any:
+    """As the evaluator would get it."""
+    if reply is FAILED or type(reply) in (int, bool, str):
+        return reply
+    try:
+        return json.loads(text_of(reply))
+    except (TypeError, ValueError, RecursionError):
+        return FAILED
+
+
+def _is_same(a: Any, b: Any) -> bool:
     if a == b:
         return True
     if isinstance(a, list) and isinstance(b, list):
-        return len(a) == len(b) and all(map(is_same, a, b))
+        return len(a) == len(b) and all(map(_is_same, a, b))
     if isinstance(a, dict) and isinstance(b, dict):
-        return a.keys() == b.keys() and all(is_same(a[key], b[key]) for key in a)
+        return a.keys() == b.keys() and all(_is_same(a[key], b[key]) for key in a)
     is_inexact = {type(a), type(b)} in ({float}, {float, int}) and max(abs(a), abs(b)) < sys.float_info.max
     return is_inexact and math.isclose(a, b, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE)
