@@ -131,7 +131,7 @@ fn what_may_be_data_or_public_and_was_not_read_leaves_its_checks_unchecked() {
         .remove("caselens.toml")
         .write("statement.md", "[数据](data/train.csv)");
     for check in ["files", "public"] {
-        assert_unchecked(&folder, &[], check, "not read");
+        assert_unchecked(&folder, &[], check, "train.csv");
     }
 }
 
