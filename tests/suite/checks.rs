@@ -64,6 +64,21 @@ fn a_result_that_cannot_show_the_leaks_leaves_the_output_unchecked() {
 }
 
 #[test]
+fn hidden_cases_that_are_listed_and_were_never_judged_are_not_covered() {
+    let frame = json!({"type": "call", "id": "0", "fn": "solve", "args": ["hello there"]});
+    let mut pending = clean_result();
+    for hidden in [1, 2] {
+        pending["details"]["cases"][hidden]["status"] = "pending".into();
+    }
+    for result in [
+        output(&frame.to_string(), &clean_result()),
+        pending.to_string(),
+    ] {
+        assert_unchecked(&saved(result), &[], "output", "no hidden case");
+    }
+}
+
+#[test]
 fn hidden_cases_are_covered_by_their_calls_or_by_an_entry_for_them_all() {
     let frame = json!({"type": "call", "id": "0", "fn": "solve", "args": [SECRET_INPUT]});
     for result in [

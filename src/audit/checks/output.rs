@@ -150,10 +150,15 @@ fn lack(package: &Package, scene: Scene<'_>) -> Option<NoResult> {
     if !is_result(scene.outcome) {
         return Some(NoResult::NotAResult);
     }
-    // Their score is made of the hidden data, with no call and often with no list of cases.
-    let is_scored_whole = matches!(package.manifest.mode, Mode::Prediction | Mode::Ui);
     let all = package.cases_on(Side::Hidden).count();
-    let listed = || scene.pairs().filter(|pair| pair.is_hidden());
+    let listed = || {
+        scene
+            .pairs()
+            .filter(|pair| pair.is_hidden() && pair.entry.passed.is_some())
+    };
+    // Their score is made of the hidden data, with no call and often with no list of cases.
+    let is_scored_whole = matches!(package.manifest.mode, Mode::Prediction | Mode::Ui)
+        && (listed().next().is_some() || scene.outcome.points().is_some_and(|it| it > 0.0));
     let called = || scene.calls.hidden();
     let on_file = listed().filter_map(|pair| pair.record.map(|(case, _)| case));
     let in_calls = called().flat_map(|call| call.batch.iter().chain([&call.case]).flatten());
@@ -162,11 +167,22 @@ fn lack(package: &Package, scene: Scene<'_>) -> Option<NoResult> {
     let strays = listed().filter(|pair| pair.case().is_none()).count();
     match covered {
         0 if all > 0 && strays >= all => Some(NoResult::Foreign),
+        _ if calls_only_samples(scene) => Some(NoResult::NoHiddenCase),
         _ if is_scored_whole || strays > 0 => None,
         0 => called().next().is_none().then_some(NoResult::NoHiddenCase),
         _ => (covered < all && listed().next().is_some())
             .then_some(NoResult::Partial { covered, all }),
     }
+}
+
+/// Whether a whole log has one call for each of some visible cases, and no other. An envelope's log is cut short.
+fn calls_only_samples(scene: Scene<'_>) -> bool {
+    let calls = scene.calls.all();
+    let is_whole = (scene.outcome.result.iter()).all(|result| result.shape != Shape::Enveloped);
+    let samples = calls.iter().filter(|call| !call.is_hidden());
+    is_whole
+        && !calls.is_empty()
+        && samples.filter_map(|call| call.case).unique().count() == calls.len()
 }
 
 /// The last to be saved of the evaluator's code and the test data.

@@ -8,6 +8,8 @@ use crate::package::{Package, Side, Unread};
 pub struct Compared {
     /// Those on file.
     pub hidden: usize,
+    /// There are only labels, so a copy of a case could not be recognised.
+    pub lacks_inputs: bool,
     pub has_statement: bool,
     pub visible: usize,
     /// The template, and whatever else contestants get.
@@ -17,6 +19,8 @@ pub struct Compared {
 pub(super) fn assess(package: &Package, grounds: &Grounds<'_>) -> Assessment {
     let compared = Compared {
         hidden: package.cases_on(Side::Hidden).count(),
+        lacks_inputs: (package.cases_on(Side::Hidden))
+            .all(|case| case.public_row().is_none() && case.inputs().next().is_none()),
         has_statement: !package.statement.is_empty(),
         visible: package.cases_on(Side::Visible).count(),
         files: package.handouts.len() + package.public.len(),

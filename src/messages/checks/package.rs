@@ -88,6 +88,13 @@ impl Describe for Compared {
                 )
             }),
             (!self.has_statement).then(|| say!(lang, "there is no statement", "没有题面")),
+            self.lacks_inputs.then(|| {
+                say!(
+                    lang,
+                    "their inputs aren't here, so copies were not looked for; name the test table with --public",
+                    "没有它们的输入，因此未查找副本；请用 --public 指定测试表"
+                )
+            }),
             Some(if self.hidden < FEWEST_TO_GUESS {
                 say!(
                     lang,
