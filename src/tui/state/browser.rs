@@ -163,6 +163,17 @@ impl Browser {
         own.map(|(at, _)| at).or(shared.map(|cause| cause.lead))
     }
 
+    /// The probe behind points that were not earned, as a solution to submit.
+    pub fn exploit(&self, finding: &Finding) -> Option<&str> {
+        let is_exploit = matches!(finding.rule(), Rule::JunkScored | Rule::ForgedResult);
+        self.probe_as_python(finding.outcome.filter(|_| is_exploit)?)
+    }
+
+    pub fn probe_as_python(&self, outcome: Idx<Outcome>) -> Option<&str> {
+        let run = self.snapshot.outcomes[outcome].run.as_ref()?;
+        run.trial.python.as_deref()
+    }
+
     pub fn are_cases_current(&self) -> bool {
         Arc::ptr_eq(&self.cases.snapshot, &self.snapshot)
     }

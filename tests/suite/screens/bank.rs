@@ -40,11 +40,11 @@ fn packages_are_ranked_by_verdict_with_their_checks_above_the_selected_ones_caus
     assert_eq!(
         Vec::from_iter(text.lines().skip(3).take(5).map(words)),
         [
-            "> beta ✓ ✓ ✓ ✗ - - - - 1 leak 0 result only",
-            "gamma ✓ ✓ ✓ ✗ - - - - 1 leak 0 result only",
+            "> beta ✓ ✓ ✓ ✗ - - - ✓ 1 leak 0 result only",
+            "gamma ✓ ✓ ✓ ✗ - - - ✓ 1 leak 0 result only",
             "omega unreadable",
-            "delta ✓ ✓ ✓ ? - - - - incomplete 1 package only",
-            "alpha ✓ ✓ ✓ ✓ - - - - clean 0 result only"
+            "delta ✓ ✓ ✓ ? - - - ✓ incomplete 1 package only",
+            "alpha ✓ ✓ ✓ ✓ - - - ✓ clean 0 result only"
         ]
     );
     screen

@@ -137,9 +137,33 @@ fn the_probed_demo_shows_each_line_to_fix() {
         .keys("2/derived\n")
         .shows("LEAK 36 print(")
         .shows("as is h00")
-        .shows("swapped h00");
+        .shows("changed h00");
     screen.keys("\n").shows(">LEAK 36");
     assert_eq!(screen.edited(), "evaluate.py:36");
+}
+
+#[test]
+fn a_probe_that_earns_points_is_copied_as_a_solution_that_earns_them_too() {
+    needs_sandbox!();
+    let folder = Folder::package();
+    let lax = "ok = isinstance(reply, str) and reply in row['expected']";
+    folder.write("evaluate.py", evaluator(lax, ""));
+    let mut screen = Screen::sized(&[folder.path()], Lang::En, 100, 40);
+    screen
+        .keys("Ry2/junk\n")
+        .shows("Python")
+        .shows("def solve(");
+    let python = screen.copied_by('y');
+    screen.keys("m").lacks("def solve(").keys("m\x1b6g");
+    let is_shown = |screen: &mut Screen| screen.text().contains("def solve(");
+    assert!((0..20).any(|_| is_shown(&mut screen) || is_shown(screen.keys("j"))));
+    assert!(screen.copied_by('y').contains("def solve("));
+
+    folder.write("submissions/copied.py", python);
+    assert_eq!(
+        folder.check(&["--run"]).package()["scores"]["copied"],
+        100.0
+    );
 }
 
 #[test]

@@ -139,12 +139,25 @@ impl Browser {
         self.pagers.get(&self.focus)?.anchor_at_cursor()
     }
 
-    /// The new case that a cause offers, or else the cause as a line of a report.
-    fn cause_text(&self) -> Option<String> {
-        let cause = &self.snapshot.causes[self.current_cause()?];
-        if let Fact::WeakTests(case) = &self.lead(cause).fact {
-            return Some(case.text.clone());
+    /// What the selection offers for pasting: a probe as a solution, or a new case.
+    pub fn offered_text(&self) -> Option<&str> {
+        if self.view == View::Runs
+            && let Some(python) = self.runs.selected().and_then(|at| self.probe_as_python(at))
+        {
+            return Some(python);
         }
+        let finding = &self.snapshot.findings[self.current_finding()?];
+        match &finding.fact {
+            Fact::WeakTests(case) => Some(&case.text),
+            _ => self.exploit(finding),
+        }
+    }
+
+    fn cause_text(&self) -> Option<String> {
+        if let Some(text) = self.offered_text() {
+            return Some(text.to_owned());
+        }
+        let cause = &self.snapshot.causes[self.current_cause()?];
         let location = self.snapshot.location_of(self.lead(cause));
         Some(format!(
             "{location}: [{}] {}",

@@ -129,6 +129,16 @@ impl<'a> Details<'a> {
         self.evidence(first);
     }
 
+    /// A probe as a solution. It may spell out the evaluator's literals, which are masked.
+    pub fn python(&mut self, code: &str) {
+        let code = if self.browser.preferences.masked {
+            MASK
+        } else {
+            code.trim_end()
+        };
+        self.writer.note("Python", code);
+    }
+
     /// One line for a cause.
     pub fn summary(&mut self, cause: &Cause) {
         let snapshot = &self.browser.snapshot;
@@ -159,6 +169,9 @@ impl<'a> Details<'a> {
         }
         if let Fact::DerivedValue(difference) = &finding.fact {
             self.difference(difference);
+        }
+        if let Some(python) = self.browser.exploit(finding) {
+            self.python(python);
         }
         for (term, quote) in self.lang.quotes(finding) {
             self.note(

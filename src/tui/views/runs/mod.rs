@@ -54,7 +54,8 @@ pub fn causes_text(browser: &Browser) -> Option<Pager> {
     let mut details = Details::new(browser, None);
     let run = browser.snapshot.outcomes[outcome].run.as_ref();
     if let Some(probe) = browser.snapshot.outcomes[outcome].probe() {
-        let description = lang.describe_probe(probe);
+        let part = run.and_then(|run| run.trial.part.as_deref());
+        let description = lang.describe_sending(probe, part);
         details.writer.remark(&description, Tone::Faint);
         write_reply(&mut details.writer, browser, outcome);
     }
@@ -73,6 +74,9 @@ pub fn causes_text(browser: &Browser) -> Option<Pager> {
         if cause.severity() != Severity::Note && cause.outcomes.binary_search(&outcome).is_ok() {
             details.summary(cause);
         }
+    }
+    if let Some(python) = browser.probe_as_python(outcome) {
+        details.python(python);
     }
     if details.writer.is_empty() {
         let none = lang.label(Label::NoFindings);

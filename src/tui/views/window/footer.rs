@@ -5,7 +5,7 @@ use ratatui::layout::{Margin, Position, Rect};
 use ratatui::text::Line;
 use unicode_width::UnicodeWidthStr;
 
-use crate::audit::{Cause, Rule};
+use crate::audit::Cause;
 use crate::messages::Label;
 use crate::tui::keys::{Action, Direction};
 use crate::tui::state::{App, Overlay, View};
@@ -120,10 +120,8 @@ fn actions(app: &App) -> Vec<(Action, Label)> {
     let in_bank = app.shown_bank().is_some();
     let has_leak = browser.snapshot.causes.iter().any(Cause::is_open_leak);
     let lists_causes = browser.view == View::Findings && browser.selected_cause().is_some();
-    let offers_case = lists_causes
-        && browser
-            .selected_cause()
-            .is_some_and(|cause| cause.rule == Rule::WeakTests);
+    let offers_text =
+        matches!(browser.view, View::Findings | View::Runs) && browser.offered_text().is_some();
     let pager = browser.pagers.get(&browser.focus);
     let part = pager.and_then(|pager| pager.part_at_cursor());
     let has_failed = browser.view == View::Cases
@@ -147,7 +145,7 @@ fn actions(app: &App) -> Vec<(Action, Label)> {
             Action::Open,
             Label::HintFold,
         ),
-        (part.is_some() || offers_case, Action::Copy, Label::HintCopy),
+        (part.is_some() || offers_text, Action::Copy, Label::HintCopy),
         (has_leak, Action::Leak(Direction::Next), Label::HintLeak),
         (
             has_failed,
