@@ -39,12 +39,18 @@ impl<'a> Files<'a> {
     }
 
     pub fn text(&self, file: &PackageFile) -> Result<Arc<Source>> {
+        if without_gz(&file.name) == file.name {
+            return self.tree.text(file);
+        }
         file::decode(self.tree.file_name(&file.name), self.bytes(file)?)
     }
 
     pub fn contents(&self, file: &PackageFile, format: Format) -> Result<Contents> {
         if format == Format::Text {
             return text::one_case(self, file);
+        }
+        if format.is_text() {
+            return format.read_text(&self.text(file)?);
         }
         let bytes = self.bytes(file)?;
         let size = bytes.len() as u64;

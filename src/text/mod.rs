@@ -7,7 +7,7 @@
 //! - [`postings`] files things under keys, to find what is near one of them.
 //! - [`surprise`] and [`stretches`] say how much a match tells.
 
-mod bloom;
+pub mod bloom;
 pub mod character;
 pub mod corpus;
 pub mod decode;

@@ -37,6 +37,11 @@ impl Key {
         Self(self.0 & FIRST_PART | next.0 & !FIRST_PART)
     }
 
+    /// Both in full, for a filter.
+    pub fn with(self, next: Self) -> u128 {
+        u128::from(self.0) << 64 | u128::from(next.0)
+    }
+
     /// Every key that [`Self::then`] makes of this one.
     pub fn then_any(self) -> RangeInclusive<Self> {
         self.then(Self(0))..=self.then(Self(u32::MAX))

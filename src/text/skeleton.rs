@@ -155,7 +155,9 @@ impl Cursor {
         if character == '\x1b' {
             self.at += colour_code_length(&text[self.at..]).unwrap_or_default();
         }
-        if !character.is_alphanumeric() && character < FIRST_EMOJI {
+        // The commonest signs of Chinese are told without a search of Unicode's tables.
+        let is_sign = matches!(character, '，' | '。' | '、' | '：' | '；' | '？' | '！');
+        if is_sign || (!character.is_alphanumeric() && character < FIRST_EMOJI) {
             return false;
         }
         let before = out.len();

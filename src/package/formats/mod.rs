@@ -82,21 +82,30 @@ impl Format {
     }
 
     pub fn read(self, file: FileName, bytes: Vec<u8>) -> Result<Contents> {
-        let name = Name::new(&file.short());
-        let bare_name = if name.suggests_answers() {
-            "expected"
-        } else {
-            "input"
-        };
-        let decode = |bytes| file::decode(file.clone(), bytes);
         match self {
-            Self::Json | Self::JsonLines => json::read(&decode(bytes)?, self, bare_name),
-            Self::Delimited => Ok(delimited::read(&decode(bytes)?.whole())),
-            Self::Yaml => yaml::read(&decode(bytes)?, bare_name),
             Self::Sqlite => sqlite::read(&file, bytes),
-            Self::Binary(format) => format.read(&file, bytes, bare_name),
-            Self::Lines | Self::Text => Ok(text::lines(&decode(bytes)?, bare_name)),
+            Self::Binary(format) => format.read(&file, bytes, bare_name(&file)),
+            _ => self.read_text(&file::decode(file, bytes)?),
         }
+    }
+
+    pub fn read_text(self, text: &Arc<Source>) -> Result<Contents> {
+        let bare_name = bare_name(&text.file);
+        match self {
+            Self::Json | Self::JsonLines => json::read(text, self, bare_name),
+            Self::Delimited => Ok(delimited::read(&text.whole())),
+            Self::Yaml => yaml::read(text, bare_name),
+            _ => Ok(text::lines(text, bare_name)),
+        }
+    }
+}
+
+/// What to call a row that is one value with no name.
+fn bare_name(file: &FileName) -> &'static str {
+    if Name::new(&file.short()).suggests_answers() {
+        "expected"
+    } else {
+        "input"
     }
 }
 

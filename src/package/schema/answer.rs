@@ -31,6 +31,8 @@ struct Rank<'a> {
     is_named_like_one: bool,
     is_read: bool,
     is_filled: bool,
+    /// The evaluator reads it and it varies, so a category beside it only groups the cases.
+    is_read_and_varied: bool,
     is_category: bool,
     is_odd: bool,
     is_short: bool,
@@ -142,6 +144,7 @@ impl<'a> Candidates<'a> {
             is_named_like_one: is_named_like_one(sample),
             is_read: draft.is_read(sample),
             is_filled: sample.is_mostly_filled(),
+            is_read_and_varied: draft.is_read(sample) && sample.is_mostly_distinct(),
             is_category: sample.hint() == Hint::Category,
             is_odd: self.odd == Some(position) && sample.is_short(),
             is_short: sample.is_short(),

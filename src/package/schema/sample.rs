@@ -127,6 +127,10 @@ impl<'a> Sample<'a> {
         self.cells.iter().map(|cell| cell.text()).unique().count()
     }
 
+    pub fn is_mostly_distinct(&self) -> bool {
+        self.distinct() * 2 > self.cells.len()
+    }
+
     /// Whether no value repeats within its file.
     pub fn is_unique(&self) -> bool {
         let in_file = |cell: &Cell<'a>| (cell.place().source.identity(), cell.text());

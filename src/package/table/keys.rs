@@ -6,20 +6,27 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashMapExt};
 use itertools::Itertools;
 use rayon::prelude::*;
-use smallvec::SmallVec;
 
-use super::{Column, Naming, StoredRow};
+use super::{Column, Naming, RowIdx, StoredRow};
 use crate::idx::{Idx, Indexed};
 use crate::package::hint::{Hint, is_phrase, is_serial, is_wordy};
 use crate::source::json::{Json, Kind, Member};
-use crate::source::{Source, Span};
+use crate::source::{PackedSpan, Source, Span};
 
-/// The cells of one row. Most rows have few, and there are many rows.
-pub(super) type Spans = SmallVec<[(Idx<Column>, Span); 6]>;
+/// Rows are split so many at a time, on all cores.
+const ROWS_IN_TASK: usize = 1024;
+
+/// Where the cells of each row are. Every check reads every row, so each is split only once.
+#[derive(Clone)]
+pub(super) struct Cells {
+    spans: Vec<(Idx<Column>, PackedSpan)>,
+    /// Where those of each row start, and where the last row's end.
+    starts: Vec<u32>,
+}
 
 /// Which column each part of a row belongs to.
-#[derive(Clone, Default)]
-pub(super) struct Keys {
+#[derive(Default)]
+struct Keys {
     named: HashMap<String, Idx<Column>>,
     /// For keys that name no column: those of a map of cases, and those that are data.
     key: Option<Idx<Column>>,
@@ -35,7 +42,7 @@ struct Survey<'a> {
     has_bare_values: bool,
 }
 
-impl Keys {
+impl Cells {
     pub fn of_values(
         source: &Arc<Source>,
         rows: &[StoredRow],
@@ -49,7 +56,7 @@ impl Keys {
         } else if survey.has_bare_values {
             add_made_up(&mut columns, bare_name, Naming::Value);
         }
-        (Self::new(&columns), columns)
+        (Self::under(&columns, source, rows), columns)
     }
 
     pub fn of_members(source: &Arc<Source>, rows: &[StoredRow]) -> (Self, Vec<Column>) {
@@ -65,10 +72,56 @@ impl Keys {
         if survey.has_data_keys || survey.has_bare_values {
             add_made_up(&mut columns, "answer", Naming::Value);
         }
-        (Self::new(&columns), columns)
+        let cells = Self::new(&columns, rows, |span| {
+            let member = Member::at(source, span);
+            (Some(member.key), member.value)
+        });
+        (cells, columns)
     }
 
-    pub fn new(columns: &[Column]) -> Self {
+    /// Of values whose columns are known.
+    pub fn under(columns: &[Column], source: &Arc<Source>, rows: &[StoredRow]) -> Self {
+        Self::new(columns, rows, |span| (None, source.json(span)))
+    }
+
+    /// `row_at` gives a row's key, if it is a member of a map, and its value.
+    fn new<'a>(
+        columns: &[Column],
+        rows: &[StoredRow],
+        row_at: impl Fn(Span) -> (Option<Json<'a>>, Json<'a>) + Sync,
+    ) -> Self {
+        let keys = Keys::new(columns);
+        let split = |rows: &[StoredRow]| {
+            let mut spans = Vec::new();
+            let ends = rows.iter().map(|row| {
+                let (key, value) = row_at(row.span());
+                keys.split(columns, key, value, &mut spans);
+                spans.len()
+            });
+            (ends.collect_vec(), spans)
+        };
+        let tasks: Vec<_> = rows.par_chunks(ROWS_IN_TASK).map(split).collect();
+        let mut cells = Self {
+            spans: Vec::with_capacity(tasks.iter().map(|(_, spans)| spans.len()).sum()),
+            starts: vec![0],
+        };
+        for (ends, spans) in tasks {
+            let before = cells.spans.len();
+            cells
+                .starts
+                .extend(ends.iter().map(|end| (before + end) as u32));
+            cells.spans.extend(spans);
+        }
+        cells
+    }
+
+    pub fn of_row(&self, row: RowIdx) -> &[(Idx<Column>, PackedSpan)] {
+        &self.spans[self.starts[row.get()] as usize..self.starts[row.get() + 1] as usize]
+    }
+}
+
+impl Keys {
+    fn new(columns: &[Column]) -> Self {
         let mut keys = Self::default();
         for (index, column) in columns.indexed() {
             match column.naming {
@@ -82,31 +135,35 @@ impl Keys {
         keys
     }
 
-    pub fn cells(&self, columns: &[Column], key: Option<Json<'_>>, value: Json<'_>) -> Spans {
-        let mut cells = Spans::new();
-        cells.extend(self.key.zip(key.map(|key| key.span)));
+    fn split(
+        &self,
+        columns: &[Column],
+        key: Option<Json<'_>>,
+        value: Json<'_>,
+        cells: &mut Vec<(Idx<Column>, PackedSpan)>,
+    ) {
+        let cell = |column: Option<_>, value: Json<'_>| Some((column?, value.span.into()));
+        let first = cells.len();
+        cells.extend(key.and_then(|key| cell(self.key, key)));
         if !value.is(Kind::Object) {
-            cells.extend(self.value.zip(Some(value.span)));
+            cells.extend(cell(self.value, value));
         }
         for member in value.members() {
-            if let Some(column) = self.find(columns, cells.len(), member.key) {
-                cells.push((column, member.value.span));
-            } else {
-                cells.extend(self.key.zip(Some(member.key.span)));
-                cells.extend(self.value.zip(Some(member.value.span)));
+            let column = self.find(columns, cells.len() - first, member.key);
+            if column.is_none() {
+                cells.extend(cell(self.key, member.key));
             }
+            cells.extend(cell(column.or(self.value), member.value));
         }
-        cells
     }
 
     /// Most rows have their keys in one order, so the column at `position` is tried first.
     fn find(&self, columns: &[Column], position: usize, key: Json<'_>) -> Option<Idx<Column>> {
-        let name = key.text();
         match columns.get(position) {
-            Some(usual) if usual.naming == Naming::Own && usual.name == name => {
+            Some(usual) if usual.naming == Naming::Own && usual.name == key.raw_content() => {
                 Some(Idx::new(position))
             }
-            _ => self.named.get(&*name).copied(),
+            _ => self.named.get(&*key.text()).copied(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Rows under one schema, whatever format they are stored in.
 //!
-//! A table keeps only where each row is in its text. Cells are split off when they are asked for,
-//! so it takes little more memory than its file.
+//! A table keeps only where its rows are in its text, and for JSON where their cells are, so it
+//! takes little more memory than its file.
 
 mod cells;
 mod keys;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 pub(super) use cells::{Dialect, Quoting, RawCell, RawCells};
-use keys::Keys;
+use keys::Cells;
 pub use row::{Cell, Row};
 
 use super::Role;
@@ -84,9 +84,9 @@ enum Notation {
     /// A JSON list, with an item for each column.
     List,
     /// A JSON value.
-    Json(Keys),
+    Json(Cells),
     /// A key with its JSON value.
-    Member(Keys),
+    Member(Cells),
 }
 
 impl StoredRow {
@@ -175,14 +175,14 @@ impl Table {
 
     /// Each row is a JSON value. One that is no object is a single cell, called `bare_name`.
     pub(super) fn of_values(source: &Arc<Source>, rows: Vec<StoredRow>, bare_name: &str) -> Self {
-        let (keys, columns) = Keys::of_values(source, &rows, bare_name);
-        Self::new(source, Notation::Json(keys), columns, rows)
+        let (cells, columns) = Cells::of_values(source, &rows, bare_name);
+        Self::new(source, Notation::Json(cells), columns, rows)
     }
 
     /// Each row is a member of a JSON object.
     pub(super) fn of_members(source: &Arc<Source>, rows: Vec<StoredRow>) -> Self {
-        let (keys, columns) = Keys::of_members(source, &rows);
-        Self::new(source, Notation::Member(keys), columns, rows)
+        let (cells, columns) = Cells::of_members(source, &rows);
+        Self::new(source, Notation::Member(cells), columns, rows)
     }
 
     fn new(

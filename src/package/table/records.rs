@@ -1,6 +1,6 @@
 //! Rewrites a table as JSON objects, with its feature columns as one input.
 
-use super::keys::{Keys, add_made_up};
+use super::keys::{Cells, add_made_up};
 use super::{Cell, Column, Naming, Notation, Row, StoredRow, Table};
 use crate::error::{Failure, Limit, Result};
 use crate::idx::{Idx, Indexed};
@@ -38,8 +38,9 @@ impl Table {
             }
             rows.push(StoredRow::new(span, row.number()));
         }
-        let notation = Notation::Json(Keys::new(&plan.columns));
-        Ok(Some(Self::new(&out.finish(), notation, plan.columns, rows)))
+        let text = out.finish();
+        let notation = Notation::Json(Cells::under(&plan.columns, &text, &rows));
+        Ok(Some(Self::new(&text, notation, plan.columns, rows)))
     }
 }
 

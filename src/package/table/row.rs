@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use itertools::Either;
-use smallvec::smallvec;
 
 use super::{Column, Notation, Quoting, RawCell, RawCells, RowIdx, Table};
 use crate::idx::Idx;
@@ -59,33 +58,31 @@ impl<'a> Row<'a> {
     /// In the order of the text. A row of JSON may lack columns, or have them in an order of its own.
     pub fn cells(self) -> impl Iterator<Item = Cell<'a>> {
         let table = self.table;
-        let bare = |(column, span)| {
-            let quoting = Quoting::Bare;
-            (column, RawCell { span, quoting })
+        let columns = (0..table.columns.len()).map(Idx::new);
+        let bare = |span| RawCell {
+            span,
+            quoting: Quoting::Bare,
         };
         let cells = match &table.notation {
             Notation::Delimited(dialect) => {
-                let columns = (0..table.columns.len()).map(Idx::new);
                 let cells = RawCells::new(table.source.text(), self.span().start, *dialect);
-                Either::Left(columns.zip(cells))
+                Either::Left(Either::Left(columns.zip(cells)))
             }
-            Notation::Line => Either::Right(smallvec![(Idx::FIRST, self.span())]),
+            Notation::Json(cells) | Notation::Member(cells) => {
+                let cells = cells.of_row(self.index).iter();
+                Either::Left(Either::Right(
+                    cells.map(move |(column, span)| (*column, bare(span.get()))),
+                ))
+            }
             Notation::List => {
                 let items = table.source.json(self.span()).items();
-                let columns = (0..table.columns.len()).map(Idx::new);
-                Either::Right(columns.zip(items.map(|item| item.span)).collect())
+                Either::Right(Either::Left(
+                    columns.zip(items.map(move |item| bare(item.span))),
+                ))
             }
-            Notation::Json(keys) => {
-                Either::Right(keys.cells(&table.columns, None, table.source.json(self.span())))
-            }
-            Notation::Member(keys) => {
-                let member = Member::at(&table.source, self.span());
-                Either::Right(keys.cells(&table.columns, Some(member.key), member.value))
-            }
+            Notation::Line => Either::Right(Either::Right(columns.zip([bare(self.span())]))),
         };
-        cells
-            .map_right(move |spans| spans.into_iter().map(bare))
-            .map(move |(column, raw)| Cell { column, table, raw })
+        cells.map(move |(column, raw)| Cell { column, table, raw })
     }
 
     pub fn cell(self, column: Idx<Column>) -> Option<Cell<'a>> {

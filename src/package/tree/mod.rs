@@ -6,7 +6,7 @@ mod names;
 
 use std::cmp::Ordering;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -20,10 +20,8 @@ pub use names::is_ignored;
 
 use crate::error::{Failure, InFile, Limit, Result};
 use crate::idx::Idx;
+use crate::source::file::for_each_chunk;
 use crate::source::{FileName, Source, file};
-
-/// Large enough that the calls to read cost little beside the bytes.
-const CHUNK_BYTES: usize = 64 << 10;
 
 pub struct Tree {
     root: PathBuf,
@@ -168,7 +166,10 @@ impl Tree {
     }
 
     pub fn text(&self, entry: &PackageFile) -> Result<Arc<Source>> {
-        file::decode(self.file_name(&entry.name), self.bytes(entry)?)
+        match &entry.content {
+            Content::File(path) => file::read_text(path),
+            _ => file::decode(self.file_name(&entry.name), self.bytes(entry)?),
+        }
     }
 
     /// For code, which says what it has to say in ASCII whatever its encoding.
@@ -202,19 +203,6 @@ impl Tree {
                 .ok_or_else(|| Failure::BrokenZip.in_file(name)),
             _ => Err(Failure::NotAFile.in_file(name)),
         }
-    }
-}
-
-fn for_each_chunk(reader: impl Read, mut take: impl FnMut(&[u8])) -> io::Result<()> {
-    let mut reader = BufReader::with_capacity(CHUNK_BYTES, reader);
-    loop {
-        let chunk = reader.fill_buf()?;
-        let length = chunk.len();
-        if length == 0 {
-            return Ok(());
-        }
-        take(chunk);
-        reader.consume(length);
     }
 }
 

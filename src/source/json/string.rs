@@ -19,7 +19,12 @@ pub fn escape(text: &str) -> Cow<'_, str> {
 }
 
 pub fn unescape(content: &str) -> Cow<'_, str> {
-    if memchr::memchr(b'\\', content.as_bytes()).is_some() {
+    // Most strings are short keys, for which `memchr` is slow to start.
+    let has_escape = match content.as_bytes() {
+        short if short.len() < 16 => short.iter().fold(false, |has, byte| has | (*byte == b'\\')),
+        long => memchr::memchr(b'\\', long).is_some(),
+    };
+    if has_escape {
         unescaped_pieces(content)
             .map(|(_, text)| text)
             .collect::<String>()

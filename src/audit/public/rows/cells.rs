@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use crate::audit::public::{bars, spread};
 use crate::package::Role;
@@ -15,6 +16,8 @@ use crate::text::value::{Number, with_decimal_point};
 
 /// Below this length, many rows may differ in nothing but their signs.
 const SHORT_SKELETON: usize = 32;
+
+type Inputs<'a> = SmallVec<[(usize, Value<'a>); 4]>;
 
 /// How to read the rows of one side.
 #[derive(Default)]
@@ -89,10 +92,11 @@ impl Reader {
         (inputs > 0).then_some((shared, inputs))
     }
 
-    pub fn read<'a>(&self, record: Record<'a>) -> Row<'a> {
+    /// The inputs that are compared, each with its place, and the answer.
+    pub fn pick<'a>(&self, record: Record<'a>) -> (Inputs<'a>, Option<Value<'a>>) {
         let columns = record.columns();
         let mut answer = None;
-        let mut inputs = Vec::with_capacity(columns.len());
+        let mut inputs = Inputs::with_capacity(columns.len());
         for named in columns {
             if self.answer.as_deref() == Some(&named.name) {
                 answer = Some(named.value);
@@ -102,6 +106,11 @@ impl Reader {
                 inputs.push((inputs.len(), named.value));
             }
         }
+        (inputs, answer)
+    }
+
+    pub fn read<'a>(&self, record: Record<'a>) -> Row<'a> {
+        let (mut inputs, answer) = self.pick(record);
         inputs.sort_unstable_by_key(|(place, _)| *place);
         let mut row = Row {
             cells: Vec::with_capacity(inputs.len()),

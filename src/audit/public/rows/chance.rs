@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::cells::Row;
 use super::rarity::Rarity;
 use super::repeats::Repeats;
-use super::{Label, Match, Provenance, Rows};
+use super::{Label, Match, Provenance, RowIdx, Rows};
 use crate::audit::public::bits::bits_of;
 use crate::audit::public::{Likeness, bars};
 use crate::package::Role;
@@ -44,10 +44,10 @@ struct Comparison<'a> {
 }
 
 /// The matches that are copies, each with the bits by which it is rarer than a coincidence.
-/// `sides` are the hidden cases and then the public rows, with the digest of each. `by_chance`
+/// `sides` are the hidden cases and then the public rows, with the digests of those that may match. `by_chance`
 /// says how many matches to expect, going by the rows of one side alone.
 pub fn copies(
-    sides: [(&Rows<'_>, &[Digest]); 2],
+    sides: [(&Rows<'_>, &[(Digest, RowIdx)]); 2],
     sample: &[Row<'_>],
     matches: Vec<Match>,
     provenance: Provenance,

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::cells::Row;
+use super::glance::Glance;
 use super::keys::{Filing, WordSet};
 use super::likeness::likeness;
 use super::{Label, Match, RowIdx, Rows};
@@ -17,25 +18,42 @@ pub struct RowIndex<'a> {
     postings: Postings<RowIdx>,
     /// One of each for every row.
     word_sets: Vec<WordSet>,
-    pub digests: Vec<Digest>,
+    pub digests: Vec<(Digest, RowIdx)>,
+    glance: Option<Glance>,
 }
 
 impl<'a> RowIndex<'a> {
-    pub fn new(public: &'a Rows<'a>, sample: &[Row<'_>]) -> Self {
+    /// For so many lookups.
+    pub fn new(public: &'a Rows<'a>, sample: &[Row<'_>], lookups: usize) -> Self {
+        let has_glance = lookups > 2 * public.len() && Glance::suits(sample);
         let filing = Filing::new(sample, public.len());
-        let summary = |(index, row): (RowIdx, Row<'_>)| {
+        let summary = |index: RowIdx| {
+            let row = public.read(index);
             let entries = filing.keys(&row).iter().map(|key| (*key, index)).collect();
-            (entries, (WordSet::of(&row), row.digest()))
+            let words = if has_glance { &row.words[..] } else { &[] };
+            (
+                (entries, words.into()),
+                (WordSet::of(&row), (row.digest(), index)),
+            )
         };
-        let (entries, (word_sets, digests)): (Vec<Box<[_]>>, _) =
-            public.read_all().map(summary).unzip();
+        let ((entries, words), (word_sets, digests)): ((Vec<Box<[_]>>, Vec<_>), _) =
+            public.all().map(summary).unzip();
         Self {
             public,
             filing,
             postings: Postings::new(entries.into_iter().flatten().collect()),
             word_sets,
             digests,
+            glance: has_glance.then(|| Glance::new(&words)),
         }
+    }
+
+    /// False for most long rows that have no copy, at a fraction of the cost of reading them.
+    pub fn may_match(&self, own: &Rows<'_>, row: RowIdx) -> bool {
+        self.glance.as_ref().is_none_or(|glance| {
+            let (inputs, _) = own.reader(row).pick(own.record(row));
+            inputs.iter().all(|(_, input)| glance.may_hold(*input))
+        })
     }
 
     pub fn best_match(

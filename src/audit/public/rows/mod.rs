@@ -5,6 +5,7 @@
 
 mod cells;
 mod chance;
+mod glance;
 mod index;
 mod keys;
 mod likeness;
@@ -100,10 +101,13 @@ fn copies(
     provenance: Provenance,
 ) -> Vec<Sighting> {
     let sample = own.sample().chain(public.sample()).collect_vec();
-    let index = RowIndex::new(&public, &sample);
-    let look_up =
-        |(case, row): (RowIdx, Row<'_>)| (row.digest(), index.best_match(case, &row, None));
-    let (digests, matches): (Vec<_>, Vec<_>) = own.read_all().map(look_up).unzip();
+    let index = RowIndex::new(&public, &sample, own.len());
+    let suspects = own.all().filter(|case| index.may_match(&own, *case));
+    let look_up = |case| {
+        let row = own.read(case);
+        ((row.digest(), case), index.best_match(case, &row, None))
+    };
+    let (digests, matches): (Vec<_>, Vec<_>) = suspects.map(look_up).unzip();
     let mut matches = matches.into_iter().flatten().collect_vec();
     // A row with no answer, or with the case's own id, may be how its inputs are handed out.
     matches.retain(|found| match found.label {
@@ -121,7 +125,7 @@ fn copies(
     let sides = [(&own, &digests[..]), (&public, &index.digests[..])];
     let by_chance = || {
         let cases = own.len() as f32;
-        let among_cases = RowIndex::new(&own, &sample).share_alike() * public.len() as f32;
+        let among_cases = RowIndex::new(&own, &sample, 0).share_alike() * public.len() as f32;
         among_cases.min(index.share_alike() * cases)
     };
     let copies = chance::copies(sides, &sample, matches, provenance, by_chance);
@@ -168,16 +172,20 @@ impl<'a> Rows<'a> {
         self.records[row.get()]
     }
 
-    fn read(&self, row: RowIdx) -> Row<'a> {
+    fn reader(&self, row: RowIdx) -> &Reader {
         let started = self
             .readers
             .partition_point(|(start, _)| *start <= row.get());
-        self.readers[started - 1].1.read(self.record(row))
+        &self.readers[started - 1].1
     }
 
-    fn read_all(&self) -> impl IndexedParallelIterator<Item = (RowIdx, Row<'a>)> {
+    fn read(&self, row: RowIdx) -> Row<'a> {
+        self.reader(row).read(self.record(row))
+    }
+
+    fn all(&self) -> impl IndexedParallelIterator<Item = RowIdx> {
         let rows = (0..self.len()).into_par_iter().with_min_len(256);
-        rows.map(Idx::new).map(|row| (row, self.read(row)))
+        rows.map(Idx::new)
     }
 
     /// Rows from all over.

@@ -5,7 +5,6 @@ use itertools::Itertools;
 
 use super::RowIdx;
 use super::cells::Row;
-use crate::idx::Idx;
 use crate::text::digest::Digest;
 
 pub struct Repeats(HashMap<Digest, Repeat>);
@@ -16,10 +15,10 @@ pub struct Repeat {
 }
 
 impl Repeats {
-    /// `digests` has one for each row.
-    pub fn of(digests: &[Digest]) -> Self {
-        let rows = digests.iter().copied().zip((0..).map(Idx::new));
+    pub fn of(rows: &[(Digest, RowIdx)]) -> Self {
         let groups = rows
+            .iter()
+            .copied()
             .sorted_unstable()
             .dedup_by_with_count(|a, b| a.0 == b.0);
         let mut repeats = HashMap::default();
