@@ -106,7 +106,8 @@ impl Package {
         let mut reading = Reading::new(&Files::new(&tree), &manifest, &selection)?;
 
         let usage = Usage::new(&reading.code, reading.template.as_ref());
-        (reading.published).name_columns(reading.tables.iter().map(|data| &data.part.table));
+        let test_data = reading.tables.iter().map(|data| &data.part.table);
+        reading.published.name_columns(&test_data.collect_vec());
         let published = reading.published.column_names();
         test_data::settle(&mut reading.tables, manifest.mode, &usage, &published);
         let key_columns = test_data::key_columns(&reading.tables);

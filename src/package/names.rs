@@ -13,7 +13,7 @@ const EQUIPMENT_WORDS: &str = "prompt template rubric vocab vocabulary dict dict
                                mapping names schema config settings readme license";
 /// What describes the cases that it lies among.
 const SETTINGS_STEMS: &str = "config conf settings meta metadata info init manifest subtask subtasks \
-                              testdata test_group problem limits scores weights";
+                              testdata test_group problem limits score scores points weight weights";
 const SETTINGS: &str = "toml ini cfg conf properties";
 /// The parts that a dataset is split into.
 const SPLITS: &str = "train training test testing val valid validation dev hidden visible";

@@ -26,7 +26,7 @@ pub struct Number {
 impl Number {
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim_ascii();
-        if let Some(text) = with_decimal_point(text) {
+        if let Some(text) = respelled(text) {
             return Self::parse(&text);
         }
         let value = text.parse().ok().filter(|value: &f64| value.is_finite())?;
@@ -60,13 +60,22 @@ impl Number {
     }
 }
 
-/// The number with a point, if it is written with a decimal comma.
-pub fn with_decimal_point(text: &str) -> Option<String> {
-    let digits = text.strip_prefix('-').unwrap_or(text);
-    let whole = digits.bytes().take_while(u8::is_ascii_digit).count();
-    let fraction = digits[whole..].strip_prefix(',')?;
-    let is_number = whole > 0 && !fraction.is_empty() && is_digits(fraction);
-    is_number.then(|| text.replace(',', "."))
+/// The usual spelling of a number that a spreadsheet wrote as `3,14`, `−2`, `(0.5)` or `0.5-`.
+pub fn respelled(text: &str) -> Option<String> {
+    let is_decimal = |digits: &&str| digits.contains(['.', ',']);
+    let in_brackets = || text.strip_prefix('(')?.strip_suffix(')');
+    let negated = text
+        .strip_prefix('−')
+        .or_else(|| in_brackets().or(text.strip_suffix('-')).filter(is_decimal));
+    let size = negated.or(text.strip_prefix('-')).unwrap_or(text);
+    let (whole, rest) = size.split_at(size.bytes().take_while(u8::is_ascii_digit).count());
+    let is_unusual = match rest.as_bytes() {
+        [b',', _, ..] => is_digits(&rest[1..]),
+        [b'.', _, ..] => negated.is_some() && is_digits(&rest[1..]),
+        rest => negated.is_some() && rest.is_empty(),
+    };
+    let sign = if size.len() < text.len() { "-" } else { "" };
+    (is_unusual && !whole.is_empty()).then(|| [sign, &size.replace(',', ".")].concat())
 }
 
 /// What is left of a text without its spelling. Signs alone have no skeleton, and stay.
@@ -180,7 +189,14 @@ mod tests {
 
     #[test]
     fn a_spreadsheet_changes_neither_a_value_nor_an_id() {
-        for (a, b) in [("3,14", "3.14"), ("7,0", "7"), ("Cat ", "cat")] {
+        for (a, b) in [
+            ("3,14", "3.14"),
+            ("7,0", "7"),
+            ("Cat ", "cat"),
+            ("−2", "-2"),
+            ("(0.5)", "-0.5"),
+            ("0,5-", "-0.5"),
+        ] {
             assert!(is_same(a, b), "{a} {b}");
         }
         for (a, b) in [("7", "7.4"), ("12345678901234567", "12345678901234568")] {

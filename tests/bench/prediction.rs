@@ -10,6 +10,8 @@ use serde_json::{Value, json};
 use crate::measure::*;
 
 const COLUMNS: usize = 20;
+const TABLES: usize = 200;
+const ROWS_PER_TABLE: usize = 200;
 /// Every other one of them is rounded otherwise.
 const COPIES: usize = 100;
 
@@ -37,7 +39,32 @@ pub fn run(folder: &Path) -> Result {
         "  peak memory",
         format!("{peak:.0} MiB, {:.1}× the data", peak / mebibytes),
     );
+    let (many, few) = (folder.join("many"), folder.join("few"));
+    write_tables(&many, TABLES)?;
+    write_tables(&few, TABLES / 10)?;
+    let (of_many, of_few) = in_turns(5, &mut check(&many), &mut check(&few))?;
+    row(
+        "200 public tables, and 200 hidden rows for each",
+        format!("{of_many:.0} ms, {:.1}× a tenth of both", of_many / of_few),
+    );
     Ok(())
+}
+
+/// The same problem, with its training rows in so many tables.
+fn write_tables(package: &Path, tables: usize) -> Result {
+    write(package, tables * ROWS_PER_TABLE)?;
+    let train = fs::read_to_string(package.join("train.csv"))?;
+    let lines: Vec<_> = train.lines().collect();
+    fs::remove_file(package.join("train.csv"))?;
+    fs::create_dir_all(package.join("train"))?;
+    for (number, rows) in lines[1..].chunks(ROWS_PER_TABLE).enumerate() {
+        let table = format!("{}\n{}\n", lines[0], rows.join("\n"));
+        fs::write(package.join(format!("train/{number}.csv")), table)?;
+    }
+    Ok(fs::write(
+        package.join("statement.md"),
+        "Learn from `train/`, and predict test.csv.\n",
+    )?)
 }
 
 /// Gives the size of the tables, in bytes.
@@ -94,6 +121,6 @@ fn copies_found(package: &Path) -> Result<usize> {
     let report: Value = serde_json::from_slice(&check(package).output()?.stdout)?;
     let findings = report["findings"].as_array().into_iter().flatten();
     Ok(findings
-        .filter(|it| it["rule"] == "leak/public-file")
+        .filter(|it| it["rule"] == "leak/public-file" || it["rule"] == "package/overlap")
         .count())
 }

@@ -18,7 +18,7 @@ use zip::{CompressionMethod, ZipWriter};
 
 pub type Target = fn(&[u8]) -> bool;
 
-pub const TARGETS: [(&str, Target); 12] = [
+pub const TARGETS: [(&str, Target); 17] = [
     ("json", json_reader),
     ("log", log_reader),
     ("cases-json", |input| data("hidden.json", input)),
@@ -28,6 +28,11 @@ pub const TARGETS: [(&str, Target); 12] = [
     ("yaml", |input| data("hidden.yaml", input)),
     ("text", plain_text),
     ("sqlite", |input| data("cases.sqlite", input)),
+    ("npy", |input| data("hidden.npy", input)),
+    ("npz", |input| data("hidden.npz", input)),
+    ("pickle", |input| data("hidden.pkl", input)),
+    ("parquet", |input| data("hidden.parquet", input)),
+    ("xlsx", |input| data("hidden.xlsx", input)),
     ("gz", |input| data("hidden.jsonl.gz", input)),
     ("zip", zipped_package),
     ("search", search),

@@ -257,3 +257,54 @@ fn shuffled_answers_are_rarely_guessed_however_many_rules_are_tried() {
     // The bound is 1 in 100.
     assert!(guesses(&bank).len() <= 2);
 }
+
+#[test]
+fn a_patient_is_a_shortcut_only_on_both_sides() {
+    let mut rng = Rng::with_seed(3);
+    let patients = (0..50)
+        .map(|_| (rng.u32(1000..9999), rng.u8(0..3)))
+        .collect_vec();
+    let mut visits = |patients: &[(u32, u8)]| {
+        let visits = patients.iter().flat_map(|patient| [patient; 3]);
+        let visit = |(id, label): &(u32, u8)| Row::new(&[f64::from(*id), rng.f64()], label);
+        visits.map(visit).collect_vec()
+    };
+    let (train, test) = (visits(&patients[..25]), visits(&patients[25..]));
+    assert_eq!(guesses(&Prediction { train, test }.write()), [""; 0]);
+    let (train, test) = (visits(&patients[..25]), visits(&patients[5..30]));
+    let found = guesses(&Prediction { train, test }.write());
+    assert!(
+        found[0].starts_with("looking up `x0` in the public rows"),
+        "{found:?}"
+    );
+}
+
+#[test]
+fn a_field_is_a_shortcut_only_if_the_solution_gets_it() {
+    let mut rng = Rng::with_seed(3);
+    let row = |number| {
+        let label = ["spam", "ham"][rng.usize(..2)];
+        let metadata = json!({"folder": label.len()});
+        json!({"id": format!("h{number}"), "input": sentence(&mut rng), "expected": label, "metadata": metadata})
+    };
+    let rows = (0..30).map(row).collect_vec();
+    let folder = Folder::package();
+    folder.rows("hidden.jsonl", rows.clone());
+    let found = |code: &str| guesses(folder.write("evaluate.py", code)).len();
+    assert_eq!(
+        found("grade(runner.call('f', row['input']), row['metadata'])"),
+        0
+    );
+    assert_eq!(found("runner.call('f', row['input'], row['metadata'])"), 1);
+
+    // The calls that were made outweigh the code.
+    let call = |row: &Value| json!({"type": "call", "id": "0", "fn": "f", "args": [row["input"]]});
+    folder.write(
+        "result.txt",
+        format!("{}\n", rows.iter().map(call).join("\n")),
+    );
+    assert_eq!(
+        found("runner.call('f', row['input'], row['metadata'] if DEBUG else None)"),
+        0
+    );
+}

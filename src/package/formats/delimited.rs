@@ -28,6 +28,8 @@ pub(super) fn read(place: &Place) -> Contents {
     while let Some(span) = lines.advance() {
         match lines.fault(&header) {
             _ if lines.repeats(&header) => continue,
+            // The end of a block of Markdown.
+            Some(_) if source.slice(span).trim() == "```" => continue,
             Some(why) => faults.push((why, span)),
             None => {}
         }

@@ -1,10 +1,15 @@
-//! Names the columns of a public table that has no header, after a table that has one.
+//! What other tables tell about a public table's columns: their names, and which has the ids.
 
+use std::cell::OnceCell;
+
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
+use crate::idx::Idx;
 use crate::package::hint::Hint;
 use crate::package::table::Naming;
 use crate::package::{Column, Table, Value};
+use crate::text::value::{id_key, part_of};
 
 /// Enough rows to tell a column of numbers from one of words.
 const ROWS_COMPARED: usize = 20;
@@ -12,13 +17,46 @@ const ROWS_COMPARED: usize = 20;
 /// Columns, each with whether it holds numbers.
 type Heading = Vec<(Column, bool)>;
 
-pub(super) fn share<'a>(public: Vec<&mut Table>, test_data: impl Iterator<Item = &'a Table>) {
+/// A first column under any name holds ids, if it has those of the test data and no others.
+pub(super) fn mark_ids(public: Vec<&mut Table>, test_data: &[&Table]) {
+    let is_id = |column: &Column| matches!(column.hint, Hint::Id | Hint::MaybeId);
+    let first_cells = |table: &Table| -> HashSet<_> {
+        let cells = table.rows().filter_map(|row| row.cell(Idx::FIRST));
+        cells
+            .map(|cell| part_of(cell.text(), id_key).into_owned())
+            .collect()
+    };
+    let with_ids = test_data
+        .iter()
+        .filter(|it| it.len() > 1 && it.columns().first().is_some_and(is_id));
+    let by_length: HashMap<_, _> = with_ids
+        .map(|table| (table.len(), (table, OnceCell::new())))
+        .collect();
+    for table in public
+        .into_iter()
+        .filter(|it| it.is_grid() && !it.columns().iter().any(is_id))
+    {
+        if let Some((data, ids)) = by_length.get(&table.len())
+            && *ids.get_or_init(|| first_cells(data)) == first_cells(table)
+        {
+            let mut hint = Some(Hint::Id);
+            table.update_columns(|column| column.hint = hint.take().unwrap_or(column.hint));
+        }
+    }
+}
+
+/// Gives a table that has no header the names of one whose columns hold the same kinds of value.
+pub(super) fn share(public: Vec<&mut Table>, test_data: &[&Table]) {
     let (mut bare, named): (Vec<_>, Vec<_>) = public.into_iter().partition(|it| is_bare(it));
     if bare.is_empty() {
         return;
     }
     let names = |heading: &Heading| heading.iter().map(|(it, _)| it.name.clone()).collect_vec();
-    let of_data = test_data.filter(|table| !is_bare(table)).map(heading);
+    let of_data = test_data
+        .iter()
+        .copied()
+        .filter(|table| !is_bare(table))
+        .map(heading);
     let of_data = of_data.unique_by(names).collect_vec();
     let answer = of_data
         .iter()

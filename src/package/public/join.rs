@@ -10,7 +10,7 @@ use itertools::{Itertools, izip};
 
 use super::PublicFile;
 use crate::idx::Idx;
-use crate::package::formats::Storage;
+use crate::package::formats::{Format, Storage};
 use crate::package::names::Name;
 use crate::package::table::Naming;
 use crate::package::{Case, Cell, Column, Flaw, Role, Row, RowIdx, Side, Table, Unread, Value};
@@ -149,13 +149,23 @@ pub fn unjoined(cases: &[Case], public: &[PublicFile]) -> Option<Flaw> {
     if hidden.clone().filter(lacks_inputs).count() * ROWS_PER_UNJOINED <= hidden.count() {
         return None;
     }
-    let is_test_set = |table: &Table| {
-        matches!(table.name().split(), Some("test" | "testing"))
-            || table.name().path().contains("测试")
+    let is_test_set = |name: Name| {
+        matches!(name.split(), Some("test" | "testing")) || name.path().contains("测试")
     };
-    let (_, table, _) =
-        with_inputs(public).find(|(_, table, _)| is_test_set(table) && is_for_all_cases(table))?;
-    Some(Flaw::unread(Unread::Unjoined, table.file().clone()))
+    let tables = with_inputs(public).map(|(_, table, _)| table);
+    let tables = tables.filter(|table| is_test_set(table.name()) && is_for_all_cases(table));
+    // A failed export leaves a table with no rows.
+    let is_empty = |file: &&PublicFile| {
+        let name = Name::new(&file.text.source.file.short());
+        let is_table = Format::of_table(name.extension()) == Some(Format::Delimited);
+        is_table && file.tables.is_empty() && is_test_set(name)
+    };
+    let empty = public
+        .iter()
+        .filter(is_empty)
+        .map(|it| &it.text.source.file);
+    let file = tables.map(|table| table.file()).chain(empty).next()?;
+    Some(Flaw::unread(Unread::Unjoined, file.clone()))
 }
 
 /// Whether a table is for all the cases, unlike `test/17.csv`, which is the input of one.

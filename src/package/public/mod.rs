@@ -158,9 +158,10 @@ impl Published {
         rows.map(|part| &mut part.table).collect()
     }
 
-    /// Gives the tables that have no header the names of another, or of the test data.
-    pub fn name_columns<'a>(&mut self, test_data: impl Iterator<Item = &'a Table>) {
+    /// Names the columns that have no names, and finds the ids that have an unusual one.
+    pub fn name_columns(&mut self, test_data: &[&Table]) {
         headings::share(self.tables(), test_data);
+        headings::mark_ids(self.tables(), test_data);
     }
 
     /// Each set of column names that a table has.

@@ -184,3 +184,28 @@ fn three_short_inputs_are_features_and_two_are_not() {
         0
     );
 }
+
+#[test]
+fn the_answer_is_what_the_evaluator_compares() {
+    let code = "ok = runner.call('f', row['text']) == row['code']";
+    let usage = Usage::new(&[Source::unnamed(code).whole()], None);
+    let clues = Clues {
+        usage: Some(&usage),
+        ..Clues::default()
+    };
+    assert_eq!(
+        roles_with(
+            r#""text": "add two"; "code": "lambda a, b: a + b + 0"; "result": "ok""#,
+            clues
+        ),
+        "code:Answer result:Note text:Input"
+    );
+}
+
+#[test]
+fn an_id_that_repeats_the_input_is_secret() {
+    assert_eq!(
+        roles(r#""id": "racecar"; "input": "racecar"; "expected": true"#),
+        "expected:Answer id:Note input:Input"
+    );
+}

@@ -2,6 +2,7 @@
 
 mod bank;
 mod columns;
+mod files;
 pub mod packages;
 mod prose;
 mod rows;

@@ -12,7 +12,7 @@ use crate::source::json::Kind;
 use crate::text::digest::Digest;
 use crate::text::postings::Key;
 use crate::text::skeleton::Cursor;
-use crate::text::value::{Number, with_decimal_point};
+use crate::text::value::{Number, respelled};
 
 /// Below this length, many rows may differ in nothing but their signs.
 const SHORT_SKELETON: usize = 32;
@@ -26,6 +26,8 @@ pub struct Reader {
     shared: HashMap<String, usize>,
     /// The column that holds the answer.
     answer: Option<String>,
+    /// Each row is one list, which ends with the answer.
+    has_answer_last: bool,
 }
 
 /// The inputs of a case or a public row, with their structure taken away.
@@ -47,13 +49,17 @@ pub struct Cell<'a> {
 }
 
 /// The columns of some rows, in order.
-pub struct Heading(Vec<(String, Role)>);
+pub struct Heading {
+    columns: Vec<(String, Role)>,
+    /// How many items the first row has, if all its input is one list.
+    items: Option<usize>,
+}
 
 impl Reader {
     /// One for the hidden cases and one for the public rows.
     pub fn pair(own_heading: &Heading, heading: &Heading) -> (Self, Self) {
         let by_lower_case: HashMap<_, _> = heading
-            .0
+            .columns
             .iter()
             .map(|(name, _)| (name.to_lowercase(), name))
             .collect();
@@ -77,9 +83,16 @@ impl Reader {
         let reader = |answer: Option<&String>, names: Vec<&String>| Self {
             shared: names.into_iter().cloned().zip(0..).collect(),
             answer: answer.cloned(),
+            has_answer_last: false,
         };
+        let width = own_heading.items.unwrap_or(inputs.len());
+        let has_answer_last = answer.is_none() && heading.items == Some(width + 1);
         let (own_names, names) = shared.into_iter().unzip();
-        (reader(own_answer, own_names), reader(answer, names))
+        let public = Self {
+            has_answer_last,
+            ..reader(answer, names)
+        };
+        (reader(own_answer, own_names), public)
     }
 
     /// The cases' columns that a table has too, or else how many inputs it has. None if it has none.
@@ -106,6 +119,10 @@ impl Reader {
                 inputs.push((inputs.len(), named.value));
             }
         }
+        if let (true, &[(_, list)]) = (self.has_answer_last, &inputs[..]) {
+            inputs = list.items().enumerate().collect();
+            answer = inputs.pop().map(|(_, last)| last);
+        }
         (inputs, answer)
     }
 
@@ -130,11 +147,18 @@ impl Heading {
     pub fn of(records: &[Record<'_>]) -> Self {
         let columns = spread(records, bars::SAMPLED_ROWS).flat_map(Record::columns);
         let columns = columns.unique_by(|named| named.name.clone());
-        Self(columns.map(|it| (it.name.into_owned(), it.role)).collect())
+        let first = records.first().map(|record| record.inputs());
+        Self {
+            columns: columns.map(|it| (it.name.into_owned(), it.role)).collect(),
+            items: match first.as_deref() {
+                Some([list]) if list.kind() == Kind::Array => Some(list.items().count()),
+                _ => None,
+            },
+        }
     }
 
     fn names(&self, wanted: Role) -> impl Iterator<Item = &String> {
-        let columns = self.0.iter().filter(move |(_, role)| *role == wanted);
+        let columns = self.columns.iter().filter(move |(_, role)| *role == wanted);
         columns.map(|(name, _)| name)
     }
 
@@ -142,7 +166,7 @@ impl Heading {
     /// Where no inputs are shared by name, it is the last.
     fn leftover(&self, hidden: &Self, shares_inputs: bool) -> Option<&String> {
         let known: HashSet<_> = hidden
-            .0
+            .columns
             .iter()
             .map(|(name, _)| name.to_lowercase())
             .collect();
@@ -181,7 +205,7 @@ impl<'a> Row<'a> {
         } else {
             value.written()
         };
-        let text = with_decimal_point(&text).map_or(text, Into::into);
+        let text = respelled(&text).map_or(text, Into::into);
         let mut cursor = Cursor::default();
         let mut at = start;
         while cursor
