@@ -5,6 +5,7 @@
 use std::sync::OnceLock;
 
 use foldhash::HashSet;
+use itertools::Itertools;
 use tree_sitter::Node;
 
 use crate::python::{Module, descendants};
@@ -135,7 +136,13 @@ fn compared(module: &Module) -> Vec<Node<'_>> {
         )
     };
     let comparisons = module.nodes().filter(is_equality);
-    (comparisons.filter(|node| !children(*node).any(is_constant))).collect()
+    // A field that is compared with itself in another case only groups the cases.
+    let is_grouping = |node: Node<'_>| {
+        let fields = children(node).map(|operand| words(module, operand).last());
+        fields.tuple_windows().all(|(one, other)| one == other)
+    };
+    let is_marking = |node: &Node<'_>| !children(*node).any(is_constant) && !is_grouping(*node);
+    comparisons.filter(is_marking).collect()
 }
 
 fn read(module: &Module) -> impl Iterator<Item = &str> {
@@ -243,6 +250,11 @@ mod tests {
         );
         let found = ["text", "topic", "gold"].map(|name| usage.passes(name));
         assert_eq!(found, [true, true, false]);
+    }
+
+    #[test]
+    fn a_field_that_is_compared_with_itself_is_not_marked_by() {
+        assert!(!usage("sum(other.group == case.group for other in cases)").compares("group"));
     }
 
     #[test]

@@ -166,15 +166,11 @@ fn limits_are_counted_as_unpacked() {
     let mut bytes = zip.finish().unwrap().into_inner();
     let entry = bytes.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
     bytes[entry + 24..entry + 28].copy_from_slice(&(300_u32 << 20).to_le_bytes());
-    assert!(
-        with_hidden("npz", bytes)
-            .refusal(&["check"])
-            .contains("256 MiB")
-    );
+    assert!(with_hidden("npz", bytes).refusal(&[]).contains("256 MiB"));
     let holds_itself = b"]q\x00h\x00a.";
     assert!(
         with_hidden("pkl", holds_itself)
-            .refusal(&["check"])
+            .refusal(&[])
             .contains("128")
     );
 }
