@@ -114,6 +114,7 @@ fn another_way_to_say_the_answer_is_no_difference_and_a_bound_is_no_sample() {
             "`ab` gives `{'b': 2, 'a': 1}`",
         ),
         (json!([[[19, 5], 14]]), "left(19, 5) -> 19 - 5 = 14"),
+        (json!([["hi", "hello you"]]), "`hi` -> hello you"),
         (json!([["很好", 1]]), "输入：很好\n输出：正面"),
         (
             json!([["capital", ["Paris", "巴黎"]]]),

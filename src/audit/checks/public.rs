@@ -4,6 +4,9 @@ use super::{Assessment, Evidence, Grounds};
 use crate::audit::{Fact, Rule};
 use crate::package::{Package, Side, Unread};
 
+/// The cases of a file share their fields, so this many tell whether they have inputs.
+const TELLING_CASES: usize = 100;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Compared {
     /// Those on file.
@@ -19,7 +22,7 @@ pub struct Compared {
 pub(super) fn assess(package: &Package, grounds: &Grounds<'_>) -> Assessment {
     let compared = Compared {
         hidden: package.cases_on(Side::Hidden).count(),
-        lacks_inputs: (package.cases_on(Side::Hidden))
+        lacks_inputs: (package.cases_on(Side::Hidden).take(TELLING_CASES))
             .all(|case| case.public_row().is_none() && case.inputs().next().is_none()),
         has_statement: !package.statement.is_empty(),
         visible: package.cases_on(Side::Visible).count(),

@@ -149,6 +149,8 @@ impl<'a> Reader<'a> {
                 }
             } else if word.starts_with(['[', '(', '{']) {
                 let Some(length) = self.bracketed(&text[span.start..], &text[..span.start]) else {
+                    // A long run of open brackets is passed once, and not once for each.
+                    from = text.len() - text[from..].trim_start_matches(['[', '(', '{', ' ']).len();
                     continue;
                 };
                 (span.end, from) = (span.start + length, span.start + length);
@@ -158,7 +160,9 @@ impl<'a> Reader<'a> {
                     .any(|arrow| text[..span.start].trim_end().ends_with(arrow));
                 let is_constant =
                     matches!(&*word.to_lowercase(), "true" | "false" | "none" | "null");
-                if !is_constant && !is_pointed_at {
+                let after = text[span.end..].trim_start_matches([' ', '-']);
+                let is_whole = !after.starts_with(char::is_alphanumeric);
+                if !(is_constant || (is_pointed_at && is_whole)) {
                     continue;
                 }
             }
