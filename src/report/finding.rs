@@ -150,7 +150,3 @@ impl Excerpt {
         }
     }
 }
-
-pub fn viewers(reach: Reach) -> &'static [&'static str] {
-    reach.viewers()
-}

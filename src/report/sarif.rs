@@ -10,10 +10,9 @@ use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use super::cause::WordedCause;
-use super::finding::viewers;
 use super::spot::Spot;
 use super::{Report, Section, json};
-use crate::audit::{Rule, Severity};
+use crate::audit::{Reach, Rule, Severity};
 use crate::messages::{Lang, Term};
 use crate::package::{EVALUATOR, MANIFEST};
 
@@ -88,7 +87,7 @@ fn result(section: &Section, cause: &WordedCause, lang: Lang) -> Value {
         "fingerprints": {"caselensCause/v1": id},
         // GitHub follows an alert by this key alone. A hash of the line itself could give data away.
         "partialFingerprints": {"caselensCause/v1": id, "primaryLocationLineHash": format!("{id}:1")},
-        "properties": {"package": section.name, "cases": cause.cases, "reaches": cause.reach.map(viewers)},
+        "properties": {"package": section.name, "cases": cause.cases, "reaches": cause.reach.map(Reach::viewers)},
     });
     if let Some(new) = cause.new {
         result["baselineState"] = json!(if new { "new" } else { "unchanged" });

@@ -2,7 +2,6 @@
 
 use crate::audit::scene::Scene;
 use crate::audit::{Fact, Observation, Site};
-use crate::outcome::Run;
 use crate::outcome::run::Hang;
 use crate::package::Package;
 use crate::platform::refusal::{self, Refusal, Refused};
@@ -16,14 +15,10 @@ pub fn check(package: &Package) -> Vec<Observation> {
 
 /// Many runs may show the same mistake, which takes one edit.
 pub fn check_runs(package: &Package, scenes: &[Scene<'_>]) -> Option<Observation> {
-    let mut runs = scenes.iter().filter_map(|scene| scene.outcome.run.as_ref());
-    runs.find_map(|run| check_run(package, run))
-}
-
-pub fn check_run(package: &Package, run: &Run) -> Option<Observation> {
-    let (Hang::SecondRunner, origin) = run.hang.clone()? else {
-        return None;
-    };
+    let mut hangs = scenes
+        .iter()
+        .filter_map(|scene| scene.outcome.run.as_ref()?.hang.clone());
+    let (_, origin) = hangs.find(|(hang, _)| *hang == Hang::SecondRunner)?;
     let seen = Fact::NotAccepted(Refusal::SecondRunner).in_file(package.evaluator_file());
     Some(seen.written_by(origin))
 }
