@@ -1,7 +1,7 @@
 //! Measures what a process tree uses.
 //!
 //! The platform's caps are cgroups, which an ordinary user can't count on having, and resource
-//! limits count what is reserved. So this reads `/proc`, and sees no processes where there is none.
+//! limits count what is reserved. So this reads `/proc`, and sees processes only on Linux.
 
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
@@ -79,6 +79,9 @@ impl Schedule {
 
 /// The folders in `/proc` of a process and all below it, unless they have too many threads.
 fn descendants(ProcessId(root): ProcessId) -> Option<Vec<PathBuf>> {
+    if !cfg!(target_os = "linux") {
+        return Some(Vec::new());
+    }
     let proc = Path::new("/proc");
     let mut waiting = vec![proc.join(root.to_string())];
     let mut tree = Vec::new();
