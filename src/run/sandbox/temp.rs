@@ -24,7 +24,7 @@ static OWNED: Mutex<Option<Vec<PathBuf>>> = Mutex::new(Some(Vec::new()));
 pub struct TempFolder {
     root: PathBuf,
     content: PathBuf,
-    _lock: File,
+    lock: Option<File>,
 }
 
 impl TempFolder {
@@ -49,7 +49,7 @@ impl TempFolder {
         Ok(Self {
             root,
             content,
-            _lock: lock,
+            lock: Some(lock),
         })
     }
 
@@ -61,6 +61,9 @@ impl TempFolder {
 impl Drop for TempFolder {
     fn drop(&mut self) {
         remove(&self.root);
+        // On some of Windows' file systems, a deleted file stays in its folder until it is closed.
+        self.lock = None;
+        let _ = fs::remove_dir(&self.root);
         if let Some(owned) = owned().as_mut() {
             owned.retain(|root| *root != self.root);
         }
