@@ -9,7 +9,7 @@ use super::{Assessment, Evidence, Grounds, NotRun};
 use crate::audit::rules::run::Untested;
 use crate::audit::scene::Scene;
 use crate::audit::{Fact, Observation, Rule};
-use crate::outcome::{Outcome, Shape};
+use crate::outcome::{Entry, Outcome, Shape};
 use crate::package::{Mode, Package, PackageFile, Side};
 use crate::platform;
 
@@ -154,7 +154,7 @@ fn lack(package: &Package, scene: Scene<'_>) -> Option<NoResult> {
     let listed = || {
         scene
             .pairs()
-            .filter(|pair| pair.is_hidden() && pair.entry.passed.is_some())
+            .filter(|pair| pair.is_hidden() && !is_waiting(pair.entry))
     };
     // Their score is made of the hidden data, with no call and often with no list of cases.
     let is_scored_whole = matches!(package.manifest.mode, Mode::Prediction | Mode::Ui)
@@ -173,6 +173,11 @@ fn lack(package: &Package, scene: Scene<'_>) -> Option<NoResult> {
         _ => (covered < all && listed().next().is_some())
             .then_some(NoResult::Partial { covered, all }),
     }
+}
+
+/// Its status says that it has not been judged.
+fn is_waiting(entry: &Entry) -> bool {
+    entry.passed.is_none() && entry.status().is_some()
 }
 
 /// Whether a whole log has one call for each of some visible cases, and no other. An envelope's log is cut short.
