@@ -238,3 +238,29 @@ def ask(runner, case):
     folder.write("setting.py", "FAULTY = False");
     assert_eq!(folder.check(&["--probe"]).leaked(), "");
 }
+
+#[test]
+fn a_planted_leak_is_found_where_threads_make_the_calls() {
+    needs_sandbox!();
+    for start in [
+        "list(__import__('concurrent.futures').futures.ThreadPoolExecutor(4).map(judge, rows))",
+        "all = [threading.Thread(target=judge, args=[it]) for it in rows]; [it.start() for it in all]; [it.join() for it in all]",
+    ] {
+        let evaluator = format!(
+            "import json, threading
+from noj_evaluator_sdk import SolutionRunner, result
+runner, cases, rows = SolutionRunner(), [], [json.loads(line) for line in open('hidden.jsonl')]
+def judge(row):
+    try: ok = runner.call('solve', row['input']) == row['expected']
+    except Exception: ok = False
+    cases.append(dict(case_id=row['id'], status='Accepted' if ok else 'WrongAnswer', hidden=True))
+{start}
+result.accept(100 * sum(it['status'] == 'Accepted' for it in cases) / len(rows), details=dict(cases=cases))"
+        );
+        let folder = Folder::package();
+        let hidden = rows("h", CASES, &mut fastrand::Rng::with_seed(4));
+        folder.rows("hidden.jsonl", hidden);
+        let report = folder.write("evaluate.py", evaluator).check(&["--probe"]);
+        assert_eq!(report.check("derived").0, "passed", "{start}");
+    }
+}

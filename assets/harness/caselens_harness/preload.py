@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import ast
 import contextlib
-import importlib
 import os
+import pkgutil
 import warnings
 from collections.abc import Iterator
 
@@ -32,9 +32,9 @@ def preload(script: str) -> None:
             if parts[0] and parts[0] not in own_modules:
                 libraries.append(name)
     for name in dict.fromkeys(libraries):
-        # A name that is no module, or one that fails, is for the evaluator to meet.
+        # A name that is not there, or a module that fails, is for the evaluator to meet.
         with contextlib.suppress(Exception):
-            importlib.import_module(name)
+            pkgutil.resolve_name(name)
 
 
 def _own_modules() -> dict[str, list[str]]:

@@ -79,7 +79,10 @@ pub fn open(stage: &mut Stage<'_>, solution: Option<(&Solution, &Outcome)>) -> R
     let Door { stage, mut best } = door;
     let knowledge = &mut stage.knowledge;
     knowledge.learn_order(&best.outcome);
-    knowledge.learn_answers(&best.outcome);
+    // With no right reply to give, it gave junk, which is no model for others.
+    if best.notes.trial.right > 0 {
+        knowledge.learn_answers(&best.outcome);
+    }
     knowledge.questions = mem::take(&mut best.notes.questions);
     if mode != Mode::Prediction {
         knowledge.parts = Part::all_in(&knowledge.questions);

@@ -85,8 +85,14 @@ impl Influence<'_> {
             .into_iter()
             .filter(|it| *it < hidden.on_file.len())
             .collect();
-        let (method, found) = experiment.run(&slots, &ranks, &[])?;
-        Ok((!found.is_empty()).then_some(method))
+        // Threads leave the lines in no order, and it takes more than two cases to tell a list from totals.
+        for ranks in [&ranks, &self.donors.by_answer].into_iter().dedup() {
+            let (method, found) = experiment.run(&slots, ranks, &[])?;
+            if !found.is_empty() {
+                return Ok(Some(method));
+            }
+        }
+        Ok(None)
     }
 
     /// A file's leak is made of the cases as the variation leaves them.
