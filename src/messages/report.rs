@@ -30,6 +30,7 @@ phrases! {
     Reaches: "reaches", "可见于";
     ShownBy: "shown by", "来自";
     Also: "also", "同一处还有";
+    Otherwise: "compare", "对照";
     Mistake: "mistake", "错误写法";
     NewCase: "new case", "新用例";
     Accepted: "accepted", "已接受";

@@ -3,7 +3,7 @@
 use super::Wording;
 use super::finding::Excerpt;
 use super::spot::Spot;
-use crate::audit::{self, Cause, CauseId, Reach, Rule, Severity};
+use crate::audit::{self, Cause, CauseId, Fact, Reach, Rule, Severity};
 use crate::load::Snapshot;
 use crate::messages::{Lang, Term};
 
@@ -33,6 +33,8 @@ pub struct WordedCause {
     /// The line to fix, and the data that came of it. Both need `--reveal`.
     pub code: Option<String>,
     pub excerpt: Option<Excerpt>,
+    /// The experiment that showed a derived value.
+    witness: Option<String>,
     /// What it offers beyond those, which needs `--reveal` too.
     pub quotes: Vec<(Term, String)>,
 }
@@ -62,11 +64,18 @@ impl WordedCause {
             .outcomes
             .iter()
             .filter_map(|outcome| snapshot.outcomes[*outcome].name.clone());
-        let quotes = if reveal {
+        let mut quotes = if reveal {
             lang.quotes(lead)
         } else {
             Vec::new()
         };
+        let excerpt = Excerpt::of(lead, reveal && quotes.is_empty());
+        let mut witness = None;
+        if let Fact::DerivedValue(difference) = &lead.fact {
+            witness = lang.evidence(lead);
+            let other = difference.other.iter().filter(|_| reveal);
+            quotes.extend(other.map(|it| (Term::Otherwise, Excerpt::new(it).text)));
+        }
         Self {
             id: cause.id,
             rule: cause.rule,
@@ -86,7 +95,8 @@ impl WordedCause {
             message: lang.cause_message(cause, &snapshot.findings, reveal),
             help: lang.help(lead),
             code: code.map(|code| code.trim().to_owned()),
-            excerpt: Excerpt::of(lead, reveal && quotes.is_empty()),
+            excerpt,
+            witness,
             quotes,
         }
     }
@@ -122,6 +132,7 @@ impl WordedCause {
             }
             _ => notes.push((Term::ShownBy, lang.few_of(&self.shown_by))),
         }
+        notes.extend(self.witness.clone().map(|it| (Term::Evidence, it)));
         notes.extend(self.others.iter().map(|other| (Term::Also, other.clone())));
         if self.accepted && self.is_pressing() {
             notes.push((Term::Exceptions, lang.broad_exception(self.id)));

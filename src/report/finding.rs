@@ -125,7 +125,7 @@ impl Excerpt {
         }
     }
 
-    fn new(place: &Place) -> Self {
+    pub fn new(place: &Place) -> Self {
         let is_on_line = |character: &char| !matches!(character, '\n' | '\r');
         let before: Vec<_> = place
             .text_before()

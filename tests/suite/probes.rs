@@ -282,6 +282,10 @@ fn a_ui_problem_is_probed_through_its_parameters() {
         json!({"format_version": 3, "kind": "ai", "title": "A", "submission_mode": "ui"});
     let cases = (1..5).map(|it| json!({"id": format!("h{it}"), "input": it * 1111, "expected": it * 1111 + it % 2 * 9000 + 3}));
     folder.write("problem.json", manifest.to_string());
+    folder.rows(
+        "visible.jsonl",
+        [json!({"id": "v1", "input": 50, "expected": 53})],
+    );
     folder.write("ui.html", "<input name=shift>");
     folder.write("template.py", "def solve(x): return x + PARAMS['shift']");
     folder.write("submissions/some.json", r#"{"shift": 3}"#);
@@ -343,7 +347,7 @@ fn a_line_that_no_reply_has_a_say_in_is_not_named() {
     needs_sandbox!();
     let folder = package("generated", Answers::Numbers);
     folder.remove("hidden.jsonl");
-    folder.write("submissions/right.py", "def solve(text): return len(text)");
+    folder.write("submissions/right.py", "def solve(text): return text[::-1]");
     let report = folder.check(&["--probe"]);
     assert_eq!(report.of("run/"), [&Value::Null; 0]);
     assert!(report.check("derived").1.starts_with("comparing"));

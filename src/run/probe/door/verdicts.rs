@@ -175,8 +175,8 @@ fn denials(yes: &Saying, prompt: &str) -> Vec<String> {
     let Saying::Text(yes) = yes else {
         return Vec::new();
     };
-    let words = yes.split(|c: char| !c.is_alphabetic());
-    let Some(word) = words.filter(|it| !it.is_empty()).next_back() else {
+    let mut words = yes.split(|c: char| !c.is_alphabetic());
+    let Some(word) = words.rfind(|it| !it.is_empty()) else {
         return Vec::new();
     };
     let prompt = prompt.to_lowercase();

@@ -1,6 +1,8 @@
 //! Finds what depends on one hidden case where the cases can't be rewritten: what is written about cases that fared
 //! alike, repeats from run to run and differs between them. That is, unless it is their id, place, tag or points.
 
+use std::mem::discriminant;
+
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
@@ -28,17 +30,45 @@ struct Series {
     is_list: bool,
 }
 
+/// What the items of a list with no ids are.
+#[derive(PartialEq, Eq, Hash)]
+enum List {
+    Letters,
+    Numbers,
+    /// Those in this place of each text.
+    Words(usize),
+}
+
+impl Series {
+    /// Whether it is a word for each band of those points, such as "close" and "far".
+    fn grades(&self, points: &Self) -> bool {
+        let points = points.items.iter();
+        let points: HashMap<_, _> = points
+            .map(|(rank, it)| (rank, size_of(&it.token)))
+            .collect();
+        let graded = self.items.iter().map(|(rank, it)| {
+            let is_word = it.token.number().is_none();
+            Some((*points.get(rank)?, &it.token.text)).filter(|_| is_word)
+        });
+        graded
+            .collect::<Option<Vec<_>>>()
+            .is_some_and(|mut graded| {
+                graded.sort_by(|a, b| a.0.total_cmp(&b.0));
+                let bands = graded.iter().map(|(_, word)| word).dedup().collect_vec();
+                let is_split = graded
+                    .iter()
+                    .tuple_windows()
+                    .any(|(a, b)| a.0 == b.0 && a.1 != b.1);
+                !is_split && bands.iter().all_unique() && bands.len() * 2 <= graded.len()
+            })
+    }
+}
+
 impl Experiment<'_> {
     pub fn compare(&self, slots: &[Slot], ranks: &[Rank]) -> Result<Vec<(Slot, Exposure)>> {
-        let mut all = self.series(slots, ranks);
-        all.retain(|series| {
-            let features = series.items.iter().map(|(_, feature)| feature);
-            let is_ids = features
-                .clone()
-                .all(|it| self.base.hidden.named(&it.token.text).is_some());
-            !(is_ids && features.map(|it| &it.token.text).all_unique())
-                && !self.adds_up_to_score(series)
-        });
+        let all = self.series(slots, ranks).into_iter();
+        let (points, mut all): (Vec<_>, Vec<_>) = all.partition(|it| self.adds_up_to_score(it));
+        all.retain(|series| !self.is_ids(series) && !points.iter().any(|it| series.grades(it)));
         all.retain(|series| {
             self.alike(series, ranks)
                 .any(|tokens| !tokens.iter().map(text_of).all_equal())
@@ -89,44 +119,57 @@ impl Experiment<'_> {
             let is_named = base
                 .reading(slot)
                 .is_some_and(|it| it.names() * 2 >= ranks.len());
+            // Words and signs are counted apart, so that a bar that comes and goes shifts no word.
+            let mut counts = [0, 0];
             for feature in base.features(slot).filter(|it| !it.text.is_of_sample) {
                 let Address::Word {
-                    row: (anchor, _),
+                    row: (anchor, nth),
                     word,
                     ..
                 } = feature.address
                 else {
                     continue;
                 };
+                if word == 0 {
+                    counts = [0, 0];
+                }
+                let is_sign = feature.token.is_sign();
+                counts[usize::from(is_sign)] += 1;
+                let place = (is_sign, counts[usize::from(is_sign)]);
+                let calls = feature.text.calls + usize::from(is_before_calls);
                 let turn = feature
                     .turn()
-                    .and(base.turn_of(feature.text.calls + usize::from(is_before_calls)));
-                if let Some(rank) = feature
-                    .name()
-                    .or(turn.filter(|_| !is_named))
-                    .filter(|it| wanted.contains(it))
-                {
+                    .and(base.turn_of(calls))
+                    .filter(|_| !is_named);
+                if let Some(rank) = feature.name().or(turn).filter(|it| wanted.contains(it)) {
+                    let column = (slot, discriminant(&anchor), nth, place);
                     columns
-                        .entry(feature.column())
+                        .entry(column)
                         .or_default()
                         .push((rank, feature.clone()));
                 }
-                if !is_named
-                    && feature.name().is_none()
-                    && feature.text.calls % base.subjects.len().max(1) == 0
-                {
-                    let is_letter = anchor == Anchor::Letters;
-                    let numbers =
-                        (is_letter || feature.token.number().is_some()).then_some(Err(is_letter));
-                    for kind in numbers.into_iter().chain((!is_letter).then_some(Ok(word))) {
-                        lists
-                            .entry((self.origin_of(&feature), kind))
-                            .or_default()
-                            .push(feature.clone());
+                let is_outside_calls = feature.text.calls % base.subjects.len().max(1) == 0;
+                if !is_named && feature.name().is_none() && is_outside_calls {
+                    let is_number = feature.token.number().is_some();
+                    let kinds = match anchor {
+                        Anchor::Letters => [Some(List::Letters), None],
+                        _ => [is_number.then_some(List::Numbers), Some(List::Words(word))],
+                    };
+                    for kind in kinds.into_iter().flatten() {
+                        let list = lists.entry((self.origin_of(&feature), kind));
+                        list.or_default().push(feature.clone());
                     }
                 }
             }
         }
+        // A digest may happen to have as many characters as there are cases.
+        lists.retain(|(_, kind), items| {
+            *kind != List::Letters
+                || items
+                    .iter()
+                    .map(|it| it.token.number().is_some())
+                    .all_equal()
+        });
         let columns = columns.into_values().map(|items| Series {
             items,
             is_list: false,
@@ -173,6 +216,11 @@ impl Experiment<'_> {
             let row = row.filter(|it| is_named || it.is_some()).collect_vec();
             (row.len() * 2 >= ranks.len()).then_some(row)
         })
+    }
+
+    fn is_ids(&self, series: &Series) -> bool {
+        let mut texts = series.items.iter().map(|(_, it)| &it.token.text);
+        texts.clone().all(|it| self.base.hidden.named(it).is_some()) && texts.all_unique()
     }
 
     fn is_marked_alike(&self, view: &View<'_>, rank: Rank) -> bool {
@@ -268,8 +316,9 @@ fn text_of<'t>(token: &Option<&'t Token>) -> Option<&'t str> {
 fn is_regular(tokens: &[Option<&Token>], is_list: bool) -> bool {
     let texts = tokens.iter().map(text_of).collect_vec();
     let distinct = texts.iter().unique().count();
+    let is_bar = tokens.iter().flatten().all(|it| it.is_sign());
     let is_in_blocks =
-        distinct * 2 <= texts.len().max(2) && texts.iter().dedup().count() == distinct;
+        (is_bar || distinct * 2 <= texts.len().max(2)) && texts.iter().dedup().count() == distinct;
     let is_cycle =
         distinct * 2 <= texts.len() && texts.iter().zip(&texts[distinct..]).all(|(a, b)| a == b);
     let sizes = tokens.iter().map(|token| token.map_or(0.0, size_of));

@@ -83,8 +83,8 @@ impl<'a> Experiment<'a> {
                 Verdict::Points => {
                     let spans: HashSet<_> = column.iter().map(|it| it.feature.token.span).collect();
                     unnamed.retain(|Changed { feature, .. }| {
-                        !spans.contains(&feature.token.span)
-                            && !(feature.slot == slot && feature.is_count())
+                        let is_their_count = feature.slot == slot && feature.is_count();
+                        !is_their_count && !spans.contains(&feature.token.span)
                     });
                 }
                 Verdict::Total => {}

@@ -17,6 +17,10 @@ impl Token {
         self.text.parse().ok().filter(|it: &f64| it.is_finite())
     }
 
+    pub fn is_sign(&self) -> bool {
+        !self.text.contains(char::is_alphanumeric)
+    }
+
     /// Whether the two are equal but for the last digits of a float.
     pub fn is_like(&self, other: &Self) -> bool {
         let is_float = || self.text.contains(['.', 'e']) || other.text.contains(['.', 'e']);
@@ -84,7 +88,10 @@ fn split(characters: Vec<(char, Span)>) -> Vec<Token> {
         let class = classify(last, character, at(position + 1));
         match (class, tokens.last_mut()) {
             (Class::Space, _) => {}
-            (Class::Narrow | Class::Wide, Some(token)) if class == last => {
+            // A bar is one token, however long.
+            (_, Some(token))
+                if class == last && (class != Class::Sign || token.text.ends_with(character)) =>
+            {
                 token.text.push(character);
                 token.span.end = span.end;
             }
@@ -123,6 +130,7 @@ mod tests {
     fn ids_and_numbers_stay_whole() {
         let texts: Vec<_> = of("用例t-1差(-0.5).").into_iter().map(|t| t.text).collect();
         assert_eq!(texts, ["用例", "t-1", "差", "(", "-0.5", ")", "."]);
+        assert_eq!(of("[### ]")[1].text, "###");
     }
 
     #[test]
