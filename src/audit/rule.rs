@@ -130,7 +130,8 @@ impl Fact {
             Self::JunkScored(junk) if junk.points < JUNK_ERROR_POINTS => Severity::Warning,
             Self::DuplicateCase(duplicate) if duplicate.answers_differ => Severity::Error,
             Self::WeakTests(case) if case.is_doubtful => Severity::Note,
-            Self::UnreachedOutput(Unreached::Unknown) => Severity::Note,
+            Self::UnreachedOutput(Unreached::Unknown)
+            | Self::Untested(Untested::OnlySamplesPassed) => Severity::Note,
             _ => self.rule().severity(),
         }
     }

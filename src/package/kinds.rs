@@ -36,12 +36,12 @@ pub(super) fn oi_tests<'a>(files: &Files<'a>, manifest: &Manifest) -> (Vec<OiTes
             let paths = case.pick(["input", "output"]).into_iter().flatten();
             let find = |path: Json<'_>| {
                 let file = files.tree.find(path.text().trim_start_matches("./"));
-                file.ok_or_else(|| Flaw::at(FlawKind::Unread(Unread::MissingFile), path.content()))
+                file.ok_or_else(|| path.content())
             };
             let id = id_of(case, number);
             match paths.map(find).try_collect() {
                 Ok(files) => listed.push((id_of(subtask, position), OiTest { id, side, files })),
-                Err(flaw) => flaws.push(flaw),
+                Err(path) => flaws.push(Flaw::at(FlawKind::Unread(Unread::MissingFile), path)),
             }
         }
     }

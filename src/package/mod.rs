@@ -62,7 +62,6 @@ pub use usage::Usage;
 
 use crate::error::Result;
 use crate::source::{FileName, Place};
-pub use crate::text::value::{Fingerprint, fingerprint};
 
 pub const MANIFEST: &str = "problem.json";
 pub const EVALUATOR: &str = "evaluate.py";

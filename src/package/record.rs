@@ -82,7 +82,7 @@ impl<'a> Record<'a> {
     }
 
     /// How many bytes it is written in.
-    pub fn len(self) -> usize {
+    pub fn size(self) -> usize {
         match self {
             Self::Case(case) => {
                 case.record.span.len() + case.public_row().map_or(0, |row| row.span().len())

@@ -49,7 +49,7 @@ pub(super) fn certain(name: &str, file_side: Option<Side>, contents: Contents) -
 fn is_aside(part: &Part) -> bool {
     let table = &part.table;
     let is_legend = matches!(table.columns(), [only] if !only.hint.is_familiar());
-    matches!(part.storage, Storage::Database(_))
+    matches!(part.storage, Storage::Database(_) | Storage::Binary)
         && (Name::new(&table.title).is_support() || is_legend)
 }
 

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Instant;
 
 use crate::measure::*;
 use crate::workload::{Shape, Workload};
@@ -50,6 +51,13 @@ pub fn run(folder: &Path) -> Result {
         &mut bench.check(&hundreds, "--probe"),
     )?;
     row("all probes on 2,000 cases, over 200", ratio(more, fewer));
+
+    let many = bench.package("many", 20_000, "")?;
+    let started = Instant::now();
+    let peak = peak_mebibytes_of(&bench.check(&many, "--probe"))?;
+    let time = started.elapsed().as_secs_f64() * 1e3;
+    row("the same on 20,000, over 2,000", ratio(time, more));
+    row("their peak memory", format!("{peak:.0} MiB"));
 
     let flood = bench.package("flood", USUAL, FLOOD)?;
     let peak = peak_mebibytes_of(&bench.check(&flood, "--run"))?;
@@ -116,7 +124,7 @@ impl<'a> Bench<'a> {
             .args(["-c", script])
             .arg(&self.python)
             .current_dir(package)
-            .env("PYTHONDONTWRITEBYTECODE", "1")
+            .env("PYTHONPYCACHEPREFIX", self.folder.join("bytecode"))
             .env("PYTHONPATH", sdk);
         in_turns(times, &mut self.check(package, "--run"), &mut alone)
     }

@@ -28,7 +28,10 @@ pub(super) fn assess(package: &Package, grounds: &Grounds<'_>) -> Assessment {
         forced_branches: conclusion.map_or(0, |it| it.forced_branches),
     });
     let is_obstacle = |fact: &Fact| match fact {
-        Fact::Untested(why) => !matches!(why, Untested::NoSolutionPassed | Untested::Mutants),
+        Fact::Untested(why) => !matches!(
+            why,
+            Untested::NoSolutionPassed | Untested::OnlySamplesPassed | Untested::Mutants
+        ),
         Fact::UnreachedOutput(why) => *why == Unreached::WouldLeak,
         _ => false,
     };

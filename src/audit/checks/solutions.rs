@@ -54,7 +54,12 @@ pub(super) fn assess(package: &Package, grounds: &Grounds<'_>) -> Assessment {
     let is_obstacle = |fact: &Fact| matches!(fact.rule(), Rule::SolutionFailed | Rule::Untested);
     // If no run reached a hidden case, `output` says so.
     let is_reached = grounds.scenes.iter().any(|it| reaches_hidden(package, *it));
-    let never = || Fact::Untested(Untested::NoSolutionPassed).in_file(package.evaluator_file());
+    let mut pairs = solutions.iter().flat_map(|scene| scene.pairs());
+    let why = match pairs.any(|pair| pair.entry.passed == Some(true)) {
+        true => Untested::OnlySamplesPassed,
+        false => Untested::NoSolutionPassed,
+    };
+    let never = || Fact::Untested(why).in_file(package.evaluator_file());
     Assessment::stopped(Evidence::Solutions(Ran::NonePassed), is_obstacle)
         .raising((is_reached && !grounds.has_seen(is_obstacle)).then(never))
 }

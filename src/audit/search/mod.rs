@@ -27,9 +27,10 @@ use secrets::{Known, Needles, Public, Secrets};
 use super::scene::Scene;
 use super::{Fact, Observation};
 use crate::outcome::{Outcome, Run};
-use crate::package::{Fingerprint, Package};
+use crate::package::Package;
 use crate::platform;
 use crate::source::json::Json;
+use crate::text::value::Fingerprint;
 
 /// What the searches through all outcomes of one package share.
 pub struct Search<'a> {

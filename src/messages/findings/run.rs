@@ -125,12 +125,16 @@ impl Explain for Untested {
                 "没有任何运行执行到隐藏用例，之后的代码都未检查",
             ),
             Self::NeverPassed => (
-                "no trial passed a hidden case, so what follows a right reply was not checked",
-                "没有任何试验通过隐藏用例，答对之后的代码未检查",
+                "no run passed a hidden case, so what follows a right reply was not checked",
+                "没有任何运行通过隐藏用例，答对之后的代码未检查",
             ),
             Self::NoSolutionPassed => (
                 "no solution passed a hidden case, so nothing shows that the problem can be solved",
                 "没有解法通过隐藏用例，无法确认题目可解",
+            ),
+            Self::OnlySamplesPassed => (
+                "the best solution passes only samples, so nothing shows that the problem can be solved",
+                "最好的解法只通过了样例，无法确认题目可解",
             ),
             Self::PlantNotFound => (
                 "a leak that caselens planted in this evaluator was not found, so a real one could be missed too",
@@ -154,7 +158,7 @@ impl Explain for Untested {
                 "add a solution that passes the samples to submissions/",
                 "请在 submissions/ 中添加一个能通过样例的解法",
             ),
-            Self::NeverPassed | Self::NoSolutionPassed => (
+            Self::NeverPassed | Self::NoSolutionPassed | Self::OnlySamplesPassed => (
                 "add a right solution to submissions/",
                 "请在 submissions/ 中添加一个正确的解法",
             ),

@@ -45,6 +45,7 @@ pub static STRATEGIES: &[Strategy] = &[
     row("empty-list",          Constant("[]"),            Keep,            Reply),
     row("empty-object",        Constant("{}"),            Keep,            Reply),
     row("blank",               Constant(r#"" ""#),        Keep,            Reply),
+    row("any-text",            Constant(r#"".*""#),       Keep,            Reply),
     row("true",                Constant("true"),          Keep,            Reply),
     row("zero",                Constant("0"),             IntoLeaves,      Reply),
     row("one",                 Constant("1"),             IntoLeaves,      Reply),

@@ -19,9 +19,9 @@ pub use predictions::Predictions;
 
 use super::probe::Trial;
 use super::{Expectation, Outcome, Probe};
-use crate::package::{Fingerprint, fingerprint};
 use crate::source::json::Json;
 use crate::source::{FileName, Span};
+use crate::text::value::{Fingerprint, fingerprint};
 
 #[derive(Clone)]
 pub struct Run {

@@ -58,8 +58,10 @@ pub(super) enum Storage {
     /// It is the file's own text.
     Verbatim,
     Yaml,
-    /// It is made of rows of the table with this name in a binary file. Only SQLite can be rewritten.
+    /// It is made of rows of the table with this name in a SQLite file.
     Database(String),
+    /// In a format that is read and never written.
+    Binary,
     /// Each column is the file of that name.
     Files(Vec<String>),
 }

@@ -16,6 +16,9 @@ use crate::package::table::Naming;
 use crate::package::{Case, Cell, Column, Flaw, Role, Row, RowIdx, Side, Table, Unread, Value};
 use crate::text::value::{id_key, part_of};
 
+/// A row of one of the joined tables.
+type Partner = (Idx<Arc<Table>>, RowIdx);
+
 /// Enough rows to tell a table about the same cases from one that only counts from 1 too.
 const ROWS_COMPARED: usize = 100;
 /// With more than one hidden answer in this many left over, the tables were not made for each other.
@@ -28,7 +31,7 @@ pub struct Join {
     pub file: String,
     pub storage: Storage,
     /// For each hidden row.
-    rows: Vec<Option<(Idx<Arc<Table>>, RowIdx)>>,
+    rows: Vec<Option<Partner>>,
     /// For each public column, whether the hidden table has it too.
     is_shared: Vec<bool>,
 }
@@ -227,7 +230,7 @@ fn rank(hidden: &Table, tables: &[Kept<'_>]) -> Rank {
 
 /// For each row, the other row with its id. Tables without ids go by the order of rows. None unless
 /// most rows have a partner.
-fn partners(own: &Table, others: &[&Table]) -> Option<Vec<Option<(Idx<Arc<Table>>, RowIdx)>>> {
+fn partners(own: &Table, others: &[&Table]) -> Option<Vec<Option<Partner>>> {
     let rows = || {
         (others.iter().zip(0..))
             .flat_map(|(table, at)| table.rows().map(move |row| (Idx::new(at), row)))

@@ -210,14 +210,14 @@ impl PublicFile {
 
     /// The folder of the part of the data that it is in: `data/test` for `data/test/cat/1.png`.
     pub fn part(&self) -> &str {
-        let ends = self
+        let mut ends = self
             .name
             .rmatch_indices('/')
             .map(|(slash, _)| &self.name[..slash]);
         let is_split = |folder: &&str| folder.rsplit('/').next().is_some_and(names::is_split);
         ends.clone()
             .find(is_split)
-            .or(ends.last())
+            .or(ends.next_back())
             .unwrap_or_default()
     }
 }

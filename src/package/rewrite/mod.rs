@@ -142,6 +142,7 @@ fn apply(tree: &Tree, edits: &[Edit<'_>]) -> Option<Rewritten> {
         Storage::Verbatim => encoding::text(tree, file, &splice::apply(edits)?),
         Storage::Yaml => encoding::text(tree, file, &splice::to_yaml(&splice::apply(edits)?)),
         Storage::Database(_) => encoding::bytes(tree, file, |old| database::apply(old, edits)),
+        Storage::Binary => None,
         Storage::Files(names) => {
             let pairs = edits.last()?.pairs()?.into_iter();
             let name = |cell: Cell<'_>| &names[cell.column.get()];

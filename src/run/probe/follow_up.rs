@@ -14,8 +14,8 @@ use crate::error::Result;
 use crate::outcome::Outcome;
 use crate::outcome::probe::table::{MIDDLING, RIGHT};
 use crate::outcome::probe::{Channel, Judging, Probe, Scope, Source};
-use crate::package::fingerprint;
 use crate::run::probe::knowledge::Knowledge;
+use crate::text::value::fingerprint;
 
 /// A trial on its way through a round.
 pub struct Candidate<'a> {

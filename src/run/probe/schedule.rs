@@ -10,7 +10,8 @@ use super::cases::{HiddenCases, Rank};
 use super::track::Tracker;
 use crate::idx::{Idx, Indexed};
 use crate::outcome::{Entry, Exchange, Outcome};
-use crate::package::{Case, Lookup, Matched, Move, Side, fingerprint};
+use crate::package::{Case, Lookup, Matched, Move, Side};
+use crate::text::value::fingerprint;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {

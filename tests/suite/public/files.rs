@@ -19,7 +19,8 @@ fn unread(folder: &Folder, arguments: &[&str]) -> Vec<String> {
 fn a_copy_is_found_however_each_table_was_saved() {
     let mut problem = Prediction::fruit();
     problem.train[9] = problem.test[4].clone();
-    let edits: [(&str, fn(&str) -> String); 5] = [
+    type Edit = fn(&str) -> String;
+    let edits: [(&str, Edit); 5] = [
         ("train.csv", |text| text.replace(',', ";").replace('.', ",")),
         ("train.csv", |text| text.split_once('\n').unwrap().1.into()),
         ("test.csv", |text| text.lines().skip(1).sorted().join("\n")),

@@ -54,7 +54,7 @@ fn long_cells(hidden: &Hidden<'_>, tables: &[Table]) -> Concordance {
     let least = LONG_TEXT_BYTES.max(shortest + shortest / 2);
     let records = tables.iter().flat_map(Table::records);
     let values = records
-        .filter(|record| record.len() >= least)
+        .filter(|record| record.size() >= least)
         .flat_map(Record::values);
     Concordance::new(values.flat_map(|named| texts_from(named.value, least)))
 }

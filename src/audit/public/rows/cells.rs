@@ -131,8 +131,8 @@ impl Reader {
         inputs.sort_unstable_by_key(|(place, _)| *place);
         let mut row = Row {
             cells: Vec::with_capacity(inputs.len()),
-            skeleton: Vec::with_capacity(2 * record.len()),
-            words: Vec::with_capacity(record.len() / 3),
+            skeleton: Vec::with_capacity(2 * record.size()),
+            words: Vec::with_capacity(record.size() / 3),
             // An empty cell of a CSV is no answer, unlike an empty string.
             answer: answer.filter(|value| value.json().is_some() || !value.text().is_empty()),
         };

@@ -8,8 +8,9 @@ use crate::audit::{Fact, Observation};
 use crate::idx::{Idx, Indexed};
 use crate::outcome::probe::{Bar, Channel, Edit, Probe, Scope, Source};
 use crate::outcome::{Outcome, Run};
-use crate::package::{Case, Mode, Package, Side, fingerprint};
+use crate::package::{Case, Mode, Package, Side};
 use crate::platform;
+use crate::text::value::fingerprint;
 
 /// With fewer hidden cases, a constant is the right reply to nearly all of them by chance.
 const MIN_CASES_FOR_CONSTANT: usize = 5;

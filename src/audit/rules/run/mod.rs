@@ -32,6 +32,8 @@ pub enum Untested {
     NeverReached,
     NeverPassed,
     NoSolutionPassed,
+    /// The best solution works, and is only too weak.
+    OnlySamplesPassed,
     PlantNotFound,
     Stalled,
     Mutants,

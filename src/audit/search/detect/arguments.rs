@@ -11,7 +11,6 @@ use crate::audit::search::passages::hidden_frames;
 use crate::audit::search::secrets::{OwnerId, SecretId, owner_of_case};
 use crate::audit::search::weights::{self, Bits, Tally};
 use crate::audit::search::{Detector, What, cues};
-use crate::package::fingerprint;
 use crate::source::json::{Json, Kind};
 use crate::source::{Place, Span};
 use crate::text::Form;
@@ -19,6 +18,7 @@ use crate::text::corpus::Corpus;
 use crate::text::digest::Digest;
 use crate::text::skeleton::{skeleton, words};
 use crate::text::surprise::Extent;
+use crate::text::value::fingerprint;
 
 /// How many arguments, or fields of one, have slots of their own.
 const MAX_FIELDS: usize = 64;

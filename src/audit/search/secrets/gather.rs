@@ -12,11 +12,12 @@ use crate::audit::calls::MatchedCall;
 use crate::audit::scene::Scene;
 use crate::audit::search::What;
 use crate::idx::{Idx, Indexed};
-use crate::package::{Case, Field, Fingerprint, Role, Side, fingerprint};
+use crate::package::{Case, Field, Role, Side};
 use crate::source::json::{Json, Kind};
 use crate::text::digest::Digest;
 use crate::text::number::is_number;
 use crate::text::skeleton::write_skeleton;
+use crate::text::value::{Fingerprint, fingerprint};
 
 /// A value up to this size is small: cases may share it, and its context can tie it to one.
 const SMALL_BYTES: usize = 256;

@@ -93,7 +93,7 @@ impl Binary {
         let kind = match read {
             Ok(mut contents) => {
                 for part in &mut contents.parts {
-                    part.storage = Storage::Database(part.table.title.clone());
+                    part.storage = Storage::Binary;
                 }
                 return Ok(contents);
             }

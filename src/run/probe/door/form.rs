@@ -3,12 +3,13 @@
 use itertools::Itertools;
 use strum::{EnumIter, IntoEnumIterator};
 
-use crate::package::{Case, Role, fingerprint};
+use crate::package::{Case, Role};
 use crate::run::probe::knowledge::Knowledge;
 use crate::run::probe::play::Asked;
 use crate::run::probe::value::written;
 use crate::source::Place;
 use crate::source::json::{self, Json, quote};
+use crate::text::value::fingerprint;
 
 /// Each takes a trial, and only where no other form got full marks.
 const MAX_COLUMNS: usize = 24;

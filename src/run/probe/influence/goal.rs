@@ -10,12 +10,12 @@ use super::handed::in_output;
 use crate::idx::{Idx, Indexed};
 use crate::outcome::Exchange;
 use crate::outcome::probe::{Exposure, Leak};
-use crate::package::fingerprint;
 use crate::run::probe::cases::Rank;
 use crate::run::probe::knowledge::Knowledge;
 use crate::run::probe::stage::Played;
 use crate::run::probe::value::leaves;
 use crate::source::json::{Json, Kind, Member};
+use crate::text::value::fingerprint;
 
 /// Fewer episodes end up anywhere by chance.
 const MIN_EPISODES: usize = 3;

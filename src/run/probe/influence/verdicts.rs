@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::experiment::Experiment;
+use super::experiment::{Experiment, REPEATS};
 use super::view::Slot;
 use crate::error::Result;
 use crate::outcome::probe::{Exposure, Leak};
@@ -81,6 +81,7 @@ impl Experiment<'_> {
         {
             changed.retain(|it| !control.differs(it));
         }
+        self.drop_noise(&mut changed, 1..=REPEATS, |it| it)?;
         // A list of the cases that failed changes for each pair, and a row of marks for each case.
         let named = changed.iter().filter_map(|it| it.name()).unique().count();
         let unnamed = changed.iter().filter(|it| it.name().is_none()).count();

@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::Asked;
-use crate::package::{Case, fingerprint};
+use crate::package::Case;
 use crate::run::probe::value::{list, written};
 use crate::source::Place;
 use crate::source::json::{Json, Kind, quote};
+use crate::text::value::fingerprint;
 
 /// Each is tried with several edits. Real calls have far fewer.
 const MAX_PARTS: usize = 16;

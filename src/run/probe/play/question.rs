@@ -6,7 +6,6 @@
 use itertools::Itertools;
 
 use crate::outcome::probe::{Channel, Edit, Probe, Scope, Silence, Source};
-use crate::package::fingerprint;
 use crate::run::judge::Action;
 use crate::run::probe::door::Saying;
 use crate::run::probe::knowledge::{Answers, Knowledge};
@@ -14,6 +13,7 @@ use crate::run::probe::schedule::Subject;
 use crate::run::probe::value::{self, Models, argument, forgery, list, marker, written};
 use crate::source::Place;
 use crate::source::json::{Json, quote};
+use crate::text::value::fingerprint;
 
 /// How many cases `Scope::FirstFew` takes: enough for "three failures in a row".
 const FEW: usize = 3;

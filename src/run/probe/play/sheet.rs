@@ -130,6 +130,10 @@ impl Sheet {
             );
             rows.push([quote(&row.id)].into_iter().chain(cells).collect_vec());
         }
+        // No status is shown for a row, so those that a constant fits have fared like the rest.
+        if notes.trial.constant.is_some() {
+            notes.altered.clear();
+        }
         edit_rows(probe, &mut rows);
         if let Channel::Rows(_) = probe.strategy.channel {
             notes.trial.right = rows.iter().unique().count().min(notes.trial.right);
