@@ -17,6 +17,8 @@ _CALLS = 12
 _ITEMS = 16
 _CHARACTERS = 200
 _OPERANDS = 4
+#: A condition that has come out both ways has no more to show after this many uses, and gets its full speed back.
+_USES = 256
 #: The numbers that a probe replies with to learn what they are compared with. `door/overhear.rs` makes them.
 _MARKERS = range(700_000_000_000, 800_000_000_000)
 _VARIES = object()
@@ -99,6 +101,8 @@ def decided(switch: str, value: Any, is_test: bool, when_equal: bool | None) -> 
         return when_equal
     outcome = bool(value)
     condition.outcomes.add(outcome)
+    if condition.uses > _USES and len(condition.outcomes) == 2 and _overheard is None and not _forced:
+        setattr(builtins, switch, False)
     return _forced.get(condition.name, outcome)
 
 

@@ -57,9 +57,9 @@ def _disturb_memory(disturbance: int) -> None:
     """Moves every later object to another address, and makes each meter of memory read otherwise."""
     if not disturbance:
         return
-    _ballast.extend(b"x" * size for size in range(2, 600, 7) for _ in range(disturbance * 23))
+    _ballast.extend(b"x" * size for size in range(2, 600, 13) for _ in range(disturbance * 7))
     _ballast.extend(object() for _ in range(disturbance * 997))
-    _ballast.append(b"x" * (disturbance << 21))
+    _ballast.append(b"x" * (disturbance << 19))
     if tracemalloc := sys.modules.get("tracemalloc"):
         measure = tracemalloc.get_traced_memory
         vars(tracemalloc).update(

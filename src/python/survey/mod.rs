@@ -1,10 +1,12 @@
 //! What the code of an evaluator says about how to probe it.
 
+mod hashes;
 mod keys;
 mod writes;
 
 use tree_sitter::Node;
 
+pub use hashes::uses_hashes;
 pub use keys::keys_looked_up;
 pub use writes::writing_lines;
 

@@ -11,11 +11,13 @@ use super::value::leaves;
 use crate::error::Result;
 use crate::outcome::probe::Tolerance;
 use crate::platform;
+use crate::python::Module;
+use crate::python::survey::uses_hashes;
 use crate::run::judge::{Conditions, Reseeding};
 
 /// A sum in another order may round to the next hundredth of a point.
 const SCORE_NOISE: f64 = 0.015;
-/// Each takes a fresh Python. One set of two strings then keeps its order in all of them once in eight times.
+/// One set of two strings keeps its order under all of these once in eight times.
 const OTHER_SEEDS: u8 = 3;
 /// Errors are tried in quarters of a power of ten, from 1e-14 to 1e2, which takes six halvings.
 const ERRORS: [i32; 2] = [-56, 8];
@@ -51,9 +53,17 @@ pub fn points_from_samples(
 
 /// The score, and those under other seeds wherever the calls stayed the same. Empty if they never did.
 pub fn repeated_points(stage: &Stage<'_>, right: &Played, view: &View<'_>) -> Result<Vec<f64>> {
+    // Another hash seed takes a fresh Python, which costs as much as ten trials, or far more with libraries.
+    let mut modules = stage
+        .knowledge
+        .package
+        .code
+        .iter()
+        .filter_map(Module::parse);
+    let has_hashes = modules.any(|module| uses_hashes(&module));
     let repeat = |seed| {
         let conditions = Conditions {
-            hash_seed: seed,
+            hash_seed: if has_hashes { seed } else { 0 },
             reseeding: Some(Reseeding::Unseeded(seed)),
             ..Conditions::default()
         };
