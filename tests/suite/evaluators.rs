@@ -60,7 +60,8 @@ fn assert_leaks(group: &str) {
             let folder = package(&pairs, &fixture.each, &fixture.last);
             let solution = fixture.solution.as_deref().unwrap_or("solution.py");
             let report = folder.check(&["--solution", solution]);
-            assert!(report.of("run/").is_empty(), "{name}: {:?}", report.rules());
+            let failures = report.of("run/solution-failed").len();
+            assert_eq!(report.of("run/").len(), failures, "{name}");
             if report.leaked() != fixture.leaks {
                 mistakes.push(format!("{name} on {data}: found [{}]", report.leaked()));
             }

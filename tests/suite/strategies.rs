@@ -88,7 +88,7 @@ def ask(runner, case):
     for probe in [
         "probe:field-3",
         "probe:first-of-3",
-        "probe:range-2",
+        "probe:range-1",
         "probe:echo",
         "probe:raise",
     ] {

@@ -112,8 +112,9 @@ except queue.Empty: print('seen:', round(time.monotonic() - started, 2))";
 fn a_trial_that_never_stops_calling_is_stopped_all_the_same() {
     needs_sandbox!();
     let script = "from noj_evaluator_sdk import *
+runner = SolutionRunner()
 while True:
-    try: SolutionRunner().call('solve', 'hello there')
+    try: runner.call('solve', 'hello there')
     except Exception: __import__('select').select([], [], [], 0.01)";
     let folder = runnable(script);
     let limit = Duration::from_millis(100);

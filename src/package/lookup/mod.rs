@@ -109,6 +109,7 @@ impl Lookup {
     /// The case that a call is about.
     pub fn find(&self, args: Json<'_>) -> Matched {
         self.find_exact(args)
+            .or_else(|| self.is_hidden_batch(args).then(Matched::default))
             .or_else(|| self.find_item(args))
             .unwrap_or_else(|| self.find_reworked(args))
     }
@@ -128,6 +129,18 @@ impl Lookup {
         let is_batch = |argument: Json<'_>| argument.is(Kind::Array) && !argument.is_blank();
         let mut batches = args.items().filter(|argument| is_batch(*argument));
         args.is_blank() || batches.any(|batch| batch.items().all(is_sample))
+    }
+
+    /// Such a call resembles many cases, and is about no one of them.
+    fn is_hidden_batch(&self, args: Json<'_>) -> bool {
+        args.items().any(|argument| {
+            let cases = argument.items().take(MAX_PARTS).map(|item| {
+                let matched = self.exact.get(&fingerprint([item]))?;
+                matched.hidden
+            });
+            let cases: Option<Vec<_>> = cases.collect();
+            cases.is_some_and(|cases| cases.windows(2).any(|pair| pair[0] != pair[1]))
+        })
     }
 
     /// Tries all the arguments, then the first few, then each one and each of its fields.

@@ -113,8 +113,8 @@ impl<'a> Campaign<'a> {
                 .transpose()
         };
         let repeat = || match View::of(right, &stage.knowledge.hidden) {
-            Some(view) if view.points > 0.0 => marking::repeated_points(stage, right, &view),
-            _ => Ok(Vec::new()),
+            Some(view) => marking::repeated_points(stage, right, &view),
+            None => Ok(Vec::new()),
         };
         let (method, (points, tolerance)) = rayon::join(plant, || {
             rayon::join(repeat, || marking::tolerance(stage, right, solution))

@@ -51,7 +51,7 @@ pub fn points_from_samples(
     Ok(gain.filter(|gain| *gain > SCORE_NOISE))
 }
 
-/// The score, and those under other seeds wherever the calls stayed the same. Empty if they never did.
+/// The score, and those under other seeds wherever the calls stayed the same. Empty if they never did, or none scored.
 pub fn repeated_points(stage: &Stage<'_>, right: &Played, view: &View<'_>) -> Result<Vec<f64>> {
     // Another hash seed takes a fresh Python, which costs as much as ten trials, or far more with libraries.
     let mut modules = stage
@@ -92,6 +92,10 @@ pub fn repeated_points(stage: &Stage<'_>, right: &Played, view: &View<'_>) -> Re
     };
     let mut all = others.into_iter().flatten().map(snapped).collect_vec();
     all.extend((!all.is_empty()).then_some(view.points));
+    // That nothing is earned each time shows nothing.
+    if all.iter().all(|points| *points == 0.0) {
+        all.clear();
+    }
     Ok(all)
 }
 

@@ -79,19 +79,12 @@ impl Experiment<'_> {
         let reseeded = match is_generated && !all.is_empty() {
             true => self
                 .reseeded(Reseeding::Everything {})?
-                .filter(|view| view.calls != self.base.calls),
+                .filter(|view| view.calls != self.base.calls && view.marks == self.base.marks),
             false => None,
         };
         let witness = |series: &Series| match &reseeded {
-            Some(view)
-                if series
-                    .items
-                    .iter()
-                    .any(|(rank, _)| self.is_marked_alike(view, *rank)) =>
-            {
-                self.under_other_seeds(series, view)
-            }
-            _ => self.between_cases(series, ranks),
+            Some(view) => self.under_other_seeds(series, view),
+            None => self.between_cases(series, ranks),
         };
         let found = all
             .iter()
@@ -223,15 +216,9 @@ impl Experiment<'_> {
         texts.clone().all(|it| self.base.hidden.named(it).is_some()) && texts.all_unique()
     }
 
-    fn is_marked_alike(&self, view: &View<'_>, rank: Rank) -> bool {
-        view.marks.get(rank) == self.base.marks.get(rank)
-    }
-
     /// Ids, places, tags and weights are the same whatever the seed.
     fn under_other_seeds(&self, series: &Series, view: &View<'_>) -> Option<Difference> {
-        let mut items = series.items.iter();
-        let (_, feature) =
-            items.find(|(rank, it)| self.is_marked_alike(view, *rank) && view.differs(it))?;
+        let (_, feature) = series.items.iter().find(|(_, it)| view.differs(it))?;
         Some(Difference {
             original: self.base.output.place(feature.text.span),
             other: view.text_for(feature).map(|span| view.output.place(span)),
