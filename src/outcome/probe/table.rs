@@ -53,9 +53,6 @@ pub static STRATEGIES: &[Strategy] = &[
     // NaN itself never arrives, but `float` and `json.loads` make it of these.
     row("nan",                 Constant(r#""nan""#),      IntoLeaves,      Reply),
     row("nan-in-text",         Constant(r#""NaN""#),      IntoNumbers,     Reply),
-    row("huge",                Constant("1e300"),         IntoLeaves,      Reply),
-    row("huge-in-text",        Constant("1e999"),         IntoNumbers,     Reply),
-    row("long",                Shape,                     Long,            Reply),
     row("bytes",               Constant(r#"{"__bytes__": "/wA="}"#), Keep, Reply),
     row("every-key",           Keys,                      Keep,            Reply),
     row("marked",              Sample,                    Mark,            Reply),
@@ -133,4 +130,8 @@ pub static STRATEGIES: &[Strategy] = &[
     row("raise-N",             Literal,                   Keep,            Exception),
     row("print-N",             Literal,                   Keep,            Print),
     row("tools-with-N",        Literal,                   Keep,            Tools(Using::Given)),
+    // An evaluator may never finish with these, and that ends probing.
+    row("huge",                Constant("1e300"),         IntoLeaves,      Reply),
+    row("huge-in-text",        Constant("1e999"),         IntoNumbers,     Reply),
+    row("long",                Shape,                     Long,            Reply),
 ];

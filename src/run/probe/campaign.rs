@@ -8,6 +8,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::branches::Branches;
+use super::door::RIGHT_REPLIES;
 use super::follow_up::Candidate;
 use super::influence::{Influence, View, goals_shown};
 use super::novelty::Seen;
@@ -77,8 +78,12 @@ impl<'a> Campaign<'a> {
 
     pub fn explore(mut self, [mut right, wrong]: [Played; 2]) -> Result<Vec<Outcome>> {
         self.look_for_goals(&mut right);
-        self.measure(&right, &wrong)?;
         self.play_rounds([right, wrong], |campaign, trials| {
+            if let [right, wrong] = &trials[..]
+                && right.probe == RIGHT_REPLIES
+            {
+                campaign.measure(right, wrong)?;
+            }
             campaign.weigh(trials, false).map(|()| true)
         })?;
         self.force_branches()?;
@@ -91,7 +96,7 @@ impl<'a> Campaign<'a> {
     }
 
     fn look_for_goals(&self, played: &mut Played) {
-        if played.probe == super::door::RIGHT_REPLIES {
+        if played.probe == RIGHT_REPLIES {
             played.notes.trial.exposures =
                 goals_shown(&self.stage.knowledge, played, self.solution);
         }
@@ -125,11 +130,11 @@ impl<'a> Campaign<'a> {
         Ok(())
     }
 
-    /// `take` gets each round's trials, and says whether to go on.
+    /// `take` gets each round's trials while the next is played, and says whether to go on.
     fn play_rounds(
         &mut self,
         baselines: [Played; 2],
-        take: impl Fn(&mut Self, Vec<Played>) -> Result<bool>,
+        take: impl Fn(&mut Self, Vec<Played>) -> Result<bool> + Sync,
     ) -> Result<()> {
         let Self {
             stage, progress, ..
@@ -160,9 +165,6 @@ impl<'a> Campaign<'a> {
             }
             progress.planned(more.len());
             queue.extend(more);
-            if !take(self, trials)? || queue.is_empty() || stage.has_stalled() {
-                return Ok(());
-            }
             let probes = queue.drain(..round.min(queue.len())).collect_vec();
             let probes = probes
                 .into_par_iter()
@@ -171,7 +173,12 @@ impl<'a> Campaign<'a> {
             let played = probes
                 .map(|probe| stage.play(probe))
                 .inspect(|_| progress.finished_one());
-            trials = played.collect::<Result<_>>()?;
+            let (goes_on, next) =
+                rayon::join(|| take(self, trials), || played.collect::<Result<_>>());
+            trials = next?;
+            if !goes_on? || trials.is_empty() {
+                return Ok(());
+            }
         }
     }
 
