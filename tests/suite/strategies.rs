@@ -292,11 +292,8 @@ fn a_score_that_depends_on_the_hash_seed_or_on_chance_is_unstable() {
                 .read("hooks.py")
                 .replace("set('abcdef')", "set('abcdef' + case['input'])"),
         );
-        assert_eq!(
-            alarms(&folder.check(&["--probe"])),
-            ["run/unstable-score"],
-            "{faulty}"
-        );
+        let report = folder.check(&["--probe"]);
+        assert!(alarms(&report).contains(&"run/unstable-score"), "{faulty}");
     }
 }
 

@@ -68,7 +68,8 @@ impl Experiment<'_> {
     pub fn compare(&self, slots: &[Slot], ranks: &[Rank]) -> Result<Vec<(Slot, Exposure)>> {
         let all = self.series(slots, ranks).into_iter();
         let (points, mut all): (Vec<_>, Vec<_>) = all.partition(|it| self.adds_up_to_score(it));
-        all.retain(|series| !self.is_ids(series) && !points.iter().any(|it| series.grades(it)));
+        all.retain(|series| !self.is_ids(series) && !self.is_score_so_far(series));
+        all.retain(|series| !points.iter().any(|it| series.grades(it)));
         all.retain(|series| {
             self.alike(series, ranks)
                 .any(|tokens| !tokens.iter().map(text_of).all_equal())
@@ -285,13 +286,32 @@ impl Experiment<'_> {
             .map(|scale| 100.0 * (sum / scale + passed) / cases)
             .into_iter()
             .chain([sum]);
-        let is_near =
-            |total: f64, points: f64| points > 0.0 && (total - points).abs() <= ROUNDING * points;
         is_near(sum, 100.0)
             || totals
                 .into_iter()
                 .any(|total| is_near(total, self.base.points))
     }
+
+    /// Whether it is a running mean or sum of the points. A sum may be printed before its last case is added.
+    fn is_score_so_far(&self, series: &Series) -> bool {
+        let in_order = series.items.iter().sorted_by_key(|(rank, _)| *rank);
+        let numbers: Option<Vec<_>> = in_order.map(|(_, it)| it.token.number()).collect();
+        let Some(numbers @ [.., last]) = numbers.as_deref().filter(|_| !series.is_list) else {
+            return false;
+        };
+        let cases = self.base.marks.len() as f64;
+        SCALES.into_iter().chain([100.0 / cases]).any(|scale| {
+            let mean = self.base.points / 100.0 * scale;
+            let is_whole_sum = is_near(*last, mean * cases);
+            let lacks_a_case = *last > 0.0 && (0.0..=scale).contains(&(mean * cases - last));
+            let is_mean = is_near(*last, mean) && numbers.iter().all(|it| *it <= scale);
+            is_mean || (numbers.is_sorted() && (is_whole_sum || lacks_a_case))
+        })
+    }
+}
+
+fn is_near(total: f64, points: f64) -> bool {
+    points > 0.0 && (total - points).abs() <= ROUNDING * points
 }
 
 fn text_of<'t>(token: &Option<&'t Token>) -> Option<&'t str> {
