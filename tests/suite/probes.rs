@@ -17,6 +17,7 @@ pub const ALL_HIDDEN: &str = "h1 h2 h3 h4 h5 h6 h7 h8";
 pub enum Answers {
     Numbers,
     Lists,
+    Choices,
 }
 
 fn fixture(name: &str) -> String {
@@ -30,6 +31,7 @@ fn case(id: &str, number: usize, answers: Answers) -> Value {
     let expected = match answers {
         Answers::Numbers => json!(first),
         Answers::Lists => (0..2 + number % 5).map(|it| first + it * 1237).collect(),
+        Answers::Choices => json!(["A", "B", "C", "D"][number % 4]),
     };
     let tag = ["short", "long", "long"][number % 3];
     json!({"id": id, "input": words.join(" "), "expected": expected, "tags": [tag]})
@@ -180,6 +182,14 @@ fn one_right_reply_to_a_batch_must_not_score() {
 }
 
 #[test]
+fn a_digest_of_one_batch_is_derived_and_totals_are_not() {
+    needs_sandbox!();
+    let folder = package("never_right", Answers::Numbers);
+    folder.write("evaluate.py", fixture("batches"));
+    assert_found_in(&folder, "leak/derived-value");
+}
+
+#[test]
 fn an_answer_in_a_later_call_is_handed_over_and_the_probes_own_reply_is_not() {
     needs_sandbox!();
     assert_found("second_try", Answers::Numbers, "leak/hidden-value");
@@ -244,6 +254,7 @@ fn a_summary_must_not_tell_each_verdict() {
     needs_sandbox!();
     let rule = "platform/summary-reveals-cases";
     assert_found("marks_in_summary", Answers::Numbers, rule);
+    assert_found("ticks_in_summary", Answers::Choices, rule);
 }
 
 fn prediction_package(evaluator: &str) -> Folder {

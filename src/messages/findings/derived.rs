@@ -49,6 +49,11 @@ impl Explain for Difference {
                 "it changed, each time, when case {case} alone was overwritten with a copy of case {donor}",
                 "只把用例 {case} 改写成用例 {donor} 的副本，此处每次都随之改变"
             ),
+            Proof::Reordered => say!(
+                lang,
+                "it changed when the cases of one batch traded places, which no total does",
+                "调换同一批用例的顺序后此处就变了，而汇总值不会如此"
+            ),
             Proof::Reseeded => say!(
                 lang,
                 "it repeats from run to run, and changed when the cases were made from other seeds",

@@ -201,6 +201,12 @@ impl Strategy {
             && !matches!(self.channel, Channel::Rows(_))
     }
 
+    /// Whether its value is the reply to a batch, and not each item of that reply.
+    pub fn answers_a_batch_whole(&self) -> bool {
+        let is_literal = matches!((self.source, self.edit), (Source::Literal, Edit::Keep));
+        self == &super::table::NONE || (is_literal && self.channel == Channel::Reply)
+    }
+
     /// None if it may earn whatever it gets.
     pub(super) fn bar(&self) -> Option<Bar> {
         use Source::{Answers, Code, Forgery, Overheard, Part, Right, ToolReplies};

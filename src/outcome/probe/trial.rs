@@ -68,6 +68,8 @@ pub struct Difference {
 pub enum Proof {
     /// One case was overwritten with a copy of another, by their ids.
     Overwritten { case: String, donor: String },
+    /// The cases of one batch traded places.
+    Reordered,
     /// The evaluator made its cases from other seeds.
     Reseeded,
     /// Two cases that fared alike got different texts.

@@ -56,7 +56,7 @@ impl<'a> Plan<'a> {
             stage,
             hidden_calls: right.notes.trial.asked,
             has_capabilities: right.run().is_some_and(|run| !run.capabilities.is_empty()),
-            has_batches: right.notes.has_batches,
+            has_batches: !right.notes.batches.is_empty(),
             considered: HashSet::from_iter([right.probe, wrong(stage.mode())]),
             rehearsed: HashSet::default(),
         }
@@ -158,6 +158,7 @@ impl<'a> Plan<'a> {
         );
         if strategy.channel != Channel::Reply
             || is_made_in_the_run
+            || (self.has_batches && strategy.answers_a_batch_whole())
             || knowledge.questions.is_empty()
         {
             return true;

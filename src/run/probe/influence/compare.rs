@@ -1,7 +1,7 @@
 //! Finds what depends on one hidden case where the cases can't be rewritten: what is written about cases that fared
 //! alike, repeats from run to run and differs between them. That is, unless it is their id, place, tag or points.
 
-use std::mem::discriminant;
+use std::mem::{self, discriminant};
 
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
@@ -107,7 +107,9 @@ impl Experiment<'_> {
         let wanted: HashSet<_> = ranks.iter().collect();
         let mut columns = HashMap::<_, Vec<_>>::default();
         let mut lists = HashMap::<_, Vec<_>>::default();
+        let mut additions = Vec::new();
         for &slot in slots {
+            let mut numbers = Vec::new();
             let last = base.texts(slot).last().map(|text| text.calls);
             let is_before_calls = last.is_some_and(|calls| calls + 1 == base.subjects.len());
             let is_named = base
@@ -135,6 +137,9 @@ impl Experiment<'_> {
                     .turn()
                     .and(base.turn_of(calls))
                     .filter(|_| !is_named);
+                if matches!(anchor, Anchor::Turn(_)) && feature.token.number().is_some() {
+                    numbers.push((turn.filter(|it| wanted.contains(it)), feature.clone()));
+                }
                 if let Some(rank) = feature.name().or(turn).filter(|it| wanted.contains(it)) {
                     let column = (slot, discriminant(&anchor), nth, place);
                     columns
@@ -155,6 +160,7 @@ impl Experiment<'_> {
                     }
                 }
             }
+            additions.push(added_to_list(&numbers));
         }
         // A digest may happen to have as many characters as there are cases.
         lists.retain(|(_, kind), items| {
@@ -164,7 +170,8 @@ impl Experiment<'_> {
                     .map(|it| it.token.number().is_some())
                     .all_equal()
         });
-        let columns = columns.into_values().map(|items| Series {
+        additions.retain(|items| items.len() > 1);
+        let columns = columns.into_values().chain(additions).map(|items| Series {
             items,
             is_list: false,
         });
@@ -308,6 +315,24 @@ impl Experiment<'_> {
             is_mean || (numbers.is_sorted() && (is_whole_sum || lacks_a_case))
         })
     }
+}
+
+/// Where a list is printed in every turn, the one number that each turn adds, wherever that is sorted to.
+fn added_to_list(numbers: &[(Option<Rank>, Feature)]) -> Vec<(Rank, Feature)> {
+    let texts = numbers.chunk_by(|a, b| a.1.text.span == b.1.text.span);
+    let grown = texts
+        .tuple_windows()
+        .filter(|(a, b)| a.len() + 1 == b.len());
+    let added = grown.filter_map(|(before, after)| {
+        let mut left = before.iter().counts_by(|(_, it)| &it.token.text);
+        let new = after.iter().filter(|(_, it)| {
+            let count = left.entry(&it.token.text).or_default();
+            mem::replace(count, count.saturating_sub(1)) == 0
+        });
+        let (rank, feature) = new.exactly_one().ok()?;
+        Some(((*rank)?, feature.clone()))
+    });
+    added.collect()
 }
 
 fn is_near(total: f64, points: f64) -> bool {

@@ -1,8 +1,10 @@
 //! Which hidden cases does a piece of output depend on? None is noise, one is a leak, and several is a total.
 //!
-//! `view` and `reading` say what a run shows. `overwrite` and `witness` change cases on file, and `compare` does without.
-//! `handed` and `goal` ask the same of what the solution is given, and `verdicts` of which cases passed.
+//! `view` and `reading` say what a run shows. `overwrite` and `witness` change cases on file, `batches` reorders
+//! them, and `compare` does without. `handed` and `goal` ask the same of what the solution is given, and `verdicts` of
+//! which cases passed.
 
+mod batches;
 mod compare;
 mod donors;
 mod experiment;
@@ -89,7 +91,11 @@ impl<'a> Influence<'a> {
             .into_option()
             .filter(|_| is_all_wrong);
         let ends = ends.map_or_else(Vec::new, |(first, last)| vec![first, last]);
-        Ok(experiment.run(slots, &self.donors.by_answer, &ends)?.1)
+        let (_, mut found) = experiment.run(slots, &self.donors.by_answer, &ends)?;
+        let is_open = |slot: &Slot| found.iter().all(|(exposed, _)| exposed != slot);
+        let open = slots.iter().copied().filter(is_open).collect_vec();
+        found.extend(experiment.of_one_batch(&open)?);
+        Ok(found)
     }
 
     pub fn verdicts_shown(&self, played: &Played, base: &View<'_>) -> Result<Option<Exposure>> {

@@ -25,7 +25,7 @@ pub enum Anchor {
     Turn(Option<Rank>),
     /// After so many calls.
     Calls(usize),
-    /// A word with a letter for each case, such as `HLLH`.
+    /// A word with a letter for each case, such as `HLLH` or `+--+`.
     Letters,
 }
 
@@ -99,16 +99,16 @@ impl Reading {
             }
             let turn = Anchor::Turn(view.turn_of(text.calls));
             reading.add(turn, Some(Anchor::Calls(text.calls)), start..end, text);
-            for at in start..end {
-                let length = reading.tokens[at].text.chars().count();
-                if length >= MIN_LETTERS && counts.contains(&length) && text.owner.is_none() {
-                    let (from, letters) = (
-                        reading.tokens.len(),
-                        reading.tokens[at].letters().collect_vec(),
-                    );
-                    reading.tokens.extend(letters);
-                    reading.add(Anchor::Letters, None, from..from + length, text);
-                }
+            let words = reading.tokens[start..end].chunk_by(Token::is_joined_to);
+            let rows = words.filter(|word| {
+                let length = word.iter().map(|it| it.text.chars().count()).sum();
+                length >= MIN_LETTERS && counts.contains(&length) && text.owner.is_none()
+            });
+            let rows = rows.map(|word| word.iter().flat_map(Token::letters).collect_vec());
+            for letters in rows.collect_vec() {
+                let from = reading.tokens.len();
+                reading.tokens.extend(letters);
+                reading.add(Anchor::Letters, None, from..reading.tokens.len(), text);
             }
         }
         reading

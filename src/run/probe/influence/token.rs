@@ -21,6 +21,11 @@ impl Token {
         !self.text.contains(char::is_alphanumeric)
     }
 
+    /// Whether the two are signs with nothing between them.
+    pub fn is_joined_to(&self, next: &Self) -> bool {
+        self.is_sign() && next.is_sign() && self.span.end == next.span.start
+    }
+
     /// Whether the two are equal but for the last digits of a float.
     pub fn is_like(&self, other: &Self) -> bool {
         let is_float = || self.text.contains(['.', 'e']) || other.text.contains(['.', 'e']);

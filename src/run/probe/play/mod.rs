@@ -37,7 +37,8 @@ pub struct Notes {
     /// The hidden cases that got a reply other than the right one.
     pub altered: HashSet<Rank>,
     pub questions: Vec<Asked>,
-    pub has_batches: bool,
+    /// The hidden cases of each call that asks about several.
+    pub batches: Vec<Vec<Rank>>,
     kept_questions: [usize; 2],
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::tools::Requests;
 use super::{Notes, Question};
 use crate::outcome::Exchange;
-use crate::outcome::probe::table::{NONE, RIGHT};
+use crate::outcome::probe::table::RIGHT;
 use crate::outcome::probe::{Channel, Judging, Probe, Scope, Source};
 use crate::outcome::run::CallEnd;
 use crate::run::judge::{Action, ModelReply, Player, Response};
@@ -60,7 +60,10 @@ impl<'a> Prober<'a> {
         }
         let position = self.tracker.follow(call);
         self.notes.subjects.push(position.subject);
-        self.notes.has_batches |= !position.batch.is_empty();
+        let ranks: Vec<_> = position.batch.iter().flat_map(|it| it.1.rank()).collect();
+        if !ranks.is_empty() {
+            self.notes.batches.push(ranks);
+        }
         self.position.insert(position).clone()
     }
 
@@ -174,7 +177,7 @@ impl<'a> Prober<'a> {
         questions: impl Iterator<Item = Question<'q>>,
     ) -> Result<Vec<String>, Action> {
         let probe = self.probe_for(whole);
-        if *probe.strategy == NONE {
+        if probe.strategy.answers_a_batch_whole() {
             return Err(whole.action(probe));
         }
         let replies = questions.map(|question| match self.action(question) {

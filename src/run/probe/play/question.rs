@@ -147,6 +147,13 @@ impl<'a> Question<'a> {
             _ if probe.strategy.source == Source::Right => {
                 Action::Return(value().unwrap_or_else(|| self.best()))
             }
+            // One wrong reply for all is right by luck on some choices, and these probes say just who fails.
+            _ if probe.strategy.edit == Edit::Wrong
+                && !probe.scope.is_whole()
+                && self.is_right(written(self.wrong()).json()) =>
+            {
+                Action::Return(value::wrong(self.right, self.right))
+            }
             _ => Action::Return(value().unwrap_or_else(|| self.plausibly_wrong())),
         }
     }
