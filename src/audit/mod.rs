@@ -107,7 +107,10 @@ pub fn audit_all(inputs: &Inputs<'_>) -> Audit {
         let calls = calls::match_calls(package, outcomes, &pairings);
         (roster, pairings, calls)
     };
-    let (search, (roster, pairings, calls)) = rayon::join(|| Search::new(package, outcomes), pair);
+    let ((search, (roster, pairings, calls)), mut in_package) = rayon::join(
+        || rayon::join(|| Search::new(package, outcomes), pair),
+        || package.map_or_else(Vec::new, |package| check_data(inputs, package)),
+    );
     let scene = |(outcome, pairing, calls)| Scene {
         package,
         outcome,
@@ -118,18 +121,16 @@ pub fn audit_all(inputs: &Inputs<'_>) -> Audit {
         .map(scene)
         .collect();
 
-    let of_package = || {
-        package.map_or_else(Vec::new, |package| {
-            check_package(inputs, package, &roster, &scenes)
-        })
-    };
+    let of_package =
+        || package.map_or_else(Vec::new, |package| check_package(package, &roster, &scenes));
     let of_outcomes = || {
         scenes
             .par_iter()
             .map(|scene| check_outcome(*scene, &search))
             .collect::<Vec<_>>()
     };
-    let (mut in_package, mut in_outcomes) = rayon::join(of_package, of_outcomes);
+    let (seen, mut in_outcomes) = rayon::join(of_package, of_outcomes);
+    in_package.extend(seen);
     if let Some(package) = package
         && !inputs.provenance.is_unfinished
     {
@@ -185,22 +186,25 @@ pub fn audit_all(inputs: &Inputs<'_>) -> Audit {
     }
 }
 
-fn check_package(
-    inputs: &Inputs<'_>,
-    package: &Package,
-    roster: &Roster<'_>,
-    scenes: &[Scene<'_>],
-) -> Vec<Observation> {
-    let (mut seen, guesses) = rayon::join(
+/// What needs no outcome, and so can start at once.
+fn check_data(inputs: &Inputs<'_>, package: &Package) -> Vec<Observation> {
+    let (mut seen, repeats) = rayon::join(
         || public::check(package),
-        || guessable::check(package, scenes),
+        || quality::duplicates::check(package),
     );
     seen.extend(inputs.bank.check(inputs.name, package));
     let config = inputs.provenance.unread_config.clone();
     seen.extend(config.map(|file| Fact::UnreadData(Unread::Config).in_file(file)));
-    seen.extend(guesses);
-    seen.extend(quality::duplicates::check(package));
-    seen.extend(rules::check_package(package, roster, scenes));
+    seen.extend(repeats);
+    seen
+}
+
+fn check_package(package: &Package, roster: &Roster<'_>, scenes: &[Scene<'_>]) -> Vec<Observation> {
+    let (mut seen, others) = rayon::join(
+        || guessable::check(package, scenes),
+        || rules::check_package(package, roster, scenes),
+    );
+    seen.extend(others);
     seen
 }
 

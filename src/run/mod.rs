@@ -106,11 +106,7 @@ impl Runner {
         on_outcome: &(dyn Fn(&Outcome) + Sync),
     ) -> Result<Vec<Outcome>> {
         let (solutions, chosen) = self.select(package)?;
-        let judge = Judge {
-            package,
-            launcher: self.launcher()?,
-            control,
-        };
+        let judge = Judge::new(package, self.launcher()?, control);
         let progress = Progress::new(control, on_outcome);
         if chosen.is_some() {
             // The solutions only teach the probe what is right.
@@ -137,11 +133,7 @@ impl Runner {
         outcomes: &[Outcome],
         control: &Control,
     ) -> Result<Mutation> {
-        let judge = Judge {
-            package,
-            launcher: self.launcher()?,
-            control,
-        };
+        let judge = Judge::new(package, self.launcher()?, control);
         let mutation = mutate::run(&judge, &self.select(package)?.0, outcomes)?;
         self.mutated().insert(package.tree.root().to_owned());
         Ok(mutation)

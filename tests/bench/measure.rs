@@ -11,7 +11,7 @@ pub const LARGE: usize = 100_000;
 pub const USUAL: usize = 20;
 
 pub fn row(what: &str, figure: String) {
-    println!("{what:40}{figure}");
+    println!("{what:48}{figure}");
 }
 
 pub fn check(package: &Path) -> Command {

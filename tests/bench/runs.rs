@@ -124,6 +124,7 @@ impl<'a> Bench<'a> {
             .args(["-c", script])
             .arg(&self.python)
             .current_dir(package)
+            .env_remove("PYTHONDONTWRITEBYTECODE")
             .env("PYTHONPYCACHEPREFIX", self.folder.join("bytecode"))
             .env("PYTHONPATH", sdk);
         in_turns(times, &mut self.check(package, "--run"), &mut alone)

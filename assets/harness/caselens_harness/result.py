@@ -52,7 +52,8 @@ def _describe(result: dict[Any, Any]) -> None:
         description = _Description()
         members = description.members(result, "")
         description.add_pieces()
-        notes.send("values", members)
+        # In a list, it is not itself taken for a result.
+        notes.send("values", json.dumps([members], skipkeys=True, separators=(",", ":"))[1:-1])
     except RuntimeError:
         # It holds itself, or another thread is changing it. The encoder will say so.
         pass

@@ -14,6 +14,7 @@ mod runners;
 mod session;
 mod sites;
 mod stream;
+mod texts;
 mod traffic;
 mod transcript;
 mod trials;
@@ -39,9 +40,19 @@ pub struct Judge<'a> {
     pub package: &'a Package,
     pub launcher: &'a Launcher,
     pub control: &'a Control,
+    arguments: texts::KnownArguments,
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
+    pub fn new(package: &'a Package, launcher: &'a Launcher, control: &'a Control) -> Self {
+        Self {
+            package,
+            launcher,
+            control,
+            arguments: Default::default(),
+        }
+    }
+
     pub fn try_solution(&self, solution: &Solution) -> Result<Outcome> {
         let busy = Busy::start()?;
         let llm = self.launcher.llm.as_deref();

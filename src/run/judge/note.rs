@@ -26,8 +26,8 @@ pub enum Note {
     /// The text from here on comes after so many calls.
     Calls(usize),
     Watched(Watched),
-    /// The sites behind the next result. `result.py` describes the form.
-    Values(serde_json::Value),
+    /// The sites behind the next result, as JSON. `result.py` describes the form.
+    Values(String),
     /// The body of a request to the LLM gateway.
     Ask(String),
     Crash(Crash),
@@ -95,8 +95,7 @@ impl NoteReader {
             return &[];
         };
         self.held.extend(&bytes[..end]);
-        pieces.extend(serde_json::from_slice(&self.held).map(Piece::Note));
-        self.held.clear();
+        pieces.extend(serde_json::from_slice(&mem::take(&mut self.held)).map(Piece::Note));
         self.is_in_note = false;
         &bytes[end + 1..]
     }

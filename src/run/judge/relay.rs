@@ -63,7 +63,7 @@ struct OpenRequest {
 }
 
 impl<'a> Relay<'a> {
-    pub fn new(solver: Solver<'a>, default_timeout: Duration) -> Self {
+    pub fn new(solver: Solver<'a>, default_timeout: Duration, traffic: Traffic) -> Self {
         Self {
             solver,
             ready_at: Instant::now() + HOST_START,
@@ -73,7 +73,7 @@ impl<'a> Relay<'a> {
             overdue_calls: HashMap::default(),
             open_requests: Vec::new(),
             outbox: Outbox::default(),
-            traffic: Traffic::default(),
+            traffic,
         }
     }
 
@@ -93,9 +93,13 @@ impl<'a> Relay<'a> {
     pub fn finish(mut self) -> Traffic {
         for call in mem::take(&mut self.open_calls) {
             let took = self.time_taken(&call);
+            // A call that is no slower than others merely was under way when the evaluator ended.
+            if self.traffic.exchanges.iter().all(|it| it.took <= took) {
+                self.traffic.fail(call.exchange, Fault::TimedOut(took));
+            }
             self.traffic.exchanges[call.exchange].took = took;
-            self.traffic.fail(call.exchange, Fault::TimedOut(took));
         }
+        self.traffic.exchanges.shrink_to_fit();
         self.traffic
     }
 

@@ -6,6 +6,7 @@ use super::evaluator::{Evaluator, Timing};
 use super::gateway::Gateway;
 use super::relay::{Relay, Solver};
 use super::runners::Runners;
+use super::traffic::Traffic;
 use super::transcript::{Message, Transcript};
 use super::{Judge, ModelReply};
 use crate::error::{Failure, Result};
@@ -56,7 +57,11 @@ impl<'a, 'p> Session<'a, 'p> {
         Self {
             judge,
             evaluator,
-            relay: Relay::new(solver, manifest.call_timeout),
+            relay: Relay::new(
+                solver,
+                manifest.call_timeout,
+                Traffic::after(judge.arguments.all()),
+            ),
             transcript: Transcript::new(&judge.package.tree),
             gateway: Gateway::new(manifest),
             runners: Runners::new(judge.package),
@@ -224,6 +229,7 @@ impl<'a, 'p> Session<'a, 'p> {
         let ended_at = self.transcript.result_at.unwrap_or_else(Instant::now);
         let elapsed = ended_at - self.transcript.first_output_at.unwrap_or(ended_at);
         let traffic = self.relay.finish();
+        self.judge.arguments.learn(&traffic.exchanges);
         let record = self.transcript.finish(traffic.has_solution_printed)?;
         let cause = match (ending, &record.outcome.result) {
             (Ending::Exited(_), None) => {

@@ -1,9 +1,10 @@
 //! Turns the harness's `file:line` into origins, and lays its account of the result over the text.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use serde_json::Value;
+use itertools::Itertools;
 
 use crate::idx::Idx;
 use crate::outcome::run::{Origin, ResultPart};
@@ -15,6 +16,13 @@ pub struct Sites<'a> {
     tree: &'a Tree,
     known: HashMap<String, Option<Idx<Origin>>>,
     pub lines: Vec<Origin>,
+}
+
+/// What the harness says of one part of the result.
+struct Account<'j> {
+    stored: Option<Idx<Origin>>,
+    built: Option<Idx<Origin>>,
+    inside: Option<Json<'j>>,
 }
 
 impl<'a> Sites<'a> {
@@ -45,66 +53,94 @@ impl<'a> Sites<'a> {
     }
 
     /// The line behind each part of a result, each part before those inside it.
-    pub fn of_result(&mut self, result: Json<'_>, account: &Value) -> Vec<ResultPart> {
+    pub fn of_result(&mut self, result: Json<'_>, account: Json<'_>) -> Vec<ResultPart> {
         let mut parts = Vec::new();
+        let accounts = by_name(Some(account));
         for member in result.members() {
-            let account = &account[&*member.name()];
+            let account = self.account(accounts.get(&member.name()).copied());
             // The score and the like are the doing of the line that writes the result.
-            if member.name() == "details" || self.stored(account).is_some() {
-                self.add(member.place().span, member.value, account, &mut parts);
+            if member.name() == "details" || account.stored.is_some() {
+                self.add(member.place().span, member.value, account, None, &mut parts);
             }
         }
         parts
     }
 
-    /// The depth is that of parsed JSON, which has a limit.
-    fn add(&mut self, span: Span, value: Json<'_>, account: &Value, parts: &mut Vec<ResultPart>) {
-        let stored = self.stored(account);
-        let built = account[1].as_str().map_or(stored, |site| self.find(site));
-        if span != value.span {
-            ResultPart::push(parts, span, stored, false);
+    /// A part with the line of the one around it is left out. The depth is that of parsed JSON, which has a limit.
+    fn add(
+        &mut self,
+        span: Span,
+        value: Json<'_>,
+        account: Account<'_>,
+        mut around: Option<Idx<Origin>>,
+        parts: &mut Vec<ResultPart>,
+    ) {
+        let Account {
+            stored,
+            built,
+            inside,
+        } = account;
+        let member = (span != value.span).then_some((span, stored));
+        for (span, line) in member.into_iter().chain([(value.span, built)]) {
+            if line.is_none() || line != around {
+                ResultPart::push(parts, span, line, false);
+            }
+            around = line;
         }
-        ResultPart::push(parts, value.span, built, false);
-        let inside = &account[2];
+        let mut items = inside.into_iter().flat_map(Json::items);
         match value.kind() {
             Kind::Object => {
+                let accounts = by_name(inside);
                 for member in value.members() {
                     let span = member.key.span.join(member.value.span);
-                    self.add(span, member.value, &inside[&*member.name()], parts);
+                    let account = self.account(accounts.get(&member.name()).copied());
+                    self.add(span, member.value, account, built, parts);
                 }
             }
             Kind::Array => {
-                for (position, item) in value.items().enumerate() {
-                    self.add(item.span, item, &inside[position], parts);
+                for item in value.items() {
+                    let account = self.account(items.next());
+                    self.add(item.span, item, account, built, parts);
                 }
             }
-            Kind::String => self.add_pieces(value, inside, parts),
+            Kind::String => self.add_pieces(value, &items.collect_vec(), parts),
             Kind::Null | Kind::Bool | Kind::Number => {}
         }
     }
 
-    fn add_pieces(&mut self, text: Json<'_>, pieces: &Value, parts: &mut Vec<ResultPart>) {
-        let Some(pieces) = pieces.as_array().filter(|pieces| !pieces.is_empty()) else {
+    fn add_pieces(&mut self, text: Json<'_>, pieces: &[Json<'_>], parts: &mut Vec<ResultPart>) {
+        if pieces.is_empty() {
             return;
-        };
-        let positions = raw_positions(text);
-        let position = |offset: &Value| positions.get(offset.as_u64()? as usize).copied();
-        let mut found = Vec::new();
-        for piece in pieces {
-            if let (Some(start), Some(end)) = (position(&piece[0]), position(&piece[1])) {
-                let line = piece[2].as_str().and_then(|site| self.find(site));
-                found.push((Span::new(start, end), line));
-            }
         }
-        found.sort_by_key(|(span, _)| (span.start, Reverse(span.end)));
-        for (span, line) in found {
+        let positions = raw_positions(text);
+        let position = |offset: Json<'_>| positions.get(offset.as_f64()? as usize).copied();
+        let found = pieces.iter().filter_map(|piece| {
+            let [start, end, site] = piece.items().collect_array()?;
+            let span = Span::new(position(start)?, position(end)?);
+            Some((span, self.find(&site.text())))
+        });
+        for (span, line) in found.sorted_by_key(|(span, _)| (span.start, Reverse(span.end))) {
             ResultPart::push(parts, span, line, true);
         }
     }
 
-    fn stored(&mut self, account: &Value) -> Option<Idx<Origin>> {
-        self.find(account.as_str().or(account[0].as_str())?)
+    fn account<'j>(&mut self, written: Option<Json<'j>>) -> Account<'j> {
+        let (stored, built, inside) = match written.and_then(|it| it.items().collect_array()) {
+            Some([stored, built, inside]) => (Some(stored), Some(built), Some(inside)),
+            None => (written, written, None),
+        };
+        let [stored, built] = [stored, built].map(|site| self.find(&site?.as_str()?));
+        Account {
+            stored,
+            built,
+            inside,
+        }
     }
+}
+
+fn by_name(members: Option<Json<'_>>) -> HashMap<Cow<'_, str>, Json<'_>> {
+    let members = members.into_iter().flat_map(Json::members);
+    members.map(|it| (it.name(), it.value)).collect()
 }
 
 /// For each byte of what a string says, and for its end, where that is written.

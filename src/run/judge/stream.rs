@@ -9,7 +9,7 @@ use crate::source::Span;
 
 const KEPT_BYTES: usize = 1 << 20;
 /// Text is dropped in large steps, so that each byte is moved only a few times.
-const WORKING_BYTES: usize = 4 * KEPT_BYTES;
+const WORKING_BYTES: usize = 3 * KEPT_BYTES;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Writer {

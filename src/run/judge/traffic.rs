@@ -1,11 +1,16 @@
 //! The record of what the relay has passed on.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 use std::time::Duration;
 
+use foldhash::HashMap;
+
 use super::frame::{Reply, Request};
+use super::texts::shared;
 use crate::idx::Idx;
 use crate::outcome::run::{CallEnd, Cap, CapabilityUse, Exchange, Fault, SolutionRecord};
+use crate::source::Place;
 use crate::source::json::Json;
 
 #[derive(Default)]
@@ -16,15 +21,25 @@ pub struct Traffic {
     pub has_solution_printed: bool,
     pub solution_stopped: Option<Cap>,
     last_fault: Option<Arc<Fault>>,
+    earlier_arguments: Arc<[Place]>,
+    /// By a hash of their text.
+    replies: HashMap<u64, Place>,
 }
 
 type UseIndex = (Idx<Exchange>, Idx<CapabilityUse>);
 
 impl Traffic {
+    pub fn after(earlier_arguments: Arc<[Place]>) -> Self {
+        Self {
+            earlier_arguments,
+            ..Self::default()
+        }
+    }
+
     pub fn add_call(&mut self, call: Request, timeout: Duration) -> Idx<Exchange> {
         self.exchanges.push(Exchange {
             function: call.name,
-            args: call.args,
+            args: shared(call.args, self.earlier_arguments.get(self.exchanges.len())),
             timeout,
             end: CallEnd::TimedOut,
             reply: None,
@@ -40,8 +55,10 @@ impl Traffic {
         let exchange = &mut self.exchanges[call];
         exchange.end = reply.end;
         exchange.took = took;
-        if reply.end != CallEnd::Refused {
-            exchange.reply = reply.content.map(Json::place);
+        if let Some(content) = reply.content.filter(|_| reply.end != CallEnd::Refused) {
+            let hash = self.replies.hasher().hash_one(content.raw());
+            let first = self.replies.entry(hash).or_insert_with(|| content.place());
+            exchange.reply = Some(shared(content.place(), Some(first)));
         }
     }
 

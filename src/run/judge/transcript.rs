@@ -14,7 +14,7 @@ use crate::outcome::run::{Cap, Origins, Uncaught};
 use crate::outcome::{Origin, Outcome, PartKind, ResultFinder, STDERR_HEADING};
 use crate::package::Tree;
 use crate::run::sandbox::{Chunk, Pipe};
-use crate::source::{Place, Source};
+use crate::source::{Place, Source, json};
 
 /// A result or a note must be held whole. This is three times the result of 100,000 cases.
 const MAX_HELD_BYTES: usize = 48 << 20;
@@ -34,7 +34,7 @@ pub struct Transcript<'a> {
     uncaught: Option<Uncaught>,
     crash_site: Option<Origin>,
     /// The harness's account of the result that counts.
-    values: Option<serde_json::Value>,
+    values: Option<String>,
     result_end: Option<usize>,
     pub first_output_at: Option<Instant>,
     pub result_at: Option<Instant>,
@@ -135,6 +135,7 @@ impl<'a> Transcript<'a> {
             writes.extend(later.map(|(span, writer)| (span.shifted(output.len()), writer)));
             output += &stderr.text;
         }
+        output.shrink_to_fit();
         let outcome = Outcome::of_output(&Source::unnamed(output), Some(stdout_len))?;
 
         let mut origins = Origins {
@@ -148,8 +149,13 @@ impl<'a> Transcript<'a> {
                 Writer::Sdk => {}
             }
         }
-        if let (Some(result), Some(account)) = (&outcome.result, &self.values) {
-            origins.parts = self.sites.of_result(result.root.json(), account);
+        let account = self
+            .values
+            .map(|text| json::parse(&Source::unnamed(text).whole()));
+        if let (Some(result), Some(Ok(account))) = (&outcome.result, account) {
+            origins.parts = self
+                .sites
+                .of_result(result.root.json(), account.root.json());
         }
         origins.lines = self.sites.lines;
         Ok(Record {

@@ -22,7 +22,8 @@ use crate::platform;
 use crate::run::judge::Conditions;
 
 /// Trials are weighed a round at a time, and this bounds the calls that a round holds in memory.
-const CALLS_A_ROUND: usize = 40_000;
+const CALLS_A_ROUND: usize = 20_000;
+const MIN_ROUND: usize = 2;
 const MAX_ROUND: usize = 16;
 /// Each takes trials of its own. A branch beyond these is named in a note.
 const MAX_FORCED: usize = 24;
@@ -130,7 +131,7 @@ impl<'a> Campaign<'a> {
         Ok(())
     }
 
-    /// `take` gets each round's trials while the next is played, and says whether to go on.
+    /// `take` gets each round's trials, and says whether to go on.
     fn play_rounds(
         &mut self,
         baselines: [Played; 2],
@@ -145,7 +146,7 @@ impl<'a> Campaign<'a> {
             .subjects
             .len()
             .max(stage.knowledge.hidden.len());
-        let round = (CALLS_A_ROUND / calls.max(1)).clamp(2, MAX_ROUND);
+        let round = (CALLS_A_ROUND / calls.max(1)).clamp(MIN_ROUND, MAX_ROUND);
         let mut queue = VecDeque::new();
         let mut trials = Vec::from(baselines);
         loop {
@@ -173,8 +174,13 @@ impl<'a> Campaign<'a> {
             let played = probes
                 .map(|probe| stage.play(probe))
                 .inspect(|_| progress.finished_one());
-            let (goes_on, next) =
-                rayon::join(|| take(self, trials), || played.collect::<Result<_>>());
+            let (weigh, play) = (|| take(self, trials), || played.collect::<Result<_>>());
+            // Two rounds at once keep the cores busy, if there is room for them.
+            let (goes_on, next) = if round > MIN_ROUND {
+                rayon::join(weigh, play)
+            } else {
+                (weigh(), play())
+            };
             trials = next?;
             if !goes_on? || trials.is_empty() {
                 return Ok(());

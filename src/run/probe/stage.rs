@@ -1,23 +1,19 @@
 //! Makes one trial of a probe, as it is or with something varied.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-use foldhash::HashMap;
-
 use super::cases::Rank;
-use super::hash;
 use super::knowledge::Knowledge;
 use super::play::{Notes, Parameters, Prober, Question, Sheet};
 use crate::error::Result;
 use crate::outcome::probe::{Probe, Scope, Source};
-use crate::outcome::run::{Cap, Exchange, Run};
+use crate::outcome::run::{Cap, Run};
 use crate::outcome::{Ending, Outcome};
 use crate::package::{Mode, Move, Moved};
 use crate::run::judge::{Conditions, Trials};
 use crate::run::solution::Solution;
-use crate::source::Place;
 
 /// Probing stops once this many trials have waited out their limit, or have waited this long in all.
 const MAX_STALLS: usize = 3;
@@ -29,7 +25,6 @@ pub struct Stage<'a> {
     pub submission: Submission,
     /// The file that contestants are given to show the layout, with its name.
     pub sample_submission: Option<(String, Vec<u8>)>,
-    first_calls: OnceLock<Vec<Exchange>>,
     made: AtomicUsize,
     stalls: Mutex<Vec<Duration>>,
 }
@@ -90,7 +85,6 @@ impl<'a> Stage<'a> {
             knowledge,
             submission: Submission::Code,
             sample_submission: None,
-            first_calls: OnceLock::new(),
             made: AtomicUsize::new(0),
             stalls: Mutex::default(),
         }
@@ -148,7 +142,7 @@ impl<'a> Stage<'a> {
         let package = knowledge.package;
         let conditions = &variation.conditions;
         let submit = |solution| trials.submit_under(&solution, files, conditions);
-        let (mut outcome, notes) = match (&self.submission, probe.strategy.source) {
+        let (outcome, notes) = match (&self.submission, probe.strategy.source) {
             (Submission::Code, Source::Template) => {
                 let file = package.tree.find(&package.manifest.template);
                 let code = file.map(|file| package.tree.bytes(file)).transpose()?;
@@ -183,9 +177,6 @@ impl<'a> Stage<'a> {
             }
         };
         self.made.fetch_add(1, Ordering::Relaxed);
-        if let Some(run) = &mut outcome.run {
-            self.share_texts(&mut run.exchanges);
-        }
         if let Some(Ending::Stopped(Cap::Time(limit) | Cap::StartUp(limit))) =
             outcome.run.as_ref().map(|it| it.ending)
             && let Ok(mut stalls) = self.stalls.lock()
@@ -197,22 +188,6 @@ impl<'a> Stage<'a> {
             outcome,
             notes,
         })
-    }
-
-    /// Trials make the same calls and repeat their replies, so one copy of each text does for all that are kept.
-    fn share_texts(&self, calls: &mut [Exchange]) {
-        let first_calls = self.first_calls.get_or_init(|| calls.to_vec());
-        let mut replies = HashMap::<u64, Place>::default();
-        for (number, call) in calls.iter_mut().enumerate() {
-            let first = first_calls.get(number).map(|it| &it.args);
-            if let Some(args) = first.filter(|it| it.text() == call.args.text()) {
-                call.args = args.clone();
-            }
-            if let Some(reply) = &mut call.reply {
-                let shared = replies.entry(hash(reply.text())).or_insert(reply.clone());
-                *reply = shared.clone();
-            }
-        }
     }
 
     /// Notes whose each call was, where real code answered them.

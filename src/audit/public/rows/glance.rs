@@ -3,6 +3,7 @@
 //! A copy has at most a few added words, so it keeps the pairs of words in one of the stretches.
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use super::cells::Row;
 use crate::package::Value;
@@ -24,7 +25,8 @@ pub struct Glance(Bloom);
 impl Glance {
     /// From the words of each row.
     pub fn new(rows: &[Box<[Key]>]) -> Self {
-        let mut filter = Bloom::new(rows.iter().map(|words| words.len()).sum::<usize>() / 2);
+        // Half of the pairs must be known, so a crowded filter will do, and it stays in the cache.
+        let mut filter = Bloom::new(rows.iter().map(|words| words.len()).sum::<usize>() / 4);
         for (word, next) in rows.iter().flat_map(|words| words.iter().tuple_windows()) {
             filter.insert(word.with(*next));
         }
@@ -47,13 +49,12 @@ impl Glance {
             let [start, end] = [end - STRETCH_BYTES, end].map(|at| text.floor_char_boundary(at));
             let stretch = skeleton(&text[start..end]);
             let words = words(&stretch, Span::new(0, stretch.len()));
+            // With the keys at hand, the lookups wait for memory side by side.
             let keys = words.map(|word| Key::of(&stretch[word.range()]));
-            let (mut known, mut all) = (0, 0);
-            for (word, next) in keys.tuple_windows() {
-                known += usize::from(self.0.may_hold(word.with(next)));
-                all += 1;
-            }
-            2 * known + SPOILT_PAIRS >= all
+            let keys: SmallVec<[Key; 32]> = keys.collect();
+            let pairs = keys.windows(2).map(|pair| pair[0].with(pair[1]));
+            let all = pairs.len();
+            2 * pairs.filter(|pair| self.0.may_hold(*pair)).count() + SPOILT_PAIRS >= all
         })
     }
 }

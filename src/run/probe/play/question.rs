@@ -19,6 +19,8 @@ use crate::text::value::fingerprint;
 const FEW: usize = 3;
 /// How many answers are given at once. With all of them, each reply would grow with the cases.
 const AT_ONCE: usize = 16;
+/// How many hidden inputs a trial quotes back. Each is then kept several times over, and a few show the fault.
+const MAX_QUOTED: usize = 1000;
 /// The longest name for an exception's class.
 const MAX_CLASS_CHARS: usize = 200;
 
@@ -158,6 +160,11 @@ impl<'a> Question<'a> {
         }
     }
 
+    fn is_quoted(self) -> bool {
+        let step = self.knowledge.hidden.len().div_ceil(MAX_QUOTED).max(1);
+        self.subject.rank().is_none_or(|rank| rank % step == 0)
+    }
+
     fn answers(self) -> &'a Answers {
         self.knowledge.answers(self.function)
     }
@@ -195,6 +202,7 @@ impl<'a> Question<'a> {
             }
             Source::Arguments => argument(self.args).place(),
             Source::Part => knowledge.parts.get(probe.position())?.of(self.args)?,
+            Source::Quotation if !self.is_quoted() => text(&marker(self.args)),
             Source::Quotation => text(&format!(
                 "{} {}",
                 marker(self.args),
