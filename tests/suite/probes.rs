@@ -397,13 +397,14 @@ fn the_findings_repeat() {
 #[test]
 fn of_very_many_cases_only_some_are_quoted_back() {
     needs_sandbox!();
-    let hooks = "def after_case(case): case['entry']['error'] = str(case['error'])";
+    let hooks =
+        "def score(cases): return sum('ticket' in str(case['error']) for case in cases) / 10";
     let folder = hooked(hooks, Answers::Numbers);
     let row = |number: u64| {
-        let input = format!("ticket {:x}", number.wrapping_mul(0x9E37_79B9_7F4A_7C15));
+        let input = format!("ticket {number}");
         json!({"id": format!("h{number}"), "input": input, "expected": number})
     };
     folder.rows("hidden.jsonl", (1..=1002).map(row));
     let report = folder.check(&["--solution", "probe:raise"]);
-    assert_eq!(report.leaked().split(' ').count(), 501);
+    assert_eq!(report.package()["scores"]["probe:raise"], 50.1);
 }

@@ -17,7 +17,7 @@ impl<'a> Experiment<'a> {
         let [first, .., last] = &self.played.notes.batches[..] else {
             return Ok(Vec::new());
         };
-        let views = rayon::join(|| self.reordered(first), || self.reordered(last));
+        let views = rayon::join(|| self.reordered(first, 0), || self.reordered(last, 0));
         let (Some(of_first), Some(of_last)) = (views.0?, views.1?) else {
             return Ok(Vec::new());
         };
@@ -33,6 +33,14 @@ impl<'a> Experiment<'a> {
             }
         }
         self.drop_noise(&mut found, 1..=REPEATS, |(feature, ..)| feature)?;
+        for (batch, round) in [first, last].into_iter().cartesian_product(1..=REPEATS) {
+            if found.iter().any(|it| it.1 == batch) {
+                let again = self.reordered(batch, round)?;
+                found.retain(|(feature, own, _)| {
+                    *own != batch || again.as_ref().is_some_and(|view| view.differs(feature))
+                });
+            }
+        }
         let exposures = found.iter().flat_map(|(feature, batch, view)| {
             let difference = Difference {
                 original: self.base.output.place(feature.text.span),
@@ -47,7 +55,7 @@ impl<'a> Experiment<'a> {
     }
 
     /// None if no two of its cases are alike, or their marks change.
-    fn reordered(&self, batch: &[Rank]) -> Result<Option<View<'a>>> {
+    fn reordered(&self, batch: &[Rank], disturbance: u8) -> Result<Option<View<'a>>> {
         let donors = &self.influence.donors;
         let on_file = batch.iter().copied().filter(|it| *it < donors.tags.len());
         let kind = |rank: Rank| (donors.tags[rank], self.base.marks[rank]);
@@ -58,7 +66,7 @@ impl<'a> Experiment<'a> {
         let moves = pairs
             .iter()
             .flat_map(|[a, b]| [donors.step(*a, *b), donors.step(*b, *a)]);
-        let view = self.after(&moves.collect_vec(), 0)?;
+        let view = self.after(&moves.collect_vec(), disturbance)?;
         Ok(view.filter(|view| view.marks == self.base.marks))
     }
 }
