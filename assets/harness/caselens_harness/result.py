@@ -23,6 +23,9 @@ _MIN_PIECE = 6
 # Every piece is looked for in all the text of the result. This many characters take some 20 ms.
 _MAX_SEARCHED = 50_000_000
 
+#: A trial that is only compared with another needs no lines.
+is_described = True
+
 
 def watch() -> None:
     encode = json.JSONEncoder.iterencode
@@ -48,6 +51,8 @@ def _notice(document: dict[Any, Any]) -> None:
 
 
 def _describe(result: dict[Any, Any]) -> None:
+    if not is_described:
+        return
     try:
         description = _Description()
         members = description.members(result, "")

@@ -10,7 +10,7 @@ import sys
 import zlib
 from typing import Any
 
-from . import calls, chance, clock, notes, operands, output, settings, statements
+from . import calls, chance, clock, notes, operands, output, result, settings, statements
 from .conditions import Watcher
 
 #: The attribute that the `run-attribute` probes ask for.
@@ -33,6 +33,7 @@ def begin() -> None:
     chance.restart(conditions["reseeding"] or {})
     clock.restart(conditions["disturbance"])
     operands.begin(conditions["is_watched"], conditions["is_overheard"], dict(conditions["forced"]))
+    result.is_described = conditions["is_watched"]
     _keep_pools_in_order()
     _disturb_memory(conditions["disturbance"])
     if conditions["plant"]:

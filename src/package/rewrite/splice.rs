@@ -94,7 +94,8 @@ fn rebuilt(edit: Edit<'_>) -> Option<Splice> {
 fn spliced(source: &Source, mut splices: Vec<Splice>) -> Option<String> {
     splices.sort_by_key(|(span, _)| *span);
     let old = source.text();
-    let mut new = String::with_capacity(old.len());
+    let growth = |(span, text): &Splice| text.len().saturating_sub(span.len());
+    let mut new = String::with_capacity(old.len() + splices.iter().map(growth).sum::<usize>());
     let mut done = 0;
     for (span, text) in splices {
         new.push_str(old.get(done..span.start)?);

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 #[derive(Clone, Default, Serialize)]
 pub struct Conditions {
-    /// What the evaluator's conditions compare is logged.
+    /// What the evaluator's conditions compare is logged, and so is the line behind each part of its result.
     pub is_watched: bool,
     /// So is what they compare the markers in a reply with.
     pub is_overheard: bool,
