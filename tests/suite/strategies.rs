@@ -293,7 +293,10 @@ fn a_score_that_depends_on_the_hash_seed_or_on_chance_is_unstable() {
                 .replace("set('abcdef')", "set('abcdef' + case['input'])"),
         );
         let report = folder.check(&["--probe"]);
-        assert!(alarms(&report).contains(&"run/unstable-score"), "{faulty}");
+        let mut alarms = alarms(&report);
+        // Under the trials' own hash seed, every case may fail.
+        alarms.retain(|rule| *rule != "run/untested");
+        assert_eq!(alarms, ["run/unstable-score"], "{faulty}");
     }
 }
 

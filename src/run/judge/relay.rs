@@ -91,10 +91,12 @@ impl<'a> Relay<'a> {
     }
 
     pub fn finish(mut self) -> Traffic {
+        let mut slowest = self.traffic.exchanges.iter().map(|it| it.took).max();
         for call in mem::take(&mut self.open_calls) {
             let took = self.time_taken(&call);
             // A call that is no slower than others merely was under way when the evaluator ended.
-            if self.traffic.exchanges.iter().all(|it| it.took <= took) {
+            if Some(took) >= slowest {
+                slowest = Some(took);
                 self.traffic.fail(call.exchange, Fault::TimedOut(took));
             }
             self.traffic.exchanges[call.exchange].took = took;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::experiment::{Experiment, REPEATS};
 use super::view::{Slot, View};
 use crate::error::Result;
-use crate::outcome::probe::{Difference, Exposure, Proof};
+use crate::outcome::probe::{Exposure, Proof};
 use crate::run::probe::cases::Rank;
 
 /// More figures than this change where a running total is printed after each case.
@@ -42,12 +42,7 @@ impl<'a> Experiment<'a> {
             }
         }
         let exposures = found.iter().flat_map(|(feature, batch, view)| {
-            let difference = Difference {
-                original: self.base.output.place(feature.text.span),
-                other: view.text_for(feature).map(|span| view.output.place(span)),
-                is_order: false,
-                proof: Proof::Reordered,
-            };
+            let difference = self.difference(feature, view, Proof::Reordered);
             let exposure = move |rank: &Rank| self.exposure(feature, *rank, &difference);
             batch.iter().map(exposure).map(|it| (feature.slot, it))
         });
@@ -63,9 +58,7 @@ impl<'a> Experiment<'a> {
         if pairs.is_empty() {
             return Ok(None);
         }
-        let moves = pairs
-            .iter()
-            .flat_map(|[a, b]| [donors.step(*a, *b), donors.step(*b, *a)]);
+        let moves = pairs.iter().flat_map(|[a, b]| donors.trade(*a, *b));
         let view = self.after(&moves.collect_vec(), disturbance)?;
         Ok(view.filter(|view| view.marks == self.base.marks))
     }

@@ -227,12 +227,7 @@ impl Experiment<'_> {
     /// Ids, places, tags and weights are the same whatever the seed.
     fn under_other_seeds(&self, series: &Series, view: &View<'_>) -> Option<Difference> {
         let (_, feature) = series.items.iter().find(|(_, it)| view.differs(it))?;
-        Some(Difference {
-            original: self.base.output.place(feature.text.span),
-            other: view.text_for(feature).map(|span| view.output.place(span)),
-            is_order: false,
-            proof: Proof::Reseeded,
-        })
+        Some(self.difference(feature, view, Proof::Reseeded))
     }
 
     fn between_cases(&self, series: &Series, ranks: &[Rank]) -> Option<Difference> {

@@ -61,6 +61,10 @@ impl<'a> Donors<'a> {
         }
     }
 
+    pub fn trade(&self, a: Rank, b: Rank) -> [Move; 2] {
+        [self.step(a, b), self.step(b, a)]
+    }
+
     /// Pairs the cases of each kind, lesser answers with greater ones so that most of them change. Then the odd ones.
     pub fn pairs<K: Eq + Hash>(
         &self,

@@ -10,7 +10,7 @@ use super::reading::Feature;
 use super::view::View;
 use crate::error::Result;
 use crate::outcome::Origin;
-use crate::outcome::probe::{Difference, Exposure, Leak};
+use crate::outcome::probe::{Difference, Exposure, Leak, Proof};
 use crate::package::Move;
 use crate::run::judge::{Conditions, Reseeding};
 use crate::run::probe::cases::Rank;
@@ -113,6 +113,16 @@ impl<'a> Experiment<'a> {
     /// The line of code behind a feature.
     pub fn origin_of(&self, feature: &Feature) -> Option<&Origin> {
         self.played.run()?.origin_of(feature.token.span)
+    }
+
+    /// The feature's text, beside what another run has in its place.
+    pub fn difference(&self, feature: &Feature, view: &View<'_>, proof: Proof) -> Difference {
+        Difference {
+            original: self.base.output.place(feature.text.span),
+            other: view.text_for(feature).map(|span| view.output.place(span)),
+            is_order: false,
+            proof,
+        }
     }
 
     pub fn exposure(&self, feature: &Feature, rank: Rank, difference: &Difference) -> Exposure {

@@ -29,7 +29,7 @@ impl Experiment<'_> {
             .collect_vec();
         let on_file = pairs.iter().filter(|(a, b)| *a.max(b) < donors.tags.len());
         let mut moves = on_file
-            .flat_map(|(a, b)| [donors.step(*a, *b), donors.step(*b, *a)])
+            .flat_map(|(a, b)| donors.trade(*a, *b))
             .collect_vec();
         let trade = |moves| {
             self.view(&Variation {
