@@ -55,9 +55,7 @@ impl Influence<'_> {
             .iter()
             .zip(&pairs)
             .map(|(odd, [least, _])| donors.step(*odd, *least));
-        let moves = pairs
-            .iter()
-            .flat_map(|[a, b]| [donors.step(*a, *b), donors.step(*b, *a)]);
+        let moves = pairs.iter().flat_map(|[a, b]| donors.trade(*a, *b));
         let moves = moves.chain(odd).collect_vec();
         let cases = &self.stage.knowledge.package.cases;
         let Some(answers) = Answers::new(cases, &moves).filter(|it| !it.moved.is_empty()) else {

@@ -266,14 +266,13 @@ impl<'a> Experiment<'a> {
         let base = self.base;
         let hidden = base.hidden;
         let feature = &witness.feature;
+        let proof = Proof::Overwritten {
+            case: hidden.cases[witness.step.to].id.clone(),
+            donor: hidden.cases[witness.step.from].id.clone(),
+        };
         let difference = Difference {
-            original: base.output.place(feature.text.span),
-            other: view.text_for(feature).map(|span| view.output.place(span)),
             is_order: matches!(feature.address, Address::Order(..)),
-            proof: Proof::Overwritten {
-                case: hidden.cases[witness.step.to].id.clone(),
-                donor: hidden.cases[witness.step.from].id.clone(),
-            },
+            ..self.difference(feature, view, proof)
         };
         let sure = cluster
             .iter()
